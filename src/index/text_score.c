@@ -1,5 +1,7 @@
 #include "index/text_score.h"
 
+#include "index/filter_bits.h"
+
 struct text_score {
     const found_word *words;
     scoring how;
@@ -98,6 +100,19 @@ const float *text_score_matches(text_score *text, search *self, const match_list
                          !self->query->text.any);
         else
             score_choices(text, self, word, &matches->set);
+    }
+    for (size_t i = 0; self->query->text.count == 0 && i < matches->set.count; i++)
+        text->scores[i] = 1;
+    for (size_t at = 0; at < self->query->boosts.count; at++) {
+        const score_boost *boost = &self->query->boosts.items[at];
+        uint64_t *bits = search_take_bits(self);
+
+        bitset_copy(bits, matches->set.bits, matches->set.words);
+        if (filter_narrow(bits, self, &boost->condition)) {
+            for (size_t i = 0; i < matches->set.count; i++)
+                text->scores[i] *= bitset_has(bits, matches->offers[i]) ? boost->factor : 1;
+        }
+        search_return_bits(self, bits);
     }
     return text->scores;
 }

@@ -25,6 +25,18 @@ typedef struct text_query {
     bool any;     /* one word is enough */
 } text_query;
 
+/* Multiplies the score of the offers that pass. Below one, it buries them. */
+typedef struct score_boost {
+    filter condition;
+    float factor;
+    slice name; /* for explanations */
+} score_boost;
+
+typedef struct boost_list {
+    const score_boost *items;
+    size_t count;
+} boost_list;
+
 typedef struct sort_term {
     bool by_relevance;
     field which;
@@ -38,7 +50,8 @@ typedef struct field_list {
 
 typedef struct engine_query {
     text_query text;
-    filter condition; /* an AND, whose operands are the top-level terms */
+    filter condition;  /* an AND, whose operands are the top-level terms */
+    boost_list boosts; /* without words, every offer starts at a score of one */
     field_list facets;
     size_t facet_limit;
     const sort_term *sort; /* ties go by source and id */

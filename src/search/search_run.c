@@ -5,8 +5,8 @@
 #include "search/cursor.h"
 #include "search/field_warnings.h"
 #include "search/parameter.h"
-#include "search/query_text.h"
 #include "search/result_json.h"
+#include "search/text_search.h"
 
 enum { MOST_SEARCHES = 50, MICROSECONDS_PER_MILLISECOND = 1000 };
 
@@ -15,15 +15,10 @@ status search_ask_engine(engine_result *out, reading *within, search_request *re
     status result;
 
     if ((result = cursor_resume(within, request, err)) != STATUS_OK ||
-        (result = reading_choose_channel(within, request->channel, err)) != STATUS_OK ||
-        (result = query_text_analyse(&request->query.text, within, request->text, err)) !=
-            STATUS_OK)
+        (result = reading_choose_channel(within, request->channel, err)) != STATUS_OK)
         return result;
-
-    engine *searched = within->view->engine;
-
     request->query.prices = within->prices;
-    return searched->functions->search(out, searched, &request->query, &within->desk->pool, err);
+    return text_search_run(out, within, request, err);
 }
 
 void search_write_page(buffer *out, const reading *within, const search_request *request,
