@@ -105,7 +105,7 @@ FAULTS = [
     ("catalog: {products_by: [gtin, [x]]}", "catalog.products_by[1]: expected text"),
     ("catalog: {currency: EURO}", "catalog.currency"),
     ("catalog: [a]", "catalog: expected names with values"),
-    ("search: {}", "search: this version"),
+    ("search: {rule: []}", "search.rule: there is no such setting"),
     ("catalog:\n\tlanguage: de", "shop.yaml:3: not valid YAML"),
     ("api: {}", "shop.yaml:2: api is given twice"),
     ("catalog: &a [*a]", "shop.yaml:2: *a has no &anchor"),

@@ -206,7 +206,7 @@ status delivery_plan(delivery *self, error *err)
     /* Plans take turns, so that memory does not grow with the number of targets. A plan never
      * touches its target, so a dead one holds up no other. */
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    view_name live = {self->live->release.release, self->live->pricing_version};
+    view_name live = view_name_of(self->live);
     const char *cause = delivery_state_cause(&self->state, live, clock_now());
 
     if (self->state.address != self->address)

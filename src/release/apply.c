@@ -8,6 +8,7 @@
 #include "release/pricing_warnings.h"
 #include "release/publish.h"
 #include "release/sources.h"
+#include "search/search_settings.h"
 #include "store/config.h"
 
 #include <inttypes.h>
@@ -26,7 +27,7 @@ static const config_section sections[] = {
     {"sources", sources_section_check, sources_section_preview, .record = sources_section_record,
      .read = sources_section_read},
     {"pricing", pricing_section_check, pricing_section_preview, .record = pricing_section_record},
-    {.name = "search"},
+    {SEARCH_SECTION, .check = search_settings_check},
     {"api", .check = check_api},
 };
 
@@ -63,11 +64,7 @@ status apply_check(json_object *document, error *err)
     for (size_t i = 0; result == STATUS_OK && i < COUNT_OF(sections); i++) {
         json_object *section = given_section(document, sections[i].name);
 
-        if (section != NULL && sections[i].check == NULL)
-            result = error_set(err, STATUS_INVALID,
-                               "%s: this version of Aisle cannot apply that section; remove it",
-                               sections[i].name);
-        else if (section != NULL)
+        if (section != NULL)
             result = sections[i].check(section, err);
         json_object_put(section);
     }

@@ -42,7 +42,7 @@ typedef struct section_change {
     json_object *after;
 } section_change;
 
-/* Only `check` is needed; a section without one is refused. The hooks run in this order, and again
+/* Only `check` is needed. The hooks run in this order, and again
  * if someone else changes the catalog meanwhile. */
 typedef struct config_section {
     const char *name;

@@ -1,5 +1,7 @@
 #include "search/served_catalog.h"
 
+#include "store/config.h"
+
 /* Each one keeps its files on the disk. */
 enum { MOST_RETIRED_VIEWS = 16 };
 
@@ -43,7 +45,9 @@ static status follow(served_catalog *self, error *err)
 
     if (result != STATUS_OK || mark == self->change_mark ||
         (result = manifest_live_release(&latest.release, self->store, err)) != STATUS_OK ||
-        (result = pricing_latest_version(&latest.pricing_version, self->store, err)) != STATUS_OK)
+        (result = pricing_latest_version(&latest.pricing_version, self->store, err)) != STATUS_OK ||
+        (result = config_section_revision(&latest.search_revision, self->store, SEARCH_SECTION,
+                                          err)) != STATUS_OK)
         return result;
     if (!view_is(self->live, latest)) {
         if ((result = view_open(&next, self->store, VIEW_LIVE, self->live, err)) != STATUS_OK)

@@ -1,6 +1,7 @@
 #include "search/view.h"
 
 #include "index/embedded.h"
+#include "store/config.h"
 
 #include <inttypes.h>
 
@@ -73,6 +74,28 @@ static status open_prices(view *self, catalog *target, int64_t version, const vi
     return result;
 }
 
+static status open_settings(view *self, catalog *target, int64_t revision, const view *earlier,
+                            error *err)
+{
+    json_object *section = NULL;
+    status result = revision == SEARCH_LATEST
+                        ? config_section_revision(&revision, target, SEARCH_SECTION, err)
+                        : STATUS_OK;
+
+    self->search_revision = revision;
+    if (result != STATUS_OK)
+        return result;
+    if (earlier != NULL && earlier->search_revision == revision &&
+        strcmp(earlier->release.language, self->release.language) == 0) {
+        self->settings = search_settings_retain(earlier->settings);
+        return STATUS_OK;
+    }
+    if ((result = config_read_at(&section, target, SEARCH_SECTION, revision, err)) == STATUS_OK)
+        result = search_settings_compile(&self->settings, section, self->release.language, err);
+    json_object_put(section);
+    return result;
+}
+
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err)
 {
     view *self = NEW(view);
@@ -84,6 +107,8 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
         (result = open_files(self, target, name.release, earlier, err)) == STATUS_OK)
         result = open_prices(self, target, name.pricing_version, earlier, err);
     folder_lock_release(&lock);
+    if (result == STATUS_OK)
+        result = open_settings(self, target, name.search_revision, earlier, err);
     if (result != STATUS_OK) {
         view_release(self);
         self = NULL;
@@ -92,9 +117,15 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
     return result;
 }
 
+view_name view_name_of(const view *self)
+{
+    return (view_name){self->release.release, self->pricing_version, self->search_revision};
+}
+
 bool view_is(const view *self, view_name name)
 {
-    return self->release.release == name.release && self->pricing_version == name.pricing_version;
+    return self->release.release == name.release && self->pricing_version == name.pricing_version &&
+           self->search_revision == name.search_revision;
 }
 
 view *view_retain(view *self)
@@ -109,6 +140,7 @@ void view_release(view *self)
         return;
     engine_release(self->engine);
     rule_book_release(self->prices);
+    search_settings_release(self->settings);
     for (size_t i = 0; i < self->release.sources.count; i++)
         offer_set_release(self->offers[i]);
     free(self->offers);

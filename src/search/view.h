@@ -1,11 +1,13 @@
-/* One release, open for reading: its manifest, snapshots, engine and price rules. A view never
- * changes, and is counted. It outlives the files' names, so a later release cannot pull it away. */
+/* One release, open for reading: its manifest, snapshots, engine, price rules and search settings.
+ * A view never changes, and is counted. It outlives the files' names, so a later release cannot
+ * pull it away. */
 #ifndef AISLE_SEARCH_VIEW_H
 #define AISLE_SEARCH_VIEW_H
 
 #include "feed/offer_set.h"
 #include "pricing/pricing_store.h"
 #include "query/engine.h"
+#include "search/search_settings.h"
 #include "store/manifest.h"
 
 #include <stdatomic.h>
@@ -13,9 +15,12 @@
 typedef struct view_name {
     int64_t release;
     int64_t pricing_version;
+    int64_t search_revision; /* of the configuration, when its section `search` last changed */
 } view_name;
 
-#define VIEW_LIVE ((view_name){MANIFEST_LIVE, PRICING_LATEST})
+enum { SEARCH_LATEST = -1 };
+
+#define VIEW_LIVE ((view_name){MANIFEST_LIVE, PRICING_LATEST, SEARCH_LATEST})
 
 typedef struct view {
     atomic_size_t holders;
@@ -24,12 +29,15 @@ typedef struct view {
     engine *engine;
     int64_t pricing_version;
     rule_book *prices;
+    int64_t search_revision;
+    search_settings *settings;
     _Atomic int64_t pinned_until; /* by the cursors that it gave out */
 } view;
 
 /* What `earlier`, unless NULL, has mapped is shared with it. The caller releases *out, which is
  * NULL after a failure. STATUS_NOT_FOUND: no such release. */
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err);
+view_name view_name_of(const view *self);
 bool view_is(const view *self, view_name name);
 view *view_retain(view *self);
 void view_release(view *self);

@@ -2,16 +2,37 @@
 
 #include "base/clock.h"
 
-status config_read(json_object **out, catalog *target, const char *section, error *err)
+status config_read_at(json_object **out, catalog *target, const char *section, int64_t revision,
+                      error *err)
 {
     json_object *row;
-    status result = database_select_one(
-        &row, target->db,
-        SQL_WITH("SELECT value FROM config WHERE section = ? ORDER BY revision DESC LIMIT 1",
-                 sql_string(section)),
-        err);
+    status result =
+        database_select_one(&row, target->db,
+                            SQL_WITH("SELECT value FROM config WHERE section = ? AND revision <= ?"
+                                     " ORDER BY revision DESC LIMIT 1",
+                                     sql_string(section), sql_integer(revision)),
+                            err);
 
     *out = json_object_get(json_member(row, "value"));
+    json_object_put(row);
+    return result;
+}
+
+status config_read(json_object **out, catalog *target, const char *section, error *err)
+{
+    return config_read_at(out, target, section, INT64_MAX, err);
+}
+
+status config_section_revision(int64_t *out, catalog *target, const char *section, error *err)
+{
+    json_object *row;
+    status result =
+        database_select_one(&row, target->db,
+                            SQL_WITH("SELECT max(revision) AS latest FROM config WHERE section = ?",
+                                     sql_string(section)),
+                            err);
+
+    *out = json_member_integer(row, "latest");
     json_object_put(row);
     return result;
 }

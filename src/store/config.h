@@ -12,6 +12,13 @@ status config_read(json_object **out, catalog *target, const char *section, erro
 /* {"revision", SECTION: ...}, all of one moment and without empty sections. The caller puts it. */
 status config_read_all(json_object **out, catalog *target, error *err);
 
+/* The revision that last changed the section, or zero. */
+status config_section_revision(int64_t *out, catalog *target, const char *section, error *err);
+
+/* As config_read, but of that revision. */
+status config_read_at(json_object **out, catalog *target, const char *section, int64_t revision,
+                      error *err);
+
 status config_revision(int64_t *out, catalog *target, error *err);
 
 typedef struct config_edit {
