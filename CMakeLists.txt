@@ -41,14 +41,23 @@ find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
     gmp icu-i18n icu-uc json-c libarchive libcurl>=7.87 libmicrohttpd libsodium libxml-2.0 libxxhash
     libzstd sqlite3 yaml-0.1 zlib)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 find_library(STEMMER stemmer REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "src/cli/main\\.c$")
-add_library(aisle_library STATIC ${library_sources})
+
+# The plugins' shared library is written in Lua, and goes into the program as a string.
+file(READ src/search/plugin_library.lua lua_bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1," lua_bytes ${lua_bytes})
+file(CONFIGURE OUTPUT plugin_library.c CONTENT "const char plugin_library_source[] = {@lua_bytes@0};\n")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/search/plugin_library.lua)
+
+add_library(aisle_library STATIC ${library_sources} ${PROJECT_BINARY_DIR}/plugin_library.c)
 set_target_properties(aisle_library PROPERTIES OUTPUT_NAME aisle)
 target_include_directories(aisle_library PUBLIC src)
-target_link_libraries(aisle_library PUBLIC PkgConfig::LIBRARIES ${STEMMER} Threads::Threads m)
+target_link_libraries(aisle_library PUBLIC
+    PkgConfig::LIBRARIES PkgConfig::LUA ${STEMMER} Threads::Threads m)
 
 if(AISLE_KAFKA)
     pkg_check_modules(KAFKA IMPORTED_TARGET rdkafka)

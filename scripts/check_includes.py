@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ORDER = (
-    "base model text query store feed pricing index opensearch search release sync jobs api cli"
+    "base sandbox model text query store feed pricing index opensearch search release sync jobs "
+    "api cli"
 ).split()
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 

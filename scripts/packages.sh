@@ -8,6 +8,7 @@ build_packages=(
     libgmp-dev
     libicu-dev
     libjson-c-dev
+    liblua5.4-dev
     libmicrohttpd-dev
     librdkafka-dev # optional, for deliveries to Kafka
     libsodium-dev

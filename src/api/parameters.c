@@ -2,23 +2,11 @@
 
 #include "search/service.h"
 
+#include "base/utf8_text.h"
 #include <microhttpd.h>
-#include <unicode/utf8.h>
 
 /* Far more than any route has names. It bounds the work of joining a list's pieces. */
 enum { MOST_QUERY_PAIRS = 200 };
-
-static bool is_text(slice bytes)
-{
-    for (size_t at = 0; at < bytes.length;) {
-        UChar32 character;
-
-        U8_NEXT(bytes.data, at, bytes.length, character);
-        if (character <= 0)
-            return false;
-    }
-    return true;
-}
 
 static bool is_list(const char *name)
 {
@@ -40,7 +28,7 @@ status parameters_add(json_object *parameters, const char *name, slice value, er
     slice shown = slice_excerpt(slice_of(name));
     json_object *earlier;
 
-    if (!is_text(value)) {
+    if (!utf8_is_text(value)) {
         error_write(err, "%.*s has a zero byte or bytes that are not UTF-8; send it as UTF-8 text",
                     SLICE_ARGUMENTS(shown));
         return blame(name, err);
@@ -77,7 +65,7 @@ static slice decode(slice encoded, bool plus_is_space, arena *pool)
 status parameters_decode_path_part(slice *out, slice encoded, arena *pool, error *err)
 {
     *out = decode(encoded, false, pool);
-    if (is_text(*out))
+    if (utf8_is_text(*out))
         return STATUS_OK;
     return error_set(err, STATUS_INVALID,
                      "\"%.*s\" in the path has a zero byte or bytes that are not UTF-8; "
@@ -93,7 +81,7 @@ static status add_pair(json_object *parameters, slice pair, arena *pool, error *
 
     slice name = decode(encoded_name, true, pool);
 
-    if (!is_text(name))
+    if (!utf8_is_text(name))
         return error_set(err, STATUS_INVALID,
                          "the parameter name \"%.*s\" has a zero byte or bytes that are not UTF-8; "
                          "percent-encode it as UTF-8",

@@ -16,6 +16,8 @@ unsigned problem_code_of(status failure)
         return HTTP_NOT_FOUND;
     case STATUS_DENIED:
         return HTTP_UNAUTHORIZED;
+    case STATUS_FORBIDDEN:
+        return HTTP_FORBIDDEN;
     case STATUS_EXPIRED:
         return HTTP_GONE;
     case STATUS_CONFLICT:

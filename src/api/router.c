@@ -145,6 +145,7 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
         return code;
     call->request.is_anonymous = call->key.role == KEY_NONE;
     call->request.sees_private = call->key.role == KEY_ADMIN;
+    call->request.is_operator = call->key.role == KEY_ADMIN;
     result =
         parameters_read(&call->request.parameters, query,
                         job->found->has_own_body ? SLICE("") : call->http->body, pool, job->err);

@@ -67,6 +67,14 @@ static status answer_product(http_reply *reply, const route_call *call, error *e
                               call->placeholders[1], err);
 }
 
+static status answer_plugins(http_reply *reply, const route_call *call, error *err)
+{
+    json_object *report;
+    status result = search_report_plugins(&report, call->backend->service, &call->request, err);
+
+    return http_reply_json(reply, result, report);
+}
+
 const route routes[] = {
     {"GET", CATALOG "/search", "Search, with the parameters in the query string", answer_search,
      .access = ACCESS_SHOPPER},
@@ -79,6 +87,8 @@ const route routes[] = {
      .access = ACCESS_SHOPPER},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/config", "The configuration", answer_config, .access = ACCESS_ADMIN},
+    {"GET", CATALOG "/plugins", "Each search plugin's calls, failures and last error",
+     answer_plugins, .access = ACCESS_ADMIN},
     {"POST", CATALOG "/reindex", "Build the index again", answer_reindex, ACCESS_ADMIN,
      .is_slow = true},
     {"GET", CATALOG "/sources", "Each source's state", answer_sources, .access = ACCESS_ADMIN},

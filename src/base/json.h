@@ -24,6 +24,18 @@ const char *json_member_string(const json_object *object, const char *name);
 int64_t json_member_integer(const json_object *object, const char *name);
 size_t json_length(const json_object *array);
 
+/* For a list that may also be written as its one item alone. */
+static inline size_t listed_count(json_object *value)
+{
+    return json_object_is_type(value, json_type_array) ? json_length(value) : value != NULL;
+}
+
+static inline json_object *listed_item(json_object *value, size_t number)
+{
+    return json_object_is_type(value, json_type_array) ? json_object_array_get_idx(value, number)
+                                                       : value;
+}
+
 json_object *json_new_slice(slice text);
 
 /* A NULL string sets `null`. */

@@ -10,7 +10,8 @@ typedef enum status {
     STATUS_TOO_LARGE, /* the input is past a stated limit */
     STATUS_TRUNCATED, /* the input stopped inside a record */
     STATUS_NOT_FOUND,
-    STATUS_DENIED, /* the caller has to show a key */
+    STATUS_DENIED,    /* the caller has to show a key */
+    STATUS_FORBIDDEN, /* the caller's key does not allow it */
     STATUS_EXPIRED,
     STATUS_CONFLICT, /* someone else changed the same thing first */
     STATUS_CORRUPT,

@@ -53,6 +53,7 @@ static exit_status run_search(const invocation *call)
     const read_request request = {
         .catalog = slice_of(call->address.name),
         .parameters = call->flags,
+        .is_operator = true,
         .now = clock_now(),
     };
     search_service *service = NULL;

@@ -72,6 +72,11 @@ static void write_unless_in_stock(buffer *cell, json_object *hit, const char *na
         write_field(cell, hit, name);
 }
 
+static void write_pin_mark(buffer *cell, json_object *hit, const char *name)
+{
+    buffer_append_string(cell, json_member(hit, name) != NULL ? "yes" : "");
+}
+
 static void write_variants(buffer *cell, json_object *hit, const char *name)
 {
     json_object *variants = json_member(hit, name);
@@ -130,8 +135,10 @@ static void choose_columns(hit_columns *chosen, json_object *parameters, arena *
         {"availability", "Availability", COLUMN_OPTIONAL, write_unless_in_stock},
     };
 
+    size_t before = chosen->count;
+
     add_named_columns(chosen, json_slice(json_member(parameters, "fields")), COLUMN_CUT, pool);
-    if (chosen->count > 0)
+    if (chosen->count > before)
         return;
     for (size_t i = 0; i < COUNT_OF(leading); i++)
         add_column(chosen, leading[i]);
@@ -148,6 +155,10 @@ static void write_hits(buffer *out, json_object *hits, json_object *parameters, 
     buffer cell = {0};
     text_table grid = {0};
 
+    for (size_t row = 0; row < json_length(hits); row++) {
+        if (json_member(json_object_array_get_idx(hits, row), "pinned") != NULL)
+            add_column(&chosen, (hit_column){"pinned", "Pinned", COLUMN_PLAIN, write_pin_mark});
+    }
     choose_columns(&chosen, parameters, &pool);
     if (json_member(parameters, "variants") != NULL)
         add_column(&chosen, (hit_column){"variants", "Variants", COLUMN_CUT, write_variants});
@@ -237,6 +248,26 @@ static void write_relaxation(buffer *out, json_object *relaxed)
     buffer_append_string(out, "\" instead.\n\n");
 }
 
+static void write_steering(buffer *out, json_object *answer)
+{
+    static const char *const lines[][2] = {
+        {"rules", "Rules: "}, {"rewritten", "Rewritten to: "}, {"redirect", "Redirect to: "}};
+    size_t start = out->length;
+    buffer value = {0};
+
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        if (json_member(answer, lines[i][0]) == NULL)
+            continue;
+        buffer_clear(&value);
+        write_value(&value, json_member(answer, lines[i][0]));
+        buffer_append_string(out, lines[i][1]);
+        terminal_append_line(out, value.length > 0 ? buffer_slice(&value) : SLICE("(no words)"));
+        buffer_append_byte(out, '\n');
+    }
+    buffer_append_string(out, out->length > start ? "\n" : "");
+    buffer_free(&value);
+}
+
 static void write_totals(buffer *out, json_object *answer, json_object *parameters)
 {
     int64_t shown = (int64_t)json_length(json_member(answer, "hits"));
@@ -254,6 +285,7 @@ static void write_totals(buffer *out, json_object *answer, json_object *paramete
 
 void search_page_write(buffer *out, json_object *answer, json_object *parameters, size_t columns)
 {
+    write_steering(out, answer);
     write_relaxation(out, json_member(answer, "relaxed"));
     if (json_length(json_member(answer, "hits")) > 0)
         write_hits(out, json_member(answer, "hits"), parameters, columns);

@@ -115,18 +115,6 @@ status channel_minor_units(int64_t *out, const channel *sold_on, amount value, e
 /* As amount_parse, but `.99` is 0.99. */
 bool typed_amount_parse(amount *out, slice text);
 
-/* A setting that may be one item or a list of them. */
-static inline size_t listed_count(json_object *value)
-{
-    return json_object_is_type(value, json_type_array) ? json_length(value) : value != NULL;
-}
-
-static inline json_object *listed_item(json_object *value, size_t number)
-{
-    return json_object_is_type(value, json_type_array) ? json_object_array_get_idx(value, number)
-                                                       : value;
-}
-
 static inline uint64_t hash_numbers(const uint64_t *numbers, size_t count)
 {
     return slice_hash((slice){(const char *)numbers, count * sizeof *numbers});

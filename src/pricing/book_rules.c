@@ -1,5 +1,4 @@
 /* Compiles the rules, and hands each to the channels that it names. */
-#include "base/clock.h"
 #include "base/string_table.h"
 #include "pricing/book_parts.h"
 #include "pricing/section_shape.h"
@@ -60,22 +59,6 @@ static status read_effect(price_rule *rule, json_object *given, error *err)
     rule->is_discountable = json_object_get_boolean(json_member(given, "discountable"));
     return has_percent ? read_percent(rule, json_slice(json_member(given, "percent")), err)
                        : STATUS_OK;
-}
-
-static status read_times(price_rule *rule, json_object *given, error *err)
-{
-    bool has_start = moment_parse(&rule->starts, json_slice(json_member(given, "starts")));
-    bool has_end = moment_parse(&rule->ends, json_slice(json_member(given, "ends")));
-    int64_t end = moment_seconds(rule->ends) +
-                  (moment_kind_of(rule->ends) == MOMENT_DATE ? SECONDS_PER_DAY : 0);
-
-    /* An instant and a wall time are in order in some zones and not in others. */
-    if ((moment_kind_of(rule->starts) == MOMENT_INSTANT) !=
-        (moment_kind_of(rule->ends) == MOMENT_INSTANT))
-        end += SECONDS_PER_DAY;
-    if (has_start && has_end && end <= moment_seconds(rule->starts))
-        return error_set(err, STATUS_INVALID, "ends: it has to be after `starts`");
-    return STATUS_OK;
 }
 
 static status read_homes(rule_reader *reader, const price_rule *rule, json_object *names,
@@ -259,7 +242,7 @@ static status read_rule(rule_reader *reader, json_object *given, error *err)
     if (string_table_add(&reader->ids, rule.id) < known)
         return error_set(err, STATUS_INVALID, "id: another rule has it; give each its own");
     if ((result = read_effect(&rule, given, err)) != STATUS_OK ||
-        (result = read_times(&rule, given, err)) != STATUS_OK ||
+        (result = rule_read_period(&rule.starts, &rule.ends, given, err)) != STATUS_OK ||
         (result = read_homes(reader, &rule, json_member(given, "channels"), err)) != STATUS_OK)
         return result;
     for (uint64_t depths = depths_of(&rule, match, &reader->scratch);
@@ -275,12 +258,9 @@ status book_read_rules(rule_book *book, json_object *rules, error *err)
 
     for (size_t i = 0; result == STATUS_OK && i < json_length(rules); i++) {
         json_object *given = json_object_array_get_idx(rules, i);
-        slice id = json_slice(json_member(given, "id"));
 
-        if ((result = read_rule(&reader, given, err)) != STATUS_OK && id.length > 0)
-            error_prefix(err, "pricing.rules, rule \"%.*s\": ", SLICE_ARGUMENTS(slice_excerpt(id)));
-        else if (result != STATUS_OK)
-            error_prefix(err, "pricing.rules, rule number %zu: ", i + 1);
+        if ((result = read_rule(&reader, given, err)) != STATUS_OK)
+            rule_error_prefix(err, "pricing.rules", given, i);
     }
     string_table_free(&reader.ids);
     free(reader.homes.items);

@@ -1,5 +1,6 @@
 #include "pricing/section_shape.h"
 
+#include "base/clock.h"
 #include "base/json_check.h"
 #include "pricing/book_parts.h"
 #include "pricing/delivery_config.h"
@@ -66,7 +67,7 @@ static status check_rate(json_object *value, error *err)
                   err);
 }
 
-static status check_time(json_object *value, error *err)
+status rule_check_time(json_object *value, error *err)
 {
     moment parsed;
 
@@ -77,7 +78,7 @@ static status check_time(json_object *value, error *err)
                   err);
 }
 
-static status check_rule_id(json_object *value, error *err)
+status rule_check_id(json_object *value, error *err)
 {
     if (json_slice(value).length > 0 && json_slice(value).length <= LONGEST_RULE_ID)
         return STATUS_OK;
@@ -151,7 +152,7 @@ status section_check_shape(json_object *section, error *err)
 status rule_check_shape(json_object *rule, error *err)
 {
     static const json_rule members[] = {
-        {"id", RULE_TEXT, .is_required = true, .check = check_rule_id},
+        {"id", RULE_TEXT, .is_required = true, .check = rule_check_id},
         {"type", RULE_TEXT, .is_required = true, .choices = rule_type_names},
         {"description", .kind = RULE_TEXT},
         {"channels", RULE_LIST, .each = &text, .takes_one = true},
@@ -160,8 +161,8 @@ status rule_check_shape(json_object *rule, error *err)
         {"amount", RULE_TEXT, .check = check_amount},
         {"discountable", .kind = RULE_BOOLEAN},
         {"priority", RULE_INTEGER, .least = -MOST_PRIORITY, .most = MOST_PRIORITY},
-        {"starts", RULE_TEXT, .check = check_time},
-        {"ends", RULE_TEXT, .check = check_time},
+        {"starts", RULE_TEXT, .check = rule_check_time},
+        {"ends", RULE_TEXT, .check = rule_check_time},
         {0},
     };
 
@@ -178,4 +179,29 @@ status rule_check_shape(json_object *rule, error *err)
                 limits[i][0], limits[i][1]);
     }
     return json_check_members(rule, members, "", err);
+}
+
+status rule_read_period(moment *starts, moment *ends, json_object *given, error *err)
+{
+    bool has_start = moment_parse(starts, json_slice(json_member(given, "starts")));
+    bool has_end = moment_parse(ends, json_slice(json_member(given, "ends")));
+    int64_t end =
+        moment_seconds(*ends) + (moment_kind_of(*ends) == MOMENT_DATE ? SECONDS_PER_DAY : 0);
+
+    /* An instant and a wall time are in order in some zones and not in others. */
+    if ((moment_kind_of(*starts) == MOMENT_INSTANT) != (moment_kind_of(*ends) == MOMENT_INSTANT))
+        end += SECONDS_PER_DAY;
+    if (has_start && has_end && end <= moment_seconds(*starts))
+        return error_set(err, STATUS_INVALID, "ends: it has to be after `starts`");
+    return STATUS_OK;
+}
+
+void rule_error_prefix(error *err, const char *list, json_object *rule, size_t number)
+{
+    slice id = json_slice(json_member(rule, "id"));
+
+    if (id.length > 0)
+        error_prefix(err, "%s, rule \"%.*s\": ", list, SLICE_ARGUMENTS(slice_excerpt(id)));
+    else
+        error_prefix(err, "%s, rule number %zu: ", list, number + 1);
 }

@@ -19,6 +19,24 @@ filter filter_all_of(const filter *operands, size_t count, arena *pool)
     return all;
 }
 
+filter filter_not(filter operand, arena *pool)
+{
+    filter node = {FILTER_NOT, 1, .operands = ARENA_NEW(pool, filter)};
+
+    node.operands[0] = operand;
+    return node;
+}
+
+filter filter_and_fixed(filter all, filter term, arena *pool)
+{
+    filter *either = ARENA_ARRAY(pool, filter, 2);
+
+    /* With the second, which takes nothing, it is no term of one field alone. */
+    either[0] = term;
+    either[1] = FILTER_NOTHING;
+    return filter_all_of((filter[]){all, {FILTER_OR, 2, .operands = either}}, 2, pool);
+}
+
 bool filter_mentions_only(const filter *node, field which)
 {
     if (!filter_has_operands(node))

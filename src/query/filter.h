@@ -56,6 +56,11 @@ filter filter_exists(field which, arena *pool);
 /* The operands of an AND are never ANDs themselves, so they are the filter's top-level terms. */
 filter filter_all_of(const filter *operands, size_t count, arena *pool);
 
+filter filter_not(filter operand, arena *pool);
+
+/* Adds a top-level term that no facet ignores. */
+filter filter_and_fixed(filter all, filter term, arena *pool);
+
 static inline bool filter_has_operands(const filter *node)
 {
     return node->kind == FILTER_AND || node->kind == FILTER_OR || node->kind == FILTER_NOT;

@@ -7,6 +7,7 @@
 #include "release/pricing_section.h"
 #include "release/pricing_warnings.h"
 #include "release/publish.h"
+#include "release/search_section.h"
 #include "release/sources.h"
 #include "search/search_settings.h"
 #include "store/config.h"
@@ -27,7 +28,7 @@ static const config_section sections[] = {
     {"sources", sources_section_check, sources_section_preview, .record = sources_section_record,
      .read = sources_section_read},
     {"pricing", pricing_section_check, pricing_section_preview, .record = pricing_section_record},
-    {SEARCH_SECTION, .check = search_settings_check},
+    {SEARCH_SECTION, .check = search_settings_check, .preview = search_section_preview},
     {"api", .check = check_api},
 };
 

@@ -52,7 +52,8 @@ static void check_chosen(missing_fields *missing, const reading *within, slice_l
         slice name = attributes.items[i];
 
         if (!slice_is(name, "product") && !slice_is(name, "offers") &&
-            !slice_is(name, "price_range") && !slice_is(name, "variants"))
+            !slice_is(name, "price_range") && !slice_is(name, "variants") &&
+            !slice_is(name, "pinned"))
             check_field(missing, reading_field(within, (field){FIELD_ATTRIBUTE, name}));
     }
 }
@@ -100,13 +101,16 @@ void field_warnings_write(buffer *out, const reading *within, const search_reque
             check_field(&missing, query->sort[i].which);
     }
     check_chosen(&missing, within, request->fields.attributes);
-    if (missing.count == 0 && !missing.has_bad_gtin && !missing.has_bad_availability)
+    if (missing.count == 0 && !missing.has_bad_gtin && !missing.has_bad_availability &&
+        request->notes.warnings.count == 0)
         return;
 
-    slice_list names = reading_attribute_names(within);
+    slice_list names = missing.count > 0 ? reading_attribute_names(within) : (slice_list){0};
 
     JSON_WRITE_KEY(out, "warnings");
     json_write_open(out, '[');
+    for (size_t i = 0; i < request->notes.warnings.count; i++)
+        json_write_string(out, request->notes.warnings.items[i]);
     for (size_t i = 0; i < missing.count; i++)
         json_write_string(out, slice_of(warning_for(missing.items[i], names, &within->desk->pool)));
     if (missing.has_bad_gtin)

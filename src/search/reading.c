@@ -15,6 +15,13 @@ analyzer *reading_analyzer(reading *self)
     return at->words;
 }
 
+status reading_search(engine_result *out, reading *self, const engine_query *query, error *err)
+{
+    engine *searched = self->view->engine;
+
+    return searched->functions->search(out, searched, query, &self->desk->pool, err);
+}
+
 status reading_find_channel(const channel **out, const reading *self, slice name, error *err)
 {
     status result = rule_book_find_channel(out, self->view->prices,
@@ -44,6 +51,14 @@ field reading_field(const reading *self, field which)
     /* No real name holds a space. */
     which.name = slice_of(arena_printf(&self->desk->pool, "%.*s ", SLICE_ARGUMENTS(which.name)));
     return which;
+}
+
+void reading_hide_private_fields(const reading *self, filter *node)
+{
+    if (filter_has_field(node))
+        node->which = reading_field(self, node->which);
+    for (size_t i = 0; filter_has_operands(node) && i < node->count; i++)
+        reading_hide_private_fields(self, &node->operands[i]);
 }
 
 slice_list reading_attribute_names(const reading *self)

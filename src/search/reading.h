@@ -26,9 +26,11 @@ typedef struct reading {
     desk *desk;
     bool sees_private;
     bool is_anonymous;
-    int64_t clock_time; /* the request's own */
-    int64_t now;        /* that prices are of, which a cursor keeps from its first page */
-    price_list *prices; /* NULL until a channel is chosen */
+    bool is_operator;
+    int64_t clock_time;     /* the request's own */
+    int64_t now;            /* that prices are of, which a cursor keeps from its first page */
+    const channel *sold_on; /* this and the next are NULL until a channel is chosen */
+    price_list *prices;
 } reading;
 
 /* On the live release. The caller ends the reading whatever comes of it. */
@@ -45,8 +47,12 @@ status reading_choose_channel(reading *self, slice name, error *err);
 
 analyzer *reading_analyzer(reading *self);
 
+/* Asks the view's engine. *out is in the reading's arena. */
+status reading_search(engine_result *out, reading *self, const engine_query *query, error *err);
+
 /* The field itself or, if the caller may not see it, one that no offer has. */
 field reading_field(const reading *self, field which);
+void reading_hide_private_fields(const reading *self, filter *node);
 
 /* The attributes that some offer has and that the caller may see, in byte order. */
 slice_list reading_attribute_names(const reading *self);

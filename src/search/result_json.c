@@ -93,6 +93,10 @@ status hits_write(buffer *out, reading *within, const search_request *request,
         offer_write_members(out, &shown, &request->fields);
         if (as_hits)
             write_product(out, within, request, hit);
+        if (request->notes.is_pinned != NULL && request->notes.is_pinned[i]) {
+            JSON_WRITE_KEY(out, "pinned");
+            json_write_raw(out, SLICE("true"));
+        }
         json_write_close(out, '}');
     }
     json_write_close(out, ']');

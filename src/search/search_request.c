@@ -1,6 +1,7 @@
 #include "search/search_request.h"
 
 #include "search/parameter.h"
+#include "search/plain_terms.h"
 
 enum {
     DEFAULT_LIMIT = 20,
@@ -28,17 +29,10 @@ const search_parameter search_parameters[] = {
     {"cursor", PARAMETER_TEXT, "NEXT", "Go on from the `next` of the same search, to any depth."},
     {"slice", PARAMETER_TEXT, "I/N", "Only part I, from 0, of N parts of the hits."},
     {"channel", PARAMETER_TEXT, "NAME", "Whose prices to use."},
+    {"rules", PARAMETER_BOOLEAN, NULL, "With false, search without the rules and plugins."},
     {"fields", PARAMETER_LIST, "FIELDS", "Only these fields of each hit."},
     {0},
 };
-
-static void hide_private_fields(filter *node, const reading *within)
-{
-    if (filter_has_field(node))
-        node->which = reading_field(within, node->which);
-    for (size_t i = 0; filter_has_operands(node) && i < node->count; i++)
-        hide_private_fields(&node->operands[i], within);
-}
 
 static status read_share(filter *out, slice typed, error *err)
 {
@@ -77,7 +71,7 @@ static status read_condition(search_request *out, buffer *identity, const readin
         error_blame(err, "filter");
         return result;
     }
-    hide_private_fields(&terms[0], within);
+    reading_hide_private_fields(within, &terms[0]);
     out->query.condition = filter_all_of(terms, COUNT_OF(terms), pool);
     buffer_append(identity, share);
     buffer_append_byte(identity, '\0');
@@ -193,6 +187,20 @@ static status read_plain(search_request *out, json_object *parameters, error *er
     return STATUS_OK;
 }
 
+static status read_steering(search_request *out, const reading *within, json_object *parameters,
+                            error *err)
+{
+    out->is_steered = true;
+
+    status result = parameter_boolean(&out->is_steered, parameters, "rules", err);
+
+    if (result != STATUS_OK || out->is_steered || within->is_operator)
+        return result;
+    error_write(err, "rules=false would show what rules hide; send it with an admin key");
+    error_blame(err, "rules");
+    return within->is_anonymous ? STATUS_DENIED : STATUS_FORBIDDEN;
+}
+
 status search_request_read(search_request *out, const reading *within, json_object *parameters,
                            const search_parameter *known, error *err)
 {
@@ -205,6 +213,7 @@ status search_request_read(search_request *out, const reading *within, json_obje
     buffer_clear(identity);
     if ((result = parameters_check(parameters, known, err)) != STATUS_OK ||
         (result = read_plain(out, parameters, err)) != STATUS_OK ||
+        (result = read_steering(out, within, parameters, err)) != STATUS_OK ||
         (result = read_condition(out, identity, within, parameters, err)) != STATUS_OK ||
         (result = read_sort(out, identity, within, parameters, err)) != STATUS_OK ||
         (result = read_listed(&query->facets, &out->facet_names, within, parameters, "facets",
@@ -215,11 +224,29 @@ status search_request_read(search_request *out, const reading *within, json_obje
             STATUS_OK)
         return result;
 
-    const uint64_t others[] = {slice_hash(out->text), slice_hash(out->channel),
-                               query->text.any,       out->may_relax,
-                               query->by_product,     within->sees_private};
+    const uint64_t others[] = {
+        slice_hash(out->text), slice_hash(out->channel), query->text.any, out->may_relax,
+        query->by_product,     within->sees_private,     out->is_steered};
 
     buffer_append_bytes(identity, others, sizeof others);
     out->hash = slice_hash(buffer_slice(identity));
     return STATUS_OK;
+}
+
+void search_request_warn(search_request *request, const reading *within, const char *sentence)
+{
+    slice_list before = request->notes.warnings;
+    slice *all = ARENA_ARRAY(&within->desk->pool, slice, before.count + 1);
+
+    for (size_t i = 0; i < before.count; i++)
+        all[i] = before.items[i];
+    all[before.count] = slice_of(sentence);
+    request->notes.warnings = (slice_list){all, before.count + 1};
+}
+
+bool search_text_fits(reading *within, slice text)
+{
+    return text.length <= QUERY_MAX_BYTES &&
+           plain_terms_of(reading_analyzer(within), text, &within->desk->pool).count <=
+               QUERY_MAX_WORDS;
 }

@@ -7,6 +7,15 @@
 
 enum { QUERY_MAX_BYTES = KIB, QUERY_MAX_WORDS = 32 };
 
+/* What rules and plugins did, for the answer. */
+typedef struct steering_notes {
+    slice_list rule_ids;
+    bool is_rewritten;
+    slice redirect;
+    const bool *is_pinned; /* beside the hits, or NULL */
+    slice_list warnings;
+} steering_notes;
+
 typedef struct search_request {
     slice text;
     bool may_relax;
@@ -16,11 +25,19 @@ typedef struct search_request {
     slice *facet_names; /* as typed, beside the query's fields */
     slice *variant_names;
     field_choice fields;
-    uint64_t hash; /* of all that decides which hits there are, and in which order */
+    uint64_t hash;   /* of all that decides which hits there are, and in which order */
+    bool is_steered; /* by rules and plugins */
+    steering_notes notes;
 } search_request;
 
 /* `known` lists the parameters that the route takes. */
 status search_request_read(search_request *out, const reading *within, json_object *parameters,
                            const search_parameter *known, error *err);
+
+/* Adds to the answer's warnings. The sentence lasts as long as the request. */
+void search_request_warn(search_request *request, const reading *within, const char *sentence);
+
+/* Whether the text is within the limits of `q`. */
+bool search_text_fits(reading *within, slice text);
 
 #endif

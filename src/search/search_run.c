@@ -6,7 +6,7 @@
 #include "search/field_warnings.h"
 #include "search/parameter.h"
 #include "search/result_json.h"
-#include "search/text_search.h"
+#include "search/steering.h"
 
 enum { MOST_SEARCHES = 50, MICROSECONDS_PER_MILLISECOND = 1000 };
 
@@ -18,7 +18,7 @@ status search_ask_engine(engine_result *out, reading *within, search_request *re
         (result = reading_choose_channel(within, request->channel, err)) != STATUS_OK)
         return result;
     request->query.prices = within->prices;
-    return text_search_run(out, within, request, err);
+    return steering_run(out, within, request, err);
 }
 
 void search_write_page(buffer *out, const reading *within, const search_request *request,
@@ -52,6 +52,7 @@ static status answer_search(buffer *out, reading *within, json_object *parameter
         return result;
     JSON_WRITE_KEY(out, "facets");
     facets_write(out, within, &request, &found);
+    steering_write(out, &request);
     field_warnings_write(out, within, &request);
 
     int64_t took = clock_microseconds() - start;
@@ -143,6 +144,7 @@ static status answer_product(buffer *out, reading *within, json_object *paramete
         return result;
     if (!product_key_parse(&of_product.product, product))
         return no_such_product(product, err);
+    request.is_steered = false;
     request.hash ^= of_product.product.low;
     request.query.condition = (filter){FILTER_AND, 1, .operands = &of_product};
     request.query.by_product = false;

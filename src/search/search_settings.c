@@ -1,10 +1,13 @@
 #include "search/search_settings.h"
 
 #include "base/json_check.h"
+#include "search/plugin_set.h"
 
 #include <stdio.h>
 
 static const json_rule members[] = {
+    {"rules", .kind = RULE_LIST},
+    {"plugins", .kind = RULE_LIST},
     {0},
 };
 
@@ -14,6 +17,8 @@ status search_settings_check(json_object *section, error *err)
     status result = json_check_members(section, members, SEARCH_SECTION, err);
 
     if (result == STATUS_OK)
+        result = plugin_set_check(json_member(section, "plugins"), err);
+    if (result == STATUS_OK)
         result = search_settings_compile(&compiled, section, LANGUAGE_DEFAULT, err);
     search_settings_release(compiled);
     return result;
@@ -21,10 +26,9 @@ status search_settings_check(json_object *section, error *err)
 
 static status compile_parts(search_settings *self, json_object *section, error *err)
 {
-    (void)self;
-    (void)section;
-    (void)err;
-    return STATUS_OK;
+    self->plugins = json_object_get(json_member(section, "plugins"));
+    return rule_set_compile(&self->rules, json_member(section, "rules"), self->spoken.code,
+                            &self->pool, err);
 }
 
 status search_settings_compile(search_settings **out, json_object *section,
@@ -55,6 +59,8 @@ void search_settings_release(search_settings *self)
 {
     if (self == NULL || --self->holders > 0)
         return;
+    rule_set_free(&self->rules);
+    json_object_put(self->plugins);
     arena_free(&self->pool);
     free(self);
 }

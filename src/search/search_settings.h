@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/json.h"
+#include "search/rule_set.h"
 #include "text/language.h"
 
 #include <stdatomic.h>
@@ -15,13 +16,15 @@ typedef struct search_settings {
     atomic_size_t holders;
     language spoken;
     arena pool; /* for whatever the parts keep */
+    rule_set rules;
+    json_object *plugins; /* as listed, or NULL; each view loads them, since files may change */
 } search_settings;
 
 /* Whether the section is right in itself, in any language. */
 status search_settings_check(json_object *section, error *err);
 
-/* The section has passed the check, or is NULL for the defaults. Nothing is borrowed from it. The
- * caller releases *out, which is NULL after a failure. */
+/* The section has passed the check, or is NULL for the defaults. It must not change afterwards.
+ * The caller releases *out, which is NULL after a failure. */
 status search_settings_compile(search_settings **out, json_object *section,
                                const char *language_code, error *err);
 search_settings *search_settings_retain(search_settings *self);

@@ -12,6 +12,7 @@ status served_catalog_open(served_catalog **out, const char *data_folder, slice 
 
     pthread_mutex_init(&self->loading, NULL);
     pthread_mutex_init(&self->switching, NULL);
+    plugin_counts_start(&self->plugin_counts);
     if ((result = catalog_open(&self->store, data_folder, name, CATALOG_EXISTING, err)) ==
             STATUS_OK &&
         (result = database_change_mark(&self->change_mark, self->store->db, err)) == STATUS_OK)
@@ -33,23 +34,25 @@ void served_catalog_close(served_catalog *self)
     catalog_close(self->store);
     pthread_mutex_destroy(&self->loading);
     pthread_mutex_destroy(&self->switching);
+    plugin_counts_free(&self->plugin_counts);
     free(self);
 }
 
 static status follow(served_catalog *self, error *err)
 {
     int64_t mark;
-    view_name latest;
+    view_name latest = {.plugin_stamp = self->live->plugins.stamp};
+    bool is_stale = plugin_set_is_stale(&self->live->plugins);
     view *next;
     status result = database_change_mark(&mark, self->store->db, err);
 
-    if (result != STATUS_OK || mark == self->change_mark ||
+    if (result != STATUS_OK || (mark == self->change_mark && !is_stale) ||
         (result = manifest_live_release(&latest.release, self->store, err)) != STATUS_OK ||
         (result = pricing_latest_version(&latest.pricing_version, self->store, err)) != STATUS_OK ||
         (result = config_section_revision(&latest.search_revision, self->store, SEARCH_SECTION,
                                           err)) != STATUS_OK)
         return result;
-    if (!view_is(self->live, latest)) {
+    if (is_stale || !view_is(self->live, latest)) {
         if ((result = view_open(&next, self->store, VIEW_LIVE, self->live, err)) != STATUS_OK)
             return result;
         pthread_mutex_lock(&self->switching);
@@ -118,18 +121,28 @@ static view *find_open(served_catalog *self, view_name name)
     return found;
 }
 
+static view *open_again(served_catalog *self, view_name name)
+{
+    view *opened;
+    error ignored;
+
+    if (view_open(&opened, self->store, name, self->live, &ignored) != STATUS_OK ||
+        view_is(opened, name))
+        return opened;
+    view_release(opened); /* a plugin's file has changed since */
+    return NULL;
+}
+
 view *served_catalog_earlier(served_catalog *self, view_name name)
 {
     view *found = find_open(self, name);
-    error ignored;
 
     if (found != NULL)
         return found;
 
     /* The cursor is another process's, and its files may well be there still. */
     pthread_mutex_lock(&self->loading);
-    if ((found = find_open(self, name)) == NULL &&
-        view_open(&found, self->store, name, self->live, &ignored) == STATUS_OK) {
+    if ((found = find_open(self, name)) == NULL && (found = open_again(self, name)) != NULL) {
         pthread_mutex_lock(&self->switching);
         VECTOR_PUSH(&self->retired, view_retain(found));
         pthread_mutex_unlock(&self->switching);

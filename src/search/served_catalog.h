@@ -2,6 +2,7 @@
 #ifndef AISLE_SEARCH_SERVED_CATALOG_H
 #define AISLE_SEARCH_SERVED_CATALOG_H
 
+#include "search/plugin_counts.h"
 #include "search/view.h"
 
 #include <pthread.h>
@@ -13,6 +14,7 @@ typedef struct served_catalog {
     pthread_mutex_t switching; /* guards the views, and is held only to count one */
     view *live;
     VECTOR(view *) retired; /* oldest first */
+    plugin_counts plugin_counts;
     struct served_catalog *next;
 } served_catalog;
 

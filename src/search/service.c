@@ -113,8 +113,11 @@ static desk *borrow_desk(search_service *service)
 
 status reading_begin(reading *out, search_service *service, const read_request *request, error *err)
 {
-    *out = (reading){service, .sees_private = request->sees_private,
-                     .is_anonymous = request->is_anonymous, .clock_time = request->now,
+    *out = (reading){service,
+                     .sees_private = request->sees_private,
+                     .is_anonymous = request->is_anonymous,
+                     .is_operator = request->is_operator,
+                     .clock_time = request->now,
                      .now = request->now};
     err->parameter[0] = '\0';
 
@@ -155,7 +158,9 @@ status reading_choose_channel(reading *self, slice name, error *err)
     const channel *sold_on;
     status result = reading_find_channel(&sold_on, self, name, err);
 
-    if (result == STATUS_OK)
-        self->prices = pricing_open(self->service->prices, book, sold_on, self->now);
-    return result;
+    if (result != STATUS_OK)
+        return result;
+    self->sold_on = sold_on;
+    self->prices = pricing_open(self->service->prices, book, sold_on, self->now);
+    return STATUS_OK;
 }

@@ -16,6 +16,7 @@ typedef struct read_request {
     json_object *parameters;
     bool sees_private;
     bool is_anonymous; /* it came without a key, and reaches only public channels */
+    bool is_operator;  /* it may turn rules off, and read plugins' errors */
     int64_t now;       /* seconds since 1970, fixed once for the whole request */
 } read_request;
 
@@ -46,6 +47,10 @@ status search_get_offer(buffer *out, search_service *service, const read_request
 /* {"product", "release", "total", "price_range", "next", "offers": [...]}, cheapest first. */
 status search_get_product(buffer *out, search_service *service, const read_request *request,
                           slice product, error *err);
+
+/* {"plugins": [...]}: the live ones, with their counts in this service. The caller puts *out. */
+status search_report_plugins(json_object **out, search_service *service,
+                             const read_request *request, error *err);
 
 typedef enum parameter_kind {
     PARAMETER_TEXT,

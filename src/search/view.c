@@ -109,6 +109,9 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
     folder_lock_release(&lock);
     if (result == STATUS_OK)
         result = open_settings(self, target, name.search_revision, earlier, err);
+    if (result == STATUS_OK)
+        plugin_set_open(&self->plugins, self->settings->plugins, target->plugins_folder,
+                        self->release.language);
     if (result != STATUS_OK) {
         view_release(self);
         self = NULL;
@@ -119,13 +122,15 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
 
 view_name view_name_of(const view *self)
 {
-    return (view_name){self->release.release, self->pricing_version, self->search_revision};
+    return (view_name){self->release.release, self->pricing_version, self->search_revision,
+                       self->plugins.stamp};
 }
 
 bool view_is(const view *self, view_name name)
 {
     return self->release.release == name.release && self->pricing_version == name.pricing_version &&
-           self->search_revision == name.search_revision;
+           self->search_revision == name.search_revision &&
+           self->plugins.stamp == name.plugin_stamp;
 }
 
 view *view_retain(view *self)
@@ -140,12 +145,22 @@ void view_release(view *self)
         return;
     engine_release(self->engine);
     rule_book_release(self->prices);
+    plugin_set_close(&self->plugins);
     search_settings_release(self->settings);
     for (size_t i = 0; i < self->release.sources.count; i++)
         offer_set_release(self->offers[i]);
     free(self->offers);
     manifest_free(&self->release);
     free(self);
+}
+
+bool view_has_offer(const view *self, slice source, slice id)
+{
+    size_t at;
+    uint32_t entry;
+
+    return manifest_find(&at, &self->release, source) &&
+           snapshot_find(&entry, offer_set_snapshot(self->offers[at]), id);
 }
 
 status view_read_offer(offer *out, const view *self, offer_reader *reader, slice source, slice id,

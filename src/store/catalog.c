@@ -184,6 +184,7 @@ status catalog_open(catalog **out, const char *data_folder, slice name, catalog_
     target->folder = string_format("%s/catalogs/%s", data_folder, folder.text);
     target->snapshots_folder = string_format("%s/snapshots", target->folder);
     target->index_folder = string_format("%s/index", target->folder);
+    target->plugins_folder = string_format("%s/plugins", data_folder);
     target->work_folder = string_format("%s/work", target->folder);
     if ((result = files_make_folder(target->snapshots_folder, err)) != STATUS_OK ||
         (result = files_make_folder(target->index_folder, err)) != STATUS_OK ||
@@ -209,6 +210,7 @@ void catalog_close(catalog *target)
     free(target->snapshots_folder);
     free(target->index_folder);
     free(target->work_folder);
+    free(target->plugins_folder);
     free(target);
 }
 

@@ -1,6 +1,7 @@
 /* Where a catalog is kept. Commands and servers share the folder.
  *
  *   aisle.db                       the catalogs' names, keys, and the secret that signs cursors
+ *   plugins/NAME.lua               search plugins, which the operator puts there
  *   catalogs/RANDOM/catalog.db     configuration, sources, snapshots and releases
  *   catalogs/RANDOM/snapshots/     the offers
  *   catalogs/RANDOM/index/         derived from the snapshots
@@ -20,6 +21,7 @@ typedef struct catalog {
     char *snapshots_folder;
     char *index_folder;
     char *work_folder;
+    char *plugins_folder; /* which need not exist */
     database *db;
     unsigned char secret[CATALOG_SECRET_LENGTH];
 } catalog;
