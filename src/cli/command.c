@@ -87,6 +87,18 @@ exit_status command_fail(status failure, const error *err)
     return EXIT_FAILED;
 }
 
+exit_status command_finish(const invocation *call, status outcome, json_object *report,
+                           buffer *page, const error *err)
+{
+    if (outcome == STATUS_OK && call->wants_json)
+        output_json(report);
+    else if (outcome == STATUS_OK)
+        output_send(page);
+    buffer_free(page);
+    json_object_put(report);
+    return outcome == STATUS_OK ? EXIT_DONE : command_fail(outcome, err);
+}
+
 bool invocation_is_on(const invocation *call, const char *name)
 {
     return json_object_get_boolean(json_member(call->flags, name));

@@ -94,6 +94,10 @@ const char *flag_spelling(const char *name, arena *pool);
 /* Says what went wrong. Input that the user must correct is wrong usage. */
 exit_status command_fail(status failure, const error *err);
 
+/* Prints the report or the page, as was asked, or else the error. It frees both. */
+exit_status command_finish(const invocation *call, status outcome, json_object *report,
+                           buffer *page, const error *err);
+
 /* Whether one of the command's own switches was given. */
 bool invocation_is_on(const invocation *call, const char *name);
 

@@ -73,13 +73,7 @@ static exit_status run_keys(const invocation *call)
     else
         result = error_set(&err, STATUS_INVALID,
                            "use `keys create --role ROLE`, `keys list` or `keys revoke ID`");
-    if (result == STATUS_OK && call->wants_json)
-        output_json(report);
-    else if (result == STATUS_OK)
-        output_send(&page);
-    buffer_free(&page);
-    json_object_put(report);
-    return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
+    return command_finish(call, result, report, &page, &err);
 }
 
 static const flag flags[] = {

@@ -1,6 +1,5 @@
 #include "base/yaml_json.h"
 #include "cli/command.h"
-#include "cli/output.h"
 #include "cli/table.h"
 #include "release/pricing_edit.h"
 #include "release/pricing_history.h"
@@ -94,13 +93,7 @@ static exit_status run_pricing(const invocation *call)
         result =
             error_set(&err, STATUS_INVALID,
                       "use `pricing history`, `pricing show VERSION` or `pricing restore VERSION`");
-    if (result == STATUS_OK && call->wants_json)
-        output_json(report);
-    else if (result == STATUS_OK)
-        output_send(&page);
-    buffer_free(&page);
-    json_object_put(report);
-    return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
+    return command_finish(call, result, report, &page, &err);
 }
 
 static const flag flags[] = {
