@@ -2,7 +2,7 @@
 
 #include "base/http_client.h"
 #include "base/json_check.h"
-#include "base/schedule.h"
+#include "base/schedule_settings.h"
 #include "base/variables.h"
 
 enum { DEFAULT_MOVE = 10 * AMOUNT_UNIT, LARGEST_MOVE = 1000 * AMOUNT_UNIT };
@@ -36,29 +36,13 @@ static status check_path(json_object *value, error *err)
     return variables_check(json_slice(value), err);
 }
 
-static status check_schedule(json_object *value, error *err)
-{
-    schedule plan;
-
-    return schedule_parse(&plan, json_slice(value), err);
-}
-
-static status check_zone(json_object *value, error *err)
-{
-    time_zone *zone;
-    status result = time_zone_open(&zone, json_slice(value), err);
-
-    time_zone_free(zone);
-    return result;
-}
-
 status rates_fetch_check(json_object *fetch, error *err)
 {
     static const json_rule members[] = {
         {"url", RULE_TEXT, .check = check_url},
         {"path", RULE_TEXT, .check = check_path},
-        {"schedule", RULE_TEXT, .check = check_schedule},
-        {"time_zone", RULE_TEXT, .check = check_zone},
+        {"schedule", RULE_TEXT, .check = schedule_check_setting},
+        {"time_zone", RULE_TEXT, .check = schedule_check_zone},
         {"max_move", RULE_TEXT, .check = check_move},
         {0},
     };

@@ -1,7 +1,7 @@
 #include "release/source_config.h"
 
 #include "base/quantity.h"
-#include "base/schedule.h"
+#include "base/schedule_settings.h"
 #include "base/variables.h"
 #include "feed/fetch.h"
 #include "feed/stage.h"
@@ -29,22 +29,6 @@ static status check_url(json_object *value, error *err)
     return variables_check(json_slice(value), err);
 }
 
-static status check_schedule(json_object *value, error *err)
-{
-    schedule plan;
-
-    return schedule_parse(&plan, json_slice(value), err);
-}
-
-static status check_zone(json_object *value, error *err)
-{
-    time_zone *zone;
-    status result = time_zone_open(&zone, json_slice(value), err);
-
-    time_zone_free(zone);
-    return result;
-}
-
 static status check_lifetime(json_object *value, error *err)
 {
     int64_t seconds;
@@ -67,8 +51,8 @@ static status check_members(json_object *settings, const char *path, error *err)
     static const json_rule own[] = {
         {"path", RULE_LIST, .each = &one_path, .takes_one = true},
         {"url", RULE_LIST, .each = &one_url, .takes_one = true},
-        {"schedule", RULE_TEXT, .check = check_schedule},
-        {"time_zone", RULE_TEXT, .check = check_zone},
+        {"schedule", RULE_TEXT, .check = schedule_check_setting},
+        {"time_zone", RULE_TEXT, .check = schedule_check_zone},
         {"expire_after", RULE_TEXT, .check = check_lifetime},
         {"guards", RULE_OBJECT, .members = guard_rules},
         {"applies_to", RULE_LIST, .each = &one_source, .takes_one = true},
