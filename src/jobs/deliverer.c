@@ -1,8 +1,8 @@
 #include "jobs/deliverer.h"
 
+#include "jobs/catalog_finder.h"
 #include "jobs/courier.h"
 #include "jobs/task.h"
-#include "store/catalog.h"
 
 #include <stdatomic.h>
 #include <sys/resource.h>
@@ -23,11 +23,9 @@ struct deliverer {
     task *thread;
 
     /* The rest is that thread's. */
-    database *control;
-    int64_t control_mark;
+    catalog_finder finder;
     uint64_t told;
-    string_table names;
-    VECTOR(followed_catalog) catalogs; /* in the order of `names` */
+    VECTOR(followed_catalog) catalogs;
 };
 
 /* A failure is told when it starts, not at every tick. */
@@ -45,29 +43,11 @@ static void tell(const deliverer *self, uint64_t *told, const char *place, statu
     *told = trouble;
 }
 
-static status find_catalogs(deliverer *self, error *err)
+static void add_catalog(void *context, const char *name)
 {
-    json_object *rows = NULL;
-    status result = STATUS_OK;
-    int64_t mark;
+    deliverer *self = context;
 
-    if (self->control == NULL)
-        result = control_open(&self->control, self->data_folder, CATALOG_EXISTING, err);
-    if (self->control == NULL ||
-        (result = database_change_mark(&mark, self->control, err)) != STATUS_OK ||
-        mark == self->control_mark ||
-        (result = database_select(&rows, self->control, SQL("SELECT name FROM catalogs"), err)) !=
-            STATUS_OK)
-        return result;
-    self->control_mark = mark;
-    for (size_t i = 0; i < json_length(rows); i++) {
-        const char *name = json_member_string(json_object_array_get_idx(rows, i), "name");
-
-        if (string_table_add(&self->names, slice_of(name)) == self->catalogs.count)
-            VECTOR_PUSH(&self->catalogs, (followed_catalog){.name = memory_copy_string(name)});
-    }
-    json_object_put(rows);
-    return STATUS_OK;
+    VECTOR_PUSH(&self->catalogs, (followed_catalog){.name = memory_copy_string(name)});
 }
 
 /* Whether any catalog is busy. */
@@ -76,7 +56,8 @@ static bool tick(deliverer *self)
     bool is_busy = false;
     error err;
 
-    tell(self, &self->told, self->data_folder, find_catalogs(self, &err), &err);
+    tell(self, &self->told, self->data_folder,
+         catalog_finder_look(&self->finder, self->data_folder, add_catalog, self, &err), &err);
     for (size_t i = 0; i < self->catalogs.count; i++) {
         followed_catalog *followed = &self->catalogs.items[i];
         const catalog_address address = {self->data_folder, followed->name};
@@ -108,8 +89,7 @@ static void run(void *context)
         free(self->catalogs.items[i].name);
     }
     free(self->catalogs.items);
-    string_table_free(&self->names);
-    database_close(self->control);
+    catalog_finder_close(&self->finder);
 }
 
 status deliverer_start(deliverer **out, const char *data_folder, scheduler_log log, error *err)
@@ -118,7 +98,6 @@ status deliverer_start(deliverer **out, const char *data_folder, scheduler_log l
 
     self->data_folder = data_folder;
     self->log = log;
-    self->control_mark = -1;
     self->thread = task_start(run, self);
     *out = self->thread != NULL ? self : NULL;
     if (*out != NULL)

@@ -1,6 +1,7 @@
 #include "jobs/scheduler.h"
 
 #include "base/clock.h"
+#include "jobs/catalog_finder.h"
 #include "jobs/catalog_schedule.h"
 #include "jobs/schedule_log.h"
 #include "jobs/task.h"
@@ -15,11 +16,9 @@ struct scheduler {
     task *thread;
 
     /* The rest is that thread's. */
-    database *control;
+    catalog_finder finder;
     folder_lock leadership;
-    int64_t control_mark;
-    string_table names;
-    VECTOR(catalog_schedule *) catalogs; /* in the order of `names` */
+    VECTOR(catalog_schedule *) catalogs;
     error told;
 };
 
@@ -35,29 +34,11 @@ static status take_the_lead(scheduler *self, error *err)
     return result == STATUS_CONFLICT ? STATUS_OK : result;
 }
 
-static status find_catalogs(scheduler *self, error *err)
+static void add_catalog(void *context, const char *name)
 {
-    json_object *rows = NULL;
-    status result = STATUS_OK;
-    int64_t mark;
+    scheduler *self = context;
 
-    if (self->control == NULL)
-        result = control_open(&self->control, self->shared.data_folder, CATALOG_EXISTING, err);
-    if (self->control == NULL ||
-        (result = database_change_mark(&mark, self->control, err)) != STATUS_OK ||
-        mark == self->control_mark ||
-        (result = database_select(&rows, self->control, SQL("SELECT name FROM catalogs"), err)) !=
-            STATUS_OK)
-        return result;
-    self->control_mark = mark;
-    for (size_t i = 0; i < json_length(rows); i++) {
-        const char *name = json_member_string(json_object_array_get_idx(rows, i), "name");
-
-        if (string_table_add(&self->names, slice_of(name)) == self->catalogs.count)
-            VECTOR_PUSH(&self->catalogs, catalog_schedule_new(name, &self->shared));
-    }
-    json_object_put(rows);
-    return STATUS_OK;
+    VECTOR_PUSH(&self->catalogs, catalog_schedule_new(name, &self->shared));
 }
 
 static void tick(scheduler *self)
@@ -66,7 +47,8 @@ static void tick(scheduler *self)
     status result = take_the_lead(self, &err);
 
     if (result == STATUS_OK && self->leadership.held)
-        result = find_catalogs(self, &err);
+        result =
+            catalog_finder_look(&self->finder, self->shared.data_folder, add_catalog, self, &err);
     schedule_log_trouble(self->shared.log, &self->told, result, &err);
     for (size_t i = 0; i < self->catalogs.count; i++)
         catalog_schedule_tick(self->catalogs.items[i]);
@@ -87,8 +69,7 @@ static void run(void *context)
             usleep(NAP_MS * 1000);
     }
     free(self->catalogs.items);
-    string_table_free(&self->names);
-    database_close(self->control);
+    catalog_finder_close(&self->finder);
     folder_lock_release(&self->leadership);
 }
 
@@ -98,7 +79,6 @@ status scheduler_start(scheduler **out, const char *data_folder, scheduler_log l
 
     self->shared.data_folder = data_folder;
     self->shared.log = log;
-    self->control_mark = -1;
     self->thread = task_start(run, self);
     *out = self->thread != NULL ? self : NULL;
     if (*out != NULL)
