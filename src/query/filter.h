@@ -77,10 +77,10 @@ bool filter_mentions_only(const filter *node, field which);
 /* Whether a node of FILTER_AMOUNTS takes the amount. */
 bool filter_takes_amount(const filter *node, amount value);
 
+/* Whether a node of FILTER_SHARE takes the product. */
 static inline bool filter_takes_product(const filter *node, product_key key)
 {
-    return node->kind == FILTER_SHARE ? key.low % node->count == node->share
-                                      : product_key_equals(key, node->product);
+    return key.low % node->count == node->share;
 }
 
 #endif
