@@ -7,30 +7,6 @@
 #include "feed/settings.h"
 #include "pricing/rule_book.h"
 
-typedef enum fixed_column {
-    FIXED_CHANNEL,
-    FIXED_SOURCE,
-    FIXED_ID,
-    FIXED_PRICE,
-    FIXED_CURRENCY,
-    FIXED_STARTS,
-    FIXED_ENDS,
-    FIXED_DISCOUNTABLE,
-    FIXED_COLUMN_COUNT,
-} fixed_column;
-
-typedef struct fixed_header {
-    char separator;
-    size_t end; /* where the rows start */
-    uint64_t next_line;
-    size_t width;
-    size_t positions[FIXED_COLUMN_COUNT]; /* SIZE_MAX for one that is absent */
-} fixed_header;
-
-/* The first row that names an id and a price. The columns that mean nothing here are added to the
- * array. */
-status fixed_header_find(fixed_header *out, json_object *ignored, slice text, error *err);
-
 /* The caller sets the first seven. The rows borrow from the text and the book. */
 typedef struct fixed_table {
     const char *name; /* for messages */
