@@ -1,8 +1,8 @@
 #include "api/parameters.h"
 
+#include "base/utf8_text.h"
 #include "search/service.h"
 
-#include "base/utf8_text.h"
 #include <microhttpd.h>
 
 /* Far more than any route has names. It bounds the work of joining a list's pieces. */

@@ -1,4 +1,4 @@
-#include "base/yaml_json.h"
+#include "cli/config_file.h"
 #include "cli/import_summary.h"
 #include "cli/output.h"
 #include "cli/preview_page.h"
@@ -8,28 +8,8 @@
 #include "release/sources.h"
 
 #include <libgen.h>
-#include <stdio.h>
 
-enum { LARGEST_FILE = 64 * MIB, PIECE_SIZE = 64 * KIB, MOST_SHOWN_CHANGES = 30 };
-
-static status read_file(buffer *out, const char *path, error *err)
-{
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
-    status result = STATUS_OK;
-
-    if (file == NULL)
-        return error_system(err, "cannot open %s", path);
-    while (out->length <= LARGEST_FILE && !feof(file) && !ferror(file))
-        out->length += fread(buffer_reserve(out, PIECE_SIZE), 1, PIECE_SIZE, file);
-    if (ferror(file))
-        result = error_system(err, "cannot read %s", path);
-    else if (out->length > LARGEST_FILE)
-        result = error_set(err, STATUS_TOO_LARGE, "%s is over %d MiB; apply each section by itself",
-                           path, LARGEST_FILE / MIB);
-    if (file != stdin)
-        fclose(file);
-    return result;
-}
+enum { MOST_SHOWN_CHANGES = 30 };
 
 /* Paths start at the file's folder, wherever Aisle is later run from. */
 static void anchor_paths(json_object *document, const char *path)
@@ -48,17 +28,12 @@ static void anchor_paths(json_object *document, const char *path)
 
 static status read_document(json_object **out, const char *path, error *err)
 {
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
-    buffer text = {0};
-    status result = read_file(&text, path, err);
+    status result = config_file_read(out, path, err);
 
-    if (result == STATUS_OK)
-        result = yaml_read(out, buffer_slice(&text), name, err);
     if (result == STATUS_OK && (result = apply_check(*out, err)) != STATUS_OK)
-        error_prefix(err, "%s: ", name);
+        error_prefix(err, "%s: ", config_file_name(path));
     if (result == STATUS_OK)
         anchor_paths(*out, path);
-    buffer_free(&text);
     return result;
 }
 

@@ -67,6 +67,7 @@ extern const command sources_command;
 extern const command releases_command;
 extern const command rollback_command;
 extern const command search_command;
+extern const command evaluate_command;
 extern const command export_command;
 extern const command status_command;
 extern const command reindex_command;

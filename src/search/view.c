@@ -120,6 +120,20 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
     return result;
 }
 
+status view_try_section(view *self, const catalog *target, json_object *section, error *err)
+{
+    plugin_set_close(&self->plugins);
+    search_settings_release(self->settings);
+
+    status result = search_settings_compile(&self->settings, section, self->release.language, err);
+
+    if (result != STATUS_OK)
+        return result;
+    plugin_set_open(&self->plugins, self->settings->plugins, target->plugins_folder,
+                    self->release.language);
+    return plugin_set_refuse_faults(&self->plugins, err);
+}
+
 view_name view_name_of(const view *self)
 {
     return (view_name){self->release.release, self->pricing_version, self->search_revision,

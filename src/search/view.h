@@ -41,6 +41,10 @@ typedef struct view {
  * NULL after a failure. STATUS_NOT_FOUND: no such release. Plugins' files are read as they are now,
  * whatever the name's stamp. */
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err);
+
+/* Gives a view that nobody else holds a checked section `search` in place of the stored one. */
+status view_try_section(view *self, const catalog *target, json_object *section, error *err);
+
 view_name view_name_of(const view *self);
 bool view_is(const view *self, view_name name);
 view *view_retain(view *self);
