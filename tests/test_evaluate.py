@@ -58,6 +58,7 @@ def test_ndcg_follows_its_definition_on_random_judgments(aisle, depth):
     [
         JUDGMENTS.replace("query,id,rating", "Search Term,Product_ID,GRADE"),
         "\ufeffRatings of May\n\n" + JUDGMENTS.replace(",", ";").replace("3\n", "3,0\r\n;;\n", 1),
+        JUDGMENTS.replace(",3", ",3E+00"),
         JUDGMENTS.replace(",", "\t").encode("utf-16"),
         "id,query,docid,rating,final_rating,Source\n"
         + "".join(
@@ -68,6 +69,11 @@ def test_ndcg_follows_its_definition_on_random_judgments(aisle, depth):
 )
 def test_judgments_as_people_save_them(shop, text):
     assert evaluate(shop, text) == evaluate(shop, JUDGMENTS)
+
+
+def test_spaces_do_not_split_a_query(shop):
+    report = evaluate(shop, "query,id,rating\noled lg,tv2,1\noled\u00a0 lg ,tv1,1\n")
+    assert (report["queries"], report["recall"]) == (1, 0.5)
 
 
 def test_a_product_has_the_best_rating_of_its_offers(shop):
@@ -119,6 +125,7 @@ def test_refused_queries_and_failed_plugins_are_warned_of(shop):
         ("query,id\na,b\n", [], "found no header"),
         ("query,id,rating\n", [], "no row has a rating"),
         ("query,id,rating\n\na,b,good\n", [], 'j.csv:3: the rating "good"'),
+        ("query,id,rating\na,b,NaN\n", [], "no number from 0 up"),
         ("query,id,rating\na,b,-1\n", [], "no number from 0 up"),
         ("query,id,rating\n,b,1\n", [], "the query is missing"),
         ("query,id,rating\na,,1\n", [], "the id is missing"),

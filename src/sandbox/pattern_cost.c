@@ -251,11 +251,18 @@ void pattern_charge_gmatch(lua_State *state)
     walk_matches(&self, starting_place(&self), false, LUA_MAXINTEGER);
 }
 
-void pattern_charge_gsub(lua_State *state)
+uint64_t pattern_count_matches(lua_State *state)
 {
     walk self = walk_of(state);
-    uint64_t count = walk_matches(&self, 0, self.pattern.data[0] == '^',
-                                  luaL_optinteger(state, 4, LUA_MAXINTEGER));
+
+    return walk_matches(&self, 0, self.pattern.data[0] == '^',
+                        luaL_optinteger(state, 4, LUA_MAXINTEGER));
+}
+
+/* A replacement such as "%0%0" is read through for each match, even where it adds nothing. */
+void pattern_charge_gsub(lua_State *state)
+{
+    uint64_t count = pattern_count_matches(state);
 
     if (lua_type(state, 3) == LUA_TSTRING)
         sandbox_charge(state, count * lua_rawlen(state, 3) / 2);

@@ -10,4 +10,7 @@ void pattern_charge_match(lua_State *state);
 void pattern_charge_gmatch(lua_State *state);
 void pattern_charge_gsub(lua_State *state);
 
+/* The walk for gsub, which returns how many matches it found. */
+uint64_t pattern_count_matches(lua_State *state);
+
 #endif

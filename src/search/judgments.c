@@ -5,11 +5,10 @@
 #include "feed/reshaper.h"
 #include "feed/whole_file.h"
 #include "store/catalog.h"
-#include "text/value_key.h"
 
 #include <inttypes.h>
 
-enum { LARGEST_FILE_MIB = 256 };
+enum { LARGEST_FILE_MIB = 256, HIGHEST_RATING = 1000000000 };
 enum { COLUMN_QUERY, COLUMN_ID, COLUMN_RATING, COLUMN_SOURCE };
 
 static const named_column columns[] = {
@@ -36,15 +35,18 @@ typedef struct row_reader {
 
 static status read_rating(double *out, slice typed, buffer *text, error *err)
 {
+    char *end;
+
     buffer_clear(text);
     for (size_t i = 0; i < typed.length; i++)
         buffer_append_byte(text, (char)(typed.data[i] == ',' ? '.' : typed.data[i]));
-    if (!value_is_number(buffer_slice(text)) || typed.data[0] == '-')
+    *out = strtod(buffer_string(text), &end);
+    if (*end != '\0' || strspn(text->data, "0123456789.eE+-") < text->length ||
+        !(*out >= 0 && *out <= HIGHEST_RATING))
         return error_set(err, STATUS_INVALID,
                          "the rating \"%.*s\" is no number from 0 up; write 0 for a wrong hit, and "
                          "more for a better one",
                          SLICE_ARGUMENTS(slice_excerpt(typed)));
-    *out = strtod(buffer_string(text), NULL);
     return STATUS_OK;
 }
 
@@ -87,7 +89,9 @@ static status read_row(row_reader *reader, uint64_t line, error *err)
     if ((result = read_rating(&row.rating, rating, &reader->text, err)) != STATUS_OK ||
         (result = read_offer(&row.offer, reader, err)) != STATUS_OK)
         return result;
-    row.query = string_table_add(&reader->table->queries, query);
+    buffer_clear(&reader->text);
+    characters_collapse_spaces(&reader->text, query);
+    row.query = string_table_add(&reader->table->queries, buffer_slice(&reader->text));
     VECTOR_PUSH(&reader->table->rows, row);
     return STATUS_OK;
 }
