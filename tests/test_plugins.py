@@ -246,7 +246,9 @@ def test_a_file_is_reloaded_and_a_walk_keeps_the_one_that_it_began_with(shop):
 
 
 def test_a_cursor_keeps_the_order_of_a_plugin_that_is_not_repeatable(shop):
-    source = "function rerank(hits) aisle.sort_by(hits, function(h) return tostring(h):reverse() end) end"
+    source = """function rerank(hits)
+      aisle.sort_by(hits, function(hit) return tostring(hit):reverse() end)
+    end"""
     page = search_with(shop, source, "--limit", 1)
     found = ids(page)
     while page["next"]:

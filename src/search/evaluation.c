@@ -1,6 +1,6 @@
 #include "search/evaluation.h"
 
-#include "search/judged_offers.h"
+#include "search/answer_key.h"
 #include "search/search_run.h"
 #include "store/config.h"
 
@@ -11,13 +11,6 @@ enum { MOST_WARNINGS = 20 };
 
 /* Sums of the same gains in another order may differ by their rounding. */
 static const double least_change = 1e-9;
-
-typedef struct measures {
-    double ndcg;
-    double recall;
-    size_t unanswered;
-    size_t scored; /* queries with a rating above zero, of which the first two are sums */
-} measures;
 
 /* One section `search`, and its results so far. */
 typedef struct trial {
@@ -32,78 +25,9 @@ typedef struct evaluation {
     judged_offers offers;
     trial measured;
     trial baseline; /* without a view if nothing is compared */
+    answer_key key; /* of the query being measured */
     string_table warnings;
-
-    /* Of the query being measured. */
-    double *gains;       /* by unit */
-    VECTOR(double) best; /* each gain above zero, the highest first */
 } evaluation;
-
-static double discounted(double gain, size_t place)
-{
-    return gain / log2((double)place + 2);
-}
-
-static int compare_falling(const void *left, const void *right)
-{
-    return COMPARE(*(const double *)right, *(const double *)left);
-}
-
-/* A product has the best rating among its offers. What the catalog lacks still counts as missed. */
-static void take_gains(evaluation *self, const judgment *rows, size_t count)
-{
-    const uint32_t *unit_of = self->offers.unit_of;
-
-    self->best.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t unit = unit_of[rows[i].offer];
-
-        if (unit != JUDGED_MISSING)
-            self->gains[unit] = MINIMUM(self->gains[unit], -rows[i].rating);
-        else if (rows[i].rating > 0)
-            VECTOR_PUSH(&self->best, rows[i].rating);
-    }
-
-    /* They were gathered below zero, so that each product is listed once as it is turned round. */
-    for (size_t i = 0; i < count; i++) {
-        uint32_t unit = unit_of[rows[i].offer];
-
-        if (unit != JUDGED_MISSING && self->gains[unit] < 0) {
-            self->gains[unit] = -self->gains[unit];
-            VECTOR_PUSH(&self->best, self->gains[unit]);
-        }
-    }
-    memory_sort(self->best.items, self->best.count, sizeof(double), compare_falling);
-}
-
-static void drop_gains(evaluation *self, const judgment *rows, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (self->offers.unit_of[rows[i].offer] != JUDGED_MISSING)
-            self->gains[self->offers.unit_of[rows[i].offer]] = 0;
-    }
-}
-
-static measures score(evaluation *self, const engine_result *found)
-{
-    measures made = {.unanswered = found->total == 0, .scored = self->best.count > 0};
-    double ideal = 0;
-    uint32_t unit;
-
-    if (made.scored == 0)
-        return made;
-    for (size_t i = 0; i < MINIMUM(self->best.count, self->options->depth); i++)
-        ideal += discounted(self->best.items[i], i);
-    for (size_t i = 0; i < found->hit_count; i++) {
-        if (judged_offers_unit(&unit, &self->offers, &found->hits[i])) {
-            made.ndcg += discounted(self->gains[unit], i);
-            made.recall += self->gains[unit] > 0;
-        }
-    }
-    made.ndcg /= ideal;
-    made.recall /= (double)self->best.count;
-    return made;
-}
 
 static void set_mean(json_object *out, const char *name, double sum, size_t count)
 {
@@ -150,7 +74,7 @@ static status measure(json_object *out, evaluation *self, trial *tried, error *e
     status result = search_for(&found, self, &within, err);
 
     if (result == STATUS_OK) {
-        measures made = score(self, &found);
+        measures made = answer_key_score(&self->key, &found);
 
         set_mean(out, "ndcg", made.ndcg, made.scored);
         set_mean(out, "recall", made.recall, made.scored);
@@ -178,11 +102,11 @@ static status measure_queries(json_object *listed, evaluation *self, error *err)
             end++;
         json_set_slice(entry, "query", query);
         json_set_slice(self->parameters, "q", query);
-        take_gains(self, rows + start, end - start);
+        answer_key_take(&self->key, rows + start, end - start);
         result = measure(entry, self, &self->measured, err);
         if (result == STATUS_OK && self->baseline.view != NULL)
             result = measure(json_add_object(entry, "baseline"), self, &self->baseline, err);
-        drop_gains(self, rows + start, end - start);
+        answer_key_drop(&self->key, rows + start, end - start);
     }
     return result;
 }
@@ -222,7 +146,8 @@ static status find_offers(evaluation *self, error *err)
         (result = judged_offers_find(&self->offers, &self->live, self->options->table,
                                      common.query.by_product, err)) != STATUS_OK)
         return result;
-    self->gains =
+    self->key = (answer_key){&self->offers, .depth = self->options->depth};
+    self->key.gains =
         ARENA_ZEROED(&self->live.desk->pool, double, string_table_count(&self->offers.units));
     return STATUS_OK;
 }
@@ -298,7 +223,7 @@ status evaluation_run(json_object **report, search_service *service, const read_
         write_report(*report, &self, by_query);
     }
     json_object_put(by_query);
-    free(self.best.items);
+    free(self.key.best.items);
     string_table_free(&self.warnings);
     judged_offers_free(&self.offers);
     view_release(self.measured.view);

@@ -7,6 +7,7 @@
 typedef struct rule_finder {
     const rule_set *set;
     const reading *within;
+    const time_zone *zone;
     buffer *key;
     string_table categories; /* the keys of the filter's, and of all above them */
     VECTOR(fired_rule) found;
@@ -52,16 +53,16 @@ static bool is_on_channel(const search_rule *rule, const channel *sold_on)
     return rule->channels.count == 0;
 }
 
-static bool is_in_force(const search_rule *rule, const reading *within)
+static bool is_in_force(const search_rule *rule, const time_zone *zone, int64_t now)
 {
     /* No time zone moves a day's end further, so most past and future campaigns need none. */
     enum { MARGIN = 2 * SECONDS_PER_DAY };
     time_span unused = TIME_SPAN_ALL;
 
-    if ((rule->ends != MOMENT_NONE && moment_seconds(rule->ends) + MARGIN < within->now) ||
-        (rule->starts != MOMENT_NONE && moment_seconds(rule->starts) - MARGIN > within->now))
+    if ((rule->ends != MOMENT_NONE && moment_seconds(rule->ends) + MARGIN < now) ||
+        (rule->starts != MOMENT_NONE && moment_seconds(rule->starts) - MARGIN > now))
         return false;
-    return period_includes(&unused, rule->starts, rule->ends, within->sold_on->zone, within->now);
+    return period_includes(&unused, rule->starts, rule->ends, zone, now);
 }
 
 /* The key's first byte is still to be set. */
@@ -74,7 +75,7 @@ static void look_up(rule_finder *finder, trigger_kind kind, slice matched)
         return;
     for (const filed_rule *entry = finder->set->filed.items[number]; entry != NULL;
          entry = entry->next) {
-        if (is_in_force(entry->rule, finder->within) &&
+        if (is_in_force(entry->rule, finder->zone, finder->within->now) &&
             is_on_channel(entry->rule, finder->within->sold_on) &&
             is_in_category(entry->rule, &finder->categories))
             VECTOR_PUSH(&finder->found, (fired_rule){entry->rule, matched});
@@ -149,7 +150,8 @@ static void find_rules(rule_finder *finder, reading *within, const search_reques
 
 fired_rules rules_fire(reading *within, const search_request *request)
 {
-    rule_finder finder = {&within->view->settings->rules, within, .key = &within->desk->scratch};
+    rule_finder finder = {&within->view->settings->rules, within, within->sold_on->zone,
+                          .key = &within->desk->scratch};
 
     if (finder.set->count > 0)
         find_rules(&finder, within, request);
