@@ -13,14 +13,14 @@
 #include "feed/recipe.h"
 #include "query/filter.h"
 
-typedef enum rule_kind {
-    RULE_SET,
-    RULE_DEFAULT,
-    RULE_RENAME,
-    RULE_REPLACE,
-    RULE_CATEGORIES,
-    RULE_DROP,
-} rule_kind;
+typedef enum edit_kind {
+    EDIT_SET,
+    EDIT_DEFAULT,
+    EDIT_RENAME,
+    EDIT_REPLACE,
+    EDIT_CATEGORIES,
+    EDIT_DROP,
+} edit_kind;
 
 /* One field of a rule, or one line of its table of categories. */
 typedef struct rule_term {
@@ -31,7 +31,7 @@ typedef struct rule_term {
 } rule_term;
 
 typedef struct rule {
-    rule_kind kind;
+    edit_kind kind;
     const filter *condition; /* or NULL */
     rule_term *terms;        /* a table's are in order of their keys */
     size_t term_count;

@@ -105,13 +105,13 @@ static void apply_table(const rule *table, editor *edited)
                    (field_values){{edited->values.items, edited->values.count}, true});
 }
 
-static void apply_term(rule_kind kind, const rule_term *term, editor *edited)
+static void apply_term(edit_kind kind, const rule_term *term, editor *edited)
 {
-    if (kind == RULE_SET)
+    if (kind == EDIT_SET)
         editor_set(edited, &term->field, (field_values){term->values, true});
-    else if (kind == RULE_DEFAULT)
+    else if (kind == EDIT_DEFAULT)
         apply_default(term, edited);
-    else if (kind == RULE_RENAME)
+    else if (kind == EDIT_RENAME)
         apply_rename(term, edited);
     else
         apply_replace(term, edited);
@@ -124,11 +124,11 @@ bool rules_apply(const rule_list *rules, editor *edited)
 
         if (next->condition != NULL && !holds(next->condition, edited))
             continue;
-        if (next->kind == RULE_DROP)
+        if (next->kind == EDIT_DROP)
             return false;
-        if (next->kind == RULE_CATEGORIES)
+        if (next->kind == EDIT_CATEGORIES)
             apply_table(next, edited);
-        for (size_t term = 0; next->kind != RULE_CATEGORIES && term < next->term_count; term++)
+        for (size_t term = 0; next->kind != EDIT_CATEGORIES && term < next->term_count; term++)
             apply_term(next->kind, &next->terms[term], edited);
     }
     return true;

@@ -9,16 +9,16 @@ enum { MOST_RULES = 1000 };
 
 static const struct {
     const char *name;
-    rule_kind kind;
+    edit_kind kind;
     const char *example;
 } verbs[] = {
-    {"set", RULE_SET, "{\"brand\": \"Acme\"}"},
-    {"default", RULE_DEFAULT, "{\"condition\": \"new\"}"},
-    {"rename", RULE_RENAME, "{\"colour\": \"color\"}"},
-    {"replace", RULE_REPLACE, "{\"field\": \"title\", \"find\": \"old\", \"with\": \"new\"}"},
-    {"categories", RULE_CATEGORIES, "{\"Fernseher\": \"TV\"}"},
-    {"drop_if", RULE_DROP, NULL},
-    {"drop-if", RULE_DROP, NULL},
+    {"set", EDIT_SET, "{\"brand\": \"Acme\"}"},
+    {"default", EDIT_DEFAULT, "{\"condition\": \"new\"}"},
+    {"rename", EDIT_RENAME, "{\"colour\": \"color\"}"},
+    {"replace", EDIT_REPLACE, "{\"field\": \"title\", \"find\": \"old\", \"with\": \"new\"}"},
+    {"categories", EDIT_CATEGORIES, "{\"Fernseher\": \"TV\"}"},
+    {"drop_if", EDIT_DROP, NULL},
+    {"drop-if", EDIT_DROP, NULL},
 };
 
 static bool is_scalar(json_object *value)
@@ -113,18 +113,18 @@ static slice category_key(slice typed, arena *pool)
     return kept;
 }
 
-static status read_term(rule_term *out, rule_kind kind, const char *name, json_object *value,
+static status read_term(rule_term *out, edit_kind kind, const char *name, json_object *value,
                         arena *pool, error *err)
 {
     status result = STATUS_OK;
 
-    if (kind == RULE_CATEGORIES) {
+    if (kind == EDIT_CATEGORIES) {
         out->field.role = ROLE_CATEGORIES;
         out->sought = category_key(slice_of(name), pool);
     } else if ((result = read_field(&out->field, slice_of(name), pool, err)) != STATUS_OK) {
         return result;
     }
-    if (kind != RULE_RENAME)
+    if (kind != EDIT_RENAME)
         return read_values(out, name, value, pool, err);
     if (!json_object_is_type(value, json_type_string))
         return error_set(err, STATUS_INVALID, "%s needs its new name, as a text", name);
@@ -157,9 +157,9 @@ static int compare_terms(const void *left, const void *right)
 
 static status read_terms(rule *out, json_object *json, arena *pool, error *err)
 {
-    out->term_count = out->kind == RULE_REPLACE ? 1 : (size_t)json_object_object_length(json);
+    out->term_count = out->kind == EDIT_REPLACE ? 1 : (size_t)json_object_object_length(json);
     out->terms = ARENA_ZEROED(pool, rule_term, out->term_count);
-    if (out->kind == RULE_REPLACE)
+    if (out->kind == EDIT_REPLACE)
         return read_replacement(out->terms, json, pool, err);
 
     rule_term *next = out->terms;
@@ -170,7 +170,7 @@ static status read_terms(rule *out, json_object *json, arena *pool, error *err)
         if (result != STATUS_OK)
             return result;
     }
-    if (out->kind == RULE_CATEGORIES)
+    if (out->kind == EDIT_CATEGORIES)
         memory_sort(out->terms, out->term_count, sizeof(rule_term), compare_terms);
     return STATUS_OK;
 }
@@ -195,7 +195,7 @@ static status read_rule(rule *out, json_object *json, size_t position, arena *po
     while (verb < COUNT_OF(verbs) && json_member(json, verbs[verb].name) == NULL)
         verb++;
     if (verb == COUNT_OF(verbs) ||
-        json_object_object_length(json) != 1 + (condition != NULL && verbs[verb].kind != RULE_DROP))
+        json_object_object_length(json) != 1 + (condition != NULL && verbs[verb].kind != EDIT_DROP))
         return error_set(err, STATUS_INVALID,
                          "rule %zu must have one of set, default, rename, replace and categories, "
                          "with or without an if, or else a drop_if alone",
@@ -204,7 +204,7 @@ static status read_rule(rule *out, json_object *json, size_t position, arena *po
     json_object *body = json_member(json, verbs[verb].name);
 
     out->kind = verbs[verb].kind;
-    if (out->kind == RULE_DROP)
+    if (out->kind == EDIT_DROP)
         result = read_condition(out, body, pool, err);
     else if (!json_object_is_type(body, json_type_object))
         result = error_set(err, STATUS_INVALID, "write it like %s", verbs[verb].example);
@@ -232,7 +232,7 @@ status rules_read(rule_list *out, json_object *json, arena *pool, error *err)
             return result;
         for (size_t term = 0; term < items[i].term_count; term++) {
             const rule_term *given = &items[i].terms[term];
-            role which = items[i].kind == RULE_RENAME ? given->renamed.role : given->field.role;
+            role which = items[i].kind == EDIT_RENAME ? given->renamed.role : given->field.role;
 
             out->supplied |= which < ROLE_COUNT ? ROLE_BIT(which) : 0;
         }

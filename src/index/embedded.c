@@ -1,11 +1,13 @@
 #include "index/embedded.h"
 
-#include "index/search.h"
+#include "index/found_words.h"
+#include "index/vocabulary.h"
 
 typedef struct embedded {
     engine base;
     generation index;
     field_orders orders;
+    vocabulary words;
 } embedded;
 
 static status search_engine(engine_result *out, engine *base, const engine_query *query,
@@ -14,6 +16,18 @@ static status search_engine(engine_result *out, engine *base, const engine_query
     embedded *self = (embedded *)base;
 
     return index_search(out, &self->index, &self->orders, query, pool, err);
+}
+
+static uint64_t count_term(engine *base, slice term)
+{
+    return term_count_live(&((embedded *)base)->index, term);
+}
+
+static lexicon_list list_lexicons(engine *base)
+{
+    embedded *self = (embedded *)base;
+
+    return vocabulary_get(&self->words, &self->index);
 }
 
 static bool part_has_field(const generation_part *part, field which)
@@ -122,12 +136,15 @@ static void close_engine(engine *base)
     embedded *self = (embedded *)base;
 
     field_orders_free(&self->orders);
+    vocabulary_close(&self->words);
     generation_close(&self->index);
     free(self);
 }
 
 static const engine_functions functions = {
     .search = search_engine,
+    .count_term = count_term,
+    .lexicons = list_lexicons,
     .has_field = has_field,
     .attribute_names = attribute_names,
     .batches = list_batches,
@@ -142,8 +159,9 @@ status embedded_open(engine **out, const char *folder, file_name generation_name
     const generation *shared = earlier != NULL ? &((const embedded *)earlier)->index : NULL;
     status result = generation_open(&self->index, folder, generation_name, shared, err);
 
-    self->base = (engine){&functions, 1};
+    self->base = (engine){&functions, 1, self->index.totals.offers};
     pthread_mutex_init(&self->orders.making, NULL);
+    vocabulary_open(&self->words, earlier != NULL ? &((embedded *)earlier)->words : NULL);
     *out = result == STATUS_OK ? &self->base : NULL;
     if (result != STATUS_OK)
         close_engine(&self->base);

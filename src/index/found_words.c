@@ -1,7 +1,5 @@
 #include "index/found_words.h"
 
-#include <math.h>
-
 /* GTINs are in the dictionary of values already, so they are not terms too. */
 static holders find_gtin(search *self, const segment *offers, slice key)
 {
@@ -22,39 +20,137 @@ static holders find_gtin(search *self, const segment *offers, slice key)
 
     size_t count = self->run->count_common(bits, bits, offers->words);
 
-    return (holders){count, NULL, bits,
-                     memset(ARENA_ARRAY(self->pool, uint8_t, count), IMPACT_CODE, count)};
+    return (holders){
+        count, NULL, bits,
+        memset(ARENA_ARRAY(self->pool, uint8_t, count), IN_CODE << IMPACT_FIELD_SHIFT, count)};
 }
 
-static found_term find_term(search *self, slice term, bool is_gtin)
+static void prefetch_term(const generation *index, slice term)
 {
-    const generation *index = self->index;
-    holders *in_part = ARENA_ARRAY(self->pool, holders, index->count);
     uint64_t hash = slice_hash(term);
-    double offers = 0;
 
-    for (int step = 0; !is_gtin && step < DICTIONARY_PREFETCH_STEPS; step++) {
+    for (int step = 0; step < DICTIONARY_PREFETCH_STEPS; step++) {
         for (size_t i = 0; i < index->count; i++)
             dictionary_prefetch(&index->parts[i].segment->terms, hash, step);
     }
+}
+
+uint64_t term_count_live(const generation *index, slice term)
+{
+    uint64_t count = 0;
+
+    prefetch_term(index, term);
     for (size_t i = 0; i < index->count; i++) {
         const generation_part *part = &index->parts[i];
 
-        in_part[i] =
-            is_gtin ? find_gtin(self, part->segment, term) : segment_term(part->segment, term);
-        offers += (double)holders_count_among(in_part[i], part->live, part->segment->words);
+        count += holders_count_among(segment_term(part->segment, term), part->live,
+                                     part->segment->words);
     }
-    return (found_term){in_part, (float)log(((double)index->totals.offers + 1) / (offers + 0.5))};
+    return count;
 }
 
-static found_choice find_choice(search *self, const text_choice *choice)
-{
-    bool is_gtin = choice->gtin_key.length > 0;
-    slice_list terms = is_gtin ? (slice_list){&choice->gtin_key, 1} : choice->terms;
-    found_choice found = {ARENA_ARRAY(self->pool, found_term, terms.count), terms.count};
+/* The holders of several terms, each with its best impact. */
+typedef struct merger {
+    size_t term_count;
+    holders first;
+    uint64_t *bits;
+    uint8_t *by_offer; /* all zeros between two merges */
+} merger;
 
-    for (size_t i = 0; i < terms.count; i++)
-        found.terms[i] = find_term(self, terms.items[i], is_gtin);
+static void spread(merger *merged, const segment *offers, holders found)
+{
+    const uint8_t *impact = found.impacts;
+    uint8_t *by_offer = merged->by_offer;
+
+    holders_add_to(merged->bits, offers->words, found);
+    for (size_t i = 0; found.list != NULL && i < found.count; i++)
+        by_offer[found.list[i]] = MAXIMUM(by_offer[found.list[i]], impact[i]);
+    for (size_t word = 0; found.bits != NULL && word < offers->words; word++) {
+        for (uint64_t left = found.bits[word]; left != 0; left &= left - 1, impact++) {
+            uint8_t *best = &by_offer[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
+
+            *best = MAXIMUM(*best, *impact);
+        }
+    }
+}
+
+static void merger_add(merger *merged, search *self, const segment *offers, holders found)
+{
+    if (found.count == 0)
+        return;
+    if (merged->term_count++ == 0) {
+        merged->first = found;
+        return;
+    }
+    if (merged->by_offer == NULL)
+        merged->by_offer = ARENA_ZEROED(self->pool, uint8_t, self->largest_part);
+    if (merged->bits == NULL) {
+        merged->bits = ARENA_ZEROED(self->pool, uint64_t, offers->words);
+        spread(merged, offers, merged->first);
+    }
+    spread(merged, offers, found);
+}
+
+static holders merger_finish(merger *merged, search *self, const segment *offers)
+{
+    holders all = merged->first;
+
+    if (merged->bits != NULL) {
+        size_t count = self->run->count_common(merged->bits, merged->bits, offers->words);
+        uint8_t *impacts = ARENA_ARRAY(self->pool, uint8_t, count);
+
+        all = (holders){count, NULL, merged->bits, impacts};
+        for (size_t word = 0; word < offers->words; word++) {
+            for (uint64_t left = merged->bits[word]; left != 0; left &= left - 1)
+                *impacts++ = merged->by_offer[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
+        }
+        memset(merged->by_offer, 0, offers->count);
+    }
+    *merged = (merger){.by_offer = merged->by_offer};
+    return all;
+}
+
+static holders find_any(merger *merged, search *self, const segment *offers,
+                        const text_choice *choice)
+{
+    const dictionary *terms = &offers->terms;
+    slice prefix = choice->terms.items[0];
+
+    if (choice->kind == CHOICE_ANY) {
+        for (size_t i = 0; i < choice->terms.count; i++)
+            merger_add(merged, self, offers, segment_term(offers, choice->terms.items[i]));
+    } else {
+        for (uint32_t at = dictionary_lower_bound(terms, 0, terms->count, prefix);
+             at < terms->count && slice_starts_with(dictionary_get(terms, at), prefix); at++)
+            merger_add(merged, self, offers, postings_get(&offers->term_postings, at));
+    }
+    return merger_finish(merged, self, offers);
+}
+
+static found_choice find_choice(merger *merged, search *self, const text_choice *choice)
+{
+    const generation *index = self->index;
+    size_t count = choice->kind == CHOICE_ALL ? choice->terms.count : 1;
+    found_choice found = {ARENA_ARRAY(self->pool, found_term, count), count};
+
+    for (size_t at = 0; at < count; at++) {
+        holders *in_part = ARENA_ARRAY(self->pool, holders, index->count);
+        slice term = choice->terms.items[at];
+
+        found.terms[at].in_part = in_part;
+        if (choice->kind == CHOICE_ALL)
+            prefetch_term(index, term);
+        for (size_t i = 0; i < index->count; i++) {
+            const segment *offers = index->parts[i].segment;
+
+            if (choice->kind == CHOICE_ALL)
+                in_part[i] = segment_term(offers, term);
+            else if (choice->kind == CHOICE_GTIN)
+                in_part[i] = find_gtin(self, offers, term);
+            else
+                in_part[i] = find_any(merged, self, offers, choice);
+        }
+    }
     return found;
 }
 
@@ -62,13 +158,14 @@ const found_word *found_words_new(search *self)
 {
     const text_query *query = &self->query->text;
     found_word *words = ARENA_ARRAY(self->pool, found_word, query->count);
+    merger merged = {0};
 
     for (size_t i = 0; i < query->count; i++) {
         const text_word *word = &query->words[i];
 
         words[i] = (found_word){ARENA_ARRAY(self->pool, found_choice, word->count), word->count};
         for (size_t choice = 0; choice < word->count; choice++)
-            words[i].choices[choice] = find_choice(self, &word->choices[choice]);
+            words[i].choices[choice] = find_choice(&merged, self, &word->choices[choice]);
     }
     return words;
 }

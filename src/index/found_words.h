@@ -6,9 +6,9 @@
 
 typedef struct found_term {
     holders *in_part;
-    float rarity;
 } found_term;
 
+/* An offer needs all the terms. Those of which any will do have been merged into one. */
 typedef struct found_choice {
     found_term *terms;
     size_t count;
@@ -19,9 +19,11 @@ typedef struct found_word {
     size_t count;
 } found_word;
 
-/* One for each word of the query, in the search's arena. Rarity is among live offers alone, so a
- * score does not depend on how the index came to be. */
+/* One for each word of the query, in the search's arena. */
 const found_word *found_words_new(search *self);
+
+/* Deleted offers do not count, so that a score does not depend on how the index came to be. */
+uint64_t term_count_live(const generation *index, slice term);
 
 /* Whether the part has all the choice's terms. */
 static inline bool choice_is_possible(const found_choice *choice, size_t part)

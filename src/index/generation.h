@@ -20,7 +20,6 @@ typedef struct generation_totals {
     uint64_t offers;
     uint64_t products;
     uint64_t runs; /* those with a live offer */
-    uint64_t title_length;
     uint64_t description_length;
 } generation_totals;
 

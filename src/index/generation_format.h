@@ -12,7 +12,7 @@ enum generation_section {
     GENERATION_SECTION_COUNT,
 };
 
-#define GENERATION_KIND (&(container_kind){"AISLEGEN", 1, GENERATION_SECTION_COUNT})
+#define GENERATION_KIND (&(container_kind){"AISLEGEN", 2, GENERATION_SECTION_COUNT})
 
 typedef struct stored_part {
     file_name name;

@@ -60,7 +60,6 @@ static void count_part(census *self, size_t number)
             continue;
         self->stored[number].live_count++;
         self->totals.offers++;
-        self->totals.title_length += offers->lengths[i].title;
         self->totals.description_length += offers->lengths[i].description;
         if (offers->run_of[i] != counted_run) {
             counted_run = offers->run_of[i];

@@ -40,10 +40,17 @@ typedef struct kernels {
     void (*keep_within)(uint64_t *bits, size_t words, const int64_t *values, int64_t least,
                         int64_t most);
 
-    void (*weigh_lengths)(length_weights *out, const text_lengths *lengths, const uint16_t *offers,
-                          size_t count, const scoring *how);
-    void (*add_scores)(float *scores, const uint8_t *impacts, const length_weights *weights,
-                       size_t count, float rarity, const scoring *how);
+    /* Adds a word, given its impact in each match, to what is known of their titles. */
+    void (*add_to_titles)(const match_tally *titles, const uint8_t *impacts, size_t count,
+                          uint8_t span);
+
+    /* Multiplies each score by what its match's tally comes to. */
+    void (*total_up)(float *scores, const match_tally *titles, size_t count,
+                     const tally_scale *scale);
+
+    /* Multiplies the factor of each match that is in `chosen`, which has no other offers. */
+    void (*multiply_among)(float *factors, const ranked_bits *matches, const uint64_t *chosen,
+                           float factor);
 
     /* Falling scores give rising keys. */
     void (*scores_to_keys)(int64_t *keys, const float *scores, size_t count);

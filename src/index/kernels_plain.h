@@ -111,52 +111,43 @@ KERNEL static inline void plain_keep_within(uint64_t *bits, size_t words, const 
     }
 }
 
-KERNEL static inline void plain_weigh_lengths(length_weights *out, const text_lengths *lengths,
-                                              const uint16_t *offers, size_t count,
-                                              const scoring *how)
+KERNEL static inline void plain_add_to_titles(const match_tally *titles,
+                                              const uint8_t *restrict impacts, size_t count,
+                                              uint8_t span)
 {
-    enum { BATCH = 512 };
-    float *restrict title = out->title;
-    float *restrict description = out->description;
-    const length_norm of_title = how->title;
-    const length_norm of_description = how->description;
+    uint8_t *restrict covered = titles->covered;
+    uint8_t *restrict closeness = titles->closeness;
+    uint8_t *restrict previous = titles->previous;
 
-    for (size_t start = 0; start < count; start += BATCH) {
-        size_t size = count - start < BATCH ? count - start : BATCH;
-        text_lengths found[BATCH];
-
-        for (size_t i = 0; i < size; i++)
-            found[i] = lengths[offers[start + i]];
-        for (size_t i = 0; i < size; i++) {
-            title[start + i] =
-                of_title.weight / (of_title.base + of_title.slope * (float)found[i].title);
-            description[start + i] =
-                of_description.weight /
-                (of_description.base + of_description.slope * (float)found[i].description);
-        }
+    for (size_t i = 0; i < count; i++) {
+        covered[i] += impact_is_in_title(impacts[i]) ? span : 0;
+        closeness[i] += impact_closeness(previous[i], impacts[i], span);
+        previous[i] = impacts[i];
     }
 }
 
-KERNEL static inline void plain_add_scores(float *restrict scores, const uint8_t *impacts,
-                                           const length_weights *weights, size_t count,
-                                           float rarity, const scoring *how)
+KERNEL static inline void plain_total_up(float *restrict scores, const match_tally *titles,
+                                         size_t count, const tally_scale *scale)
 {
-    const float *title = weights->title;
-    const float *description = weights->description;
-    const scoring worth = *how;
+    const match_tally of = *titles;
+    const tally_scale by = *scale;
 
     for (size_t i = 0; i < count; i++) {
-        int impact = impacts[i];
-        float frequency =
-            (float)(impact / IMPACT_TITLE & IMPACT_MOST_REPEATS) * title[i] +
-            (float)(impact / IMPACT_DESCRIPTION & IMPACT_MOST_REPEATS) * description[i] +
-            (float)(impact / IMPACT_BRAND & 1) * worth.brand +
-            (float)(impact / IMPACT_CATEGORY & 1) * worth.category +
-            (float)(impact / IMPACT_CODE & 1) * worth.code +
-            (float)(impact / IMPACT_ATTRIBUTE & 1) * worth.attribute;
+        tally_factors found = tally_factors_of(&of, i, &by);
 
-        scores[i] += rarity * frequency / (worth.saturation + frequency);
+        scores[i] *= (of.named[i] * found.named + of.described[i] * found.described) *
+                     found.proximity * found.whole_title;
     }
+}
+
+KERNEL static inline void plain_multiply_among(float *factors, const ranked_bits *matches,
+                                               const uint64_t *chosen, float factor)
+{
+    const uint16_t *offers = matches->offers;
+    const float by_choice[] = {1, factor};
+
+    for (size_t i = 0, count = matches->count; i < count; i++)
+        factors[i] *= by_choice[bitset_has(chosen, offers[i])];
 }
 
 KERNEL static inline void plain_scores_to_keys(int64_t *keys, const float *scores, size_t count)

@@ -64,6 +64,13 @@ bool ranking_needs_scores(const ranking *best)
     return false;
 }
 
+bool ranking_only_counts(const ranking *best)
+{
+    const search *self = best->within;
+
+    return best->list.wanted == 0 && !(self->query->by_product && self->part->splits != NULL);
+}
+
 static size_t landmark_rank(const ranking *best, landmark *mark)
 {
     const segment *home = candidate_segment(&best->sort, &mark->hit);

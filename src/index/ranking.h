@@ -11,6 +11,9 @@ status ranking_new(ranking **out, search *self, error *err);
 
 bool ranking_needs_scores(const ranking *best);
 
+/* Whether ranking_count is all that the segment being searched needs. */
+bool ranking_only_counts(const ranking *best);
+
 /* These three take the matches of the segment being searched, in this order. The second is true if
  * it could leave out many that cannot be among the best, and has put the rest in `out`. */
 void ranking_count(ranking *best, const uint64_t *matches);

@@ -159,6 +159,10 @@ static void count_and_rank(search_plan *plan, search *self, const uint64_t *bits
         facet_count_add(plan->facets[i], self, matches);
     }
     ranking_count(plan->best, bits);
+    if (ranking_only_counts(plan->best)) {
+        search_return_bits(self, hopeful);
+        return;
+    }
     if (ranking_narrow(hopeful, plan->best, bits))
         matches = list_matches(plan, self, hopeful);
     else if (matches == NULL)
@@ -187,14 +191,34 @@ static void search_part(search_plan *plan, search *self, uint64_t *bits)
     self->parts[self->part_number].matches = bits;
 }
 
+static void enter_part(search *self, uint32_t number)
+{
+    self->part_number = number;
+    self->part = &self->index->parts[number];
+    self->segment = self->part->segment;
+}
+
+static score_explanation *explain_hit(search_plan *plan, search *self, const candidate *hit)
+{
+    uint64_t *bits = search_take_bits(self);
+
+    enter_part(self, hit->part);
+    self->prices = search_prices(self, hit->part);
+    bitset_clear(bits, self->segment->words);
+    bitset_add(bits, hit->offer);
+
+    score_explanation *why = text_score_explain(plan->scores, self, list_matches(plan, self, bits));
+
+    search_return_bits(self, bits);
+    return why;
+}
+
 static void search_parts(search_plan *plan, search *self)
 {
     for (uint32_t i = 0; i < self->index->count; i++) {
         uint64_t *bits = search_take_bits(self);
 
-        self->part_number = i;
-        self->part = &self->index->parts[i];
-        self->segment = self->part->segment;
+        enter_part(self, i);
         search_part(plan, self, bits);
         if (self->parts[i].matches == NULL)
             search_return_bits(self, bits);
@@ -228,5 +252,7 @@ status index_search(engine_result *out, const generation *index, field_orders *o
 
     out->hits = ARENA_ARRAY(pool, engine_hit, out->hit_count);
     hits_describe(out->hits, &self, page, out->hit_count);
+    for (size_t i = 0; query->explains && plan.scores != NULL && i < out->hit_count; i++)
+        out->hits[i].why = explain_hit(&plan, &self, &page[i]);
     return STATUS_OK;
 }

@@ -25,6 +25,8 @@ static bool open_offer_arrays(segment *self)
     self->run_of = array(&whole, self, SEGMENT_RUN_OF, count, sizeof(uint16_t));
     self->ranks = array(&whole, self, SEGMENT_RANKS, count, sizeof(uint16_t));
     self->lengths = array(&whole, self, SEGMENT_LENGTHS, count, sizeof(text_lengths));
+    self->popularity = container_array(file, SEGMENT_POPULARITY, count, sizeof(float));
+    self->named = array(&whole, self, SEGMENT_WORDS_NAMED, self->spellings.count, sizeof(uint32_t));
     self->hashes = array(&whole, self, SEGMENT_HASHES, count, sizeof(uint64_t));
     self->columns = (offer_columns){
         .serial = ++opened,
@@ -111,6 +113,7 @@ static bool open_sections(segment *self)
     self->words = bitset_words(self->count);
     self->run_count = summary->run_count;
     return dictionary_open(&self->terms, container_section(file, SEGMENT_TERMS)) &&
+           dictionary_open(&self->spellings, container_section(file, SEGMENT_WORDS)) &&
            dictionary_open(&self->values, container_section(file, SEGMENT_VALUES)) &&
            postings_open(&self->term_postings, file, SEGMENT_TERM_POSTINGS, self->terms.count,
                          self->count) &&

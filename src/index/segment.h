@@ -29,6 +29,8 @@ typedef struct segment {
     size_t words;
     dictionary terms;
     postings term_postings;
+    dictionary spellings; /* the entries of a lexicon */
+    const uint32_t *named;
     dictionary values;
     postings value_postings;
     dictionary field_names;
@@ -44,6 +46,7 @@ typedef struct segment {
     const uint16_t *ranks;
     const uint16_t *by_rank;
     const text_lengths *lengths;
+    const float *popularity; /* NULL if no offer has one */
     const uint64_t *hashes;
 } segment;
 

@@ -22,7 +22,9 @@ enum segment_section {
     SEGMENT_SUMMARY,
     SEGMENT_TERMS, /* a sorted, hashed dictionary */
     SEGMENT_TERM_POSTINGS,
-    SEGMENT_VALUES = SEGMENT_TERM_POSTINGS + POSTINGS_SECTION_COUNT,
+    SEGMENT_WORDS = SEGMENT_TERM_POSTINGS + POSTINGS_SECTION_COUNT, /* entries of a lexicon */
+    SEGMENT_WORDS_NAMED,                                            /* u32, beside those */
+    SEGMENT_VALUES,
     SEGMENT_VALUE_POSTINGS,
     SEGMENT_FIELD_NAMES = SEGMENT_VALUE_POSTINGS + POSTINGS_SECTION_COUNT, /* hashed */
     SEGMENT_FIELDS, /* stored_field for each name */
@@ -36,10 +38,11 @@ enum segment_section {
     SEGMENT_RUNS_BY_KEY,   /* u16 */
     SEGMENT_BY_RANK,       /* u16 */
     /* The rest have one item for each offer. */
-    SEGMENT_RUN_OF,  /* u16 */
-    SEGMENT_RANKS,   /* u16 */
-    SEGMENT_LENGTHS, /* text_lengths */
-    SEGMENT_HASHES,  /* offer_hash */
+    SEGMENT_RUN_OF,     /* u16 */
+    SEGMENT_RANKS,      /* u16 */
+    SEGMENT_LENGTHS,    /* text_lengths */
+    SEGMENT_POPULARITY, /* float, as popularity_share gives it; empty if no offer has one */
+    SEGMENT_HASHES,     /* offer_hash */
     SEGMENT_PRICES,
     SEGMENT_CURRENCIES,
     SEGMENT_SALE_PRICES, /* this and the next two may be empty, as in offer_columns */
@@ -50,7 +53,7 @@ enum segment_section {
 
 /* Raise the version with any change to the layout or to text analysis: the index is then rebuilt.
  */
-#define SEGMENT_KIND (&(container_kind){"AISLESEG", 3, SEGMENT_SECTION_COUNT})
+#define SEGMENT_KIND (&(container_kind){"AISLESEG", 4, SEGMENT_SECTION_COUNT})
 
 typedef struct segment_summary {
     uint32_t offer_count;

@@ -3,6 +3,7 @@
 #include "index/segment.h"
 #include "index/term_writer.h"
 #include "index/value_writer.h"
+#include "query/text_query.h"
 
 enum { MOST_BYTES = 256 * MIB };
 
@@ -13,6 +14,7 @@ struct segment_writer {
     buffer sections[SEGMENT_SECTION_COUNT]; /* those that are plain arrays */
     segment_summary summary;
     product_key product; /* of the latest offer */
+    bool has_popularity;
     bool has_sales;
     bool has_sale_dates;
     buffer scratch;
@@ -69,14 +71,17 @@ void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash
     }
 
     uint16_t run = (uint16_t)(writer->summary.run_count - 1);
+    float popularity = popularity_share(item->popularity);
 
     APPEND(writer, SEGMENT_RUN_OF, run);
+    APPEND(writer, SEGMENT_POPULARITY, popularity);
     APPEND(writer, SEGMENT_HASHES, hash);
     APPEND(writer, SEGMENT_PRICES, item->price);
     APPEND(writer, SEGMENT_CURRENCIES, item->currency);
     APPEND(writer, SEGMENT_SALE_PRICES, item->sale_price);
     APPEND(writer, SEGMENT_SALE_STARTS, item->sale_starts);
     APPEND(writer, SEGMENT_SALE_ENDS, item->sale_ends);
+    writer->has_popularity |= popularity > 0;
     writer->has_sales |= item->sale_price != AMOUNT_NONE;
     writer->has_sale_dates |= item->sale_starts != MOMENT_NONE || item->sale_ends != MOMENT_NONE;
     term_writer_add(writer->terms, item);
@@ -116,6 +121,8 @@ static void complete_arrays(segment_writer *writer)
     }
     qsort_r(sections[SEGMENT_RUNS_BY_KEY].data, writer->summary.run_count, sizeof(uint16_t),
             compare_runs, sections[SEGMENT_RUN_KEYS].data);
+    if (!writer->has_popularity)
+        buffer_clear(&sections[SEGMENT_POPULARITY]);
     if (!writer->has_sales)
         buffer_clear(&sections[SEGMENT_SALE_PRICES]);
     if (!writer->has_sale_dates) {

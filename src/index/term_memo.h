@@ -1,38 +1,53 @@
-/* Numbers the terms of a segment, and remembers each word's, since analysing every word anew would
- * be most of an import. */
+/* Numbers the terms and words of a segment, and remembers how each token reads, since reading every
+ * one anew would be most of an import. */
 #ifndef AISLE_INDEX_TERM_MEMO_H
 #define AISLE_INDEX_TERM_MEMO_H
 
-#include "base/string_table.h"
 #include "text/analyzer.h"
 
-typedef VECTOR(uint32_t) term_list;
+#define MEMO_NO_ENTRY UINT32_MAX
+
+typedef struct memo_term {
+    uint32_t number;
+    uint8_t word;
+    bool is_part; /* of a code, which says less than the whole */
+} memo_term;
+
+typedef struct memo_word {
+    uint32_t entry; /* in the lexicon */
+    uint32_t start; /* within its token */
+    uint32_t length;
+    word_class kind;
+} memo_word;
+
+typedef struct memo_token {
+    uint32_t first_term;
+    uint16_t term_count;
+    uint16_t common_count; /* the first so many are indexed in every field, the rest in names */
+    uint32_t first_word;
+    uint32_t word_count;
+} memo_token;
 
 /* Starts with only `words` set, which it borrows. */
 typedef struct term_memo {
     analyzer *words;
     string_table terms;
+    string_table entries;   /* of the segment's lexicon */
+    VECTOR(uint32_t) named; /* beside those */
     string_table spellings;
-    term_list spelling_terms;
-    struct short_word *short_words;
+    VECTOR(memo_token) tokens; /* beside those */
+    VECTOR(memo_term) token_terms;
+    VECTOR(memo_word) token_words;
+    struct short_token *short_tokens;
+    buffer scratch;
 } term_memo;
 
-/* A text and its terms. Variants share most of theirs, so the last one of each field is kept.
- * Starts as {0}. */
-typedef struct analysed_text {
-    buffer text;
-    term_list terms;
-} analysed_text;
+/* So many bytes past a token's start can be read, wherever its text ends. */
+enum { MEMO_PADDING = 12 };
 
-void term_memo_analyse(term_memo *memo, analysed_text *last, slice text);
+memo_token term_memo_read(term_memo *memo, const text_token *which);
 
-/* The number of a term that is not worth remembering a word for. */
-static inline uint32_t term_memo_add(term_memo *memo, slice term)
-{
-    return string_table_add(&memo->terms, term);
-}
-
+size_t term_memo_bytes(const term_memo *memo);
 void term_memo_free(term_memo *memo);
-void analysed_text_free(analysed_text *last);
 
 #endif

@@ -1,4 +1,5 @@
-/* Gathers the words of a segment's offers, and writes its terms, postings and text lengths. */
+/* Gathers the words of a segment's offers, and writes its terms, postings, lexicon and title
+ * lengths. */
 #ifndef AISLE_INDEX_TERM_WRITER_H
 #define AISLE_INDEX_TERM_WRITER_H
 

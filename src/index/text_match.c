@@ -58,17 +58,51 @@ static void add_word(uint64_t *bits, search *self, const found_word *word)
     }
 }
 
-static bool keep_any(uint64_t *bits, search *self, const found_word *words, size_t count)
+static bool keep_word(uint64_t *bits, search *self, const found_word *word)
 {
+    if (word->count == 1)
+        return keep_choice(bits, self, word->choices);
+
     uint64_t *any = search_take_bits(self);
 
     bitset_clear(any, self->segment->words);
-    for (size_t i = 0; i < count; i++)
-        add_word(any, self, &words[i]);
+    add_word(any, self, word);
 
     bool is_any_left = self->run->intersect(bits, any, self->segment->words);
 
     search_return_bits(self, any);
+    return is_any_left;
+}
+
+/* Keeps the offers that have enough of the counted words. */
+static bool keep_enough(uint64_t *bits, search *self, const found_word *words)
+{
+    const text_query *query = &self->query->text;
+    size_t length = self->segment->words;
+    uint64_t *having[QUERY_MAX_COUNTED]; /* at i, those with more than i of the words so far */
+    uint64_t *next = search_take_bits(self);
+
+    ASSERT(query->least <= QUERY_MAX_COUNTED);
+    for (size_t i = 0; i < query->least; i++)
+        bitset_clear(having[i] = search_take_bits(self), length);
+    for (size_t at = 0; at < query->count; at++) {
+        if (query->words[at].need != NEED_COUNTED ||
+            !word_is_possible(&words[at], self->part_number))
+            continue;
+        bitset_clear(next, length);
+        add_word(next, self, &words[at]);
+        for (size_t more = query->least - 1; more > 0; more--) {
+            for (size_t i = 0; i < length; i++)
+                having[more][i] |= having[more - 1][i] & next[i];
+        }
+        self->run->unite(having[0], next, length);
+    }
+
+    bool is_any_left = self->run->intersect(bits, having[query->least - 1], length);
+
+    for (size_t i = 0; i < query->least; i++)
+        search_return_bits(self, having[i]);
+    search_return_bits(self, next);
     return is_any_left;
 }
 
@@ -79,7 +113,8 @@ static void prefetch_postings(const found_word *words, const search *self)
     size_t next = self->part_number + 1;
 
     for (size_t i = 0; next < self->index->count && i < self->query->text.count; i++) {
-        holders found = words[i].choices[0].terms[0].in_part[next];
+        holders found =
+            words[i].count > 0 ? words[i].choices[0].terms[0].in_part[next] : (holders){0};
 
         if (found.list != NULL)
             prefetch_bytes(found.list, MINIMUM(found.count * sizeof *found.list, MOST_BYTES));
@@ -93,20 +128,16 @@ bool text_match_find(uint64_t *bits, const found_word *words, search *self)
 {
     const text_query *query = &self->query->text;
 
-    for (size_t i = 0; !query->any && i < query->count; i++) {
-        if (!word_is_possible(&words[i], self->part_number))
+    for (size_t i = 0; i < query->count; i++) {
+        if (query->words[i].need == NEED_REQUIRED &&
+            !word_is_possible(&words[i], self->part_number))
             return false;
     }
     prefetch_postings(words, self);
     part_copy_live(bits, self->part);
-    if (query->any && query->count > 0)
-        return keep_any(bits, self, words, query->count);
     for (size_t i = 0; i < query->count; i++) {
-        const found_word *word = &words[i];
-
-        if (word->count == 1 ? !keep_choice(bits, self, word->choices)
-                             : !keep_any(bits, self, word, 1))
+        if (query->words[i].need == NEED_REQUIRED && !keep_word(bits, self, &words[i]))
             return false;
     }
-    return true;
+    return query->least == 0 || keep_enough(bits, self, words);
 }

@@ -1,35 +1,81 @@
 #include "index/text_score.h"
 
 #include "index/filter_bits.h"
+#include "index/impact_worth.h"
+#include "text/phrases.h"
+
+enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2 };
+enum { USUAL_TITLE_WORDS = 12, LONG_DESCRIPTION_WORDS = 16 };
+
+/* How much of a description's worth goes with its length. */
+#define DESCRIPTION_BREVITY 0.8F
+#define MOST_BREVITY 0.9F
+
+/* For each match, the best of a word's choices so far. */
+typedef struct best_choices {
+    uint8_t *impacts;
+    uint8_t *numbers;
+    float *strengths;
+} best_choices;
+
+typedef struct word_share {
+    uint8_t impact;
+    float share;
+} word_share;
 
 struct text_score {
     const found_word *words;
-    scoring how;
-    length_weights weights;
-    uint8_t *impacts;
-    float *scores;
-    float *word_scores;
-    float *choice_scores;
+    impact_worth worth;
+    tally_scale scale;
+    match_tally tally;
+    float *scores; /* the product of the factors, until the tally is added up */
+    uint8_t *gathered;
+    uint8_t *weakest;
+    best_choices best;
+    score_explanation *why; /* set only while one offer is explained */
+    word_share *shares;     /* likewise */
 };
 
-static length_norm norm_of(float weight, float length_effect, uint64_t total, uint64_t offers)
+static length_norm norm_of(float brevity, double usual_length)
 {
-    double mean = (double)MAXIMUM(total, 1) / (double)MAXIMUM(offers, 1);
-
-    return (length_norm){weight, 1 - length_effect, (float)(length_effect / mean)};
+    return (length_norm){1 - brevity, (float)(brevity / usual_length)};
 }
 
-static scoring scoring_of(const generation_totals *totals)
+/* A short description is a second title. A long one is not, however long the others are. */
+static double usual_description(const generation_totals *totals)
 {
-    return (scoring){
-        .saturation = 1.2F,
-        .title = norm_of(3, 0.6F, totals->title_length, totals->offers),
-        .description = norm_of(0.3F, 0.6F, totals->description_length, totals->offers),
-        .brand = 2,
-        .category = 1.5F,
-        .code = 4,
-        .attribute = 0.5F,
+    double mean =
+        (double)MAXIMUM(totals->description_length, 1) / (double)MAXIMUM(totals->offers, 1);
+
+    return MINIMUM(mean, (double)LONG_DESCRIPTION_WORDS / DESCRIPTION_WORDS_PER_STEP);
+}
+
+static tally_scale scale_of(const text_query *query, const generation_totals *totals)
+{
+    tally_scale scale = {
+        .title = norm_of(MINIMUM(query->weights->brevity, MOST_BREVITY), USUAL_TITLE_WORDS),
+        .description = norm_of(DESCRIPTION_BREVITY, usual_description(totals)),
+        .for_whole_title = query->weights->whole_title - 1,
     };
+
+    for (size_t i = 0; i < query->count; i++) {
+        if (query->words[i].span > 0 && scale.full_span > 0)
+            scale.full_closeness += CLOSENESS_NEXT;
+        scale.full_span += query->words[i].span;
+    }
+    scale.per_span = 1 / (float)MAXIMUM(scale.full_span, 1);
+    scale.for_closeness = (query->weights->proximity - 1) / (float)MAXIMUM(scale.full_closeness, 1);
+    return scale;
+}
+
+static uint8_t *new_bytes(const search *self)
+{
+    return ARENA_ARRAY(self->pool, uint8_t, self->largest_part);
+}
+
+static float *new_floats(const search *self)
+{
+    return ARENA_ARRAY(self->pool, float, self->largest_part);
 }
 
 text_score *text_score_new(search *self, const found_word *words)
@@ -37,82 +83,243 @@ text_score *text_score_new(search *self, const found_word *words)
     text_score *text = ARENA_NEW(self->pool, text_score);
 
     text->words = words;
-    text->how = scoring_of(&self->index->totals);
-    text->weights.title = ARENA_ARRAY(self->pool, float, self->largest_part);
-    text->weights.description = ARENA_ARRAY(self->pool, float, self->largest_part);
-    text->impacts = ARENA_ARRAY(self->pool, uint8_t, self->largest_part);
-    text->scores = ARENA_ARRAY(self->pool, float, self->largest_part);
-    text->word_scores = ARENA_ARRAY(self->pool, float, self->largest_part);
-    text->choice_scores = ARENA_ARRAY(self->pool, float, self->largest_part);
+    impact_worth_fill(&text->worth, self->query->text.weights);
+    text->scale = scale_of(&self->query->text, &self->index->totals);
+    text->tally = (match_tally){ARENA_ARRAY(self->pool, text_lengths, self->largest_part),
+                                new_floats(self),
+                                new_floats(self),
+                                new_bytes(self),
+                                new_bytes(self),
+                                new_bytes(self)};
+    text->scores = new_floats(self);
+    text->gathered = new_bytes(self);
+    text->weakest = new_bytes(self);
+    text->best = (best_choices){new_bytes(self), new_bytes(self), new_floats(self)};
     return text;
 }
 
-static const uint8_t *gather(text_score *text, const search *self, holders found,
-                             const ranked_bits *matches)
+static void note_factor(const text_score *text, slice name, float factor)
+{
+    if (text->why != NULL && factor != 1)
+        text->why->factors[text->why->factor_count++] = (score_factor){name, factor};
+}
+
+static void gather(uint8_t *out, const search *self, holders found, const ranked_bits *matches)
 {
     if (found.bits != NULL)
-        self->run->gather_from_bits(text->impacts, matches, found.bits, found.impacts);
+        self->run->gather_from_bits(out, matches, found.bits, found.impacts);
     else
-        self->run->gather_from_list(text->impacts, matches, found.list, found.count, found.impacts);
-    return text->impacts;
+        self->run->gather_from_list(out, matches, found.list, found.count, found.impacts);
 }
 
-static void score_choice(float *scores, text_score *text, search *self, const found_choice *choice,
-                         const ranked_bits *matches, bool is_required)
+/* Several terms are as good as the weakest, but where all are in the title the last has the say. */
+static const uint8_t *impacts_of(text_score *text, const search *self, const found_choice *choice,
+                                 const ranked_bits *matches)
 {
-    if (!choice_is_possible(choice, self->part_number))
+    uint8_t *weakest = text->weakest;
+    uint8_t *next = text->gathered;
+
+    gather(weakest, self, choice->terms[0].in_part[self->part_number], matches);
+    for (size_t at = 1; at < choice->count; at++) {
+        gather(next, self, choice->terms[at].in_part[self->part_number], matches);
+        for (size_t i = 0, count = matches->count; i < count; i++)
+            weakest[i] = impact_is_in_title(weakest[i]) ? next[i] : MINIMUM(weakest[i], next[i]);
+    }
+    return weakest;
+}
+
+static void choose_best(text_score *text, const search *self, size_t number,
+                        const ranked_bits *matches)
+{
+    const text_word *word = &self->query->text.words[number];
+    const best_choices best = text->best;
+    size_t count = matches->count;
+
+    memset(best.impacts, 0, count);
+    memset(best.numbers, 0, count);
+    memset(best.strengths, 0, count * sizeof(float));
+    for (size_t at = 0; at < word->count; at++) {
+        const found_choice *choice = &text->words[number].choices[at];
+        float weight = word->choices[at].weight;
+
+        if (!choice_is_possible(choice, self->part_number))
+            continue;
+
+        const uint8_t *impacts = impacts_of(text, self, choice, matches);
+
+        for (size_t i = 0; i < count; i++) {
+            float strength =
+                weight * (text->worth.named[impacts[i]] + text->worth.described[impacts[i]]);
+
+            if (strength > best.strengths[i]) {
+                best.impacts[i] = impacts[i];
+                best.numbers[i] = (uint8_t)at;
+                best.strengths[i] = strength;
+            }
+        }
+    }
+}
+
+/* Most words have one choice, at full weight. Returns each match's impact. */
+static const uint8_t *add_word(text_score *text, const search *self, size_t number,
+                               const ranked_bits *matches)
+{
+    const text_word *word = &self->query->text.words[number];
+    const found_choice *first = text->words[number].choices;
+    const impact_worth *worth = &text->worth;
+    const match_tally tally = text->tally;
+    float importance = word->importance;
+    size_t count = matches->count;
+
+    if (word->count == 1 && word->choices->weight == 1 &&
+        choice_is_possible(first, self->part_number)) {
+        const uint8_t *impacts = impacts_of(text, self, first, matches);
+
+        text->best.numbers[0] = 0;
+        for (size_t i = 0; i < count; i++) {
+            tally.named[i] += importance * worth->named[impacts[i]];
+            tally.described[i] += importance * worth->described[impacts[i]];
+        }
+        return impacts;
+    }
+    choose_best(text, self, number, matches);
+    for (size_t i = 0; i < count; i++) {
+        float weight = word->choices[text->best.numbers[i]].weight;
+        float share = word->need == NEED_REQUIRED ? importance : importance * weight;
+
+        text->scores[i] *= word->need == NEED_REQUIRED ? weight : 1;
+        tally.named[i] += share * worth->named[text->best.impacts[i]];
+        tally.described[i] += share * worth->described[text->best.impacts[i]];
+    }
+    return text->best.impacts;
+}
+
+static void explain_word(text_score *text, const text_query *query, size_t number, uint8_t impact)
+{
+    const text_word *word = &query->words[number];
+    const text_choice *choice = &word->choices[text->best.numbers[0]];
+
+    if (impact == 0) {
+        note_factor(text, SLICE("missing_word"),
+                    word->need == NEED_COUNTED ? query->for_missing : 1);
         return;
-    for (size_t i = 0; i < choice->count; i++) {
-        holders found = choice->terms[i].in_part[self->part_number];
-        bool are_the_matches = is_required && found.count == matches->count;
-
-        self->run->add_scores(scores,
-                              are_the_matches ? found.impacts : gather(text, self, found, matches),
-                              &text->weights, matches->count, choice->terms[i].rarity, &text->how);
     }
+    text->why->words[number] = (word_explanation){choice, impact_field_name(impact), 0};
+    text->shares[number] =
+        (word_share){impact, word->importance * (word->need == NEED_REQUIRED ? 1 : choice->weight)};
+    if (word->need == NEED_REQUIRED)
+        note_factor(text, slice_of(choice->how), choice->weight);
+    if (word->is_thing)
+        note_factor(text,
+                    impact >> IMPACT_ROLE_SHIFT == ROLE_COMPANION ? SLICE("companion")
+                                                                  : SLICE("thing"),
+                    text->worth.role[impact]);
 }
 
-/* A word counts once, by its best choice. */
-static void score_choices(text_score *text, search *self, const found_word *word,
-                          const ranked_bits *matches)
+static void start_tally(const match_tally *tally, const segment *offers, const match_list *matches)
 {
-    memset(text->word_scores, 0, matches->count * sizeof(float));
-    for (size_t choice = 0; choice < word->count; choice++) {
-        memset(text->choice_scores, 0, matches->count * sizeof(float));
-        score_choice(text->choice_scores, text, self, &word->choices[choice], matches, false);
-        for (size_t i = 0; i < matches->count; i++)
-            text->word_scores[i] = MAXIMUM(text->word_scores[i], text->choice_scores[i]);
+    const text_lengths *lengths = offers->lengths;
+    const uint16_t *listed = matches->offers;
+    text_lengths *found = tally->lengths;
+    size_t count = matches->set.count;
+
+    for (size_t i = 0; i < count; i++)
+        found[i] = lengths[listed[i]];
+    memset(tally->named, 0, count * sizeof(float));
+    memset(tally->described, 0, count * sizeof(float));
+    memset(tally->covered, 0, count);
+    memset(tally->closeness, 0, count);
+    memset(tally->previous, 0, count);
+}
+
+static void score_words(text_score *text, const search *self, const match_list *matches)
+{
+    const text_query *query = &self->query->text;
+    size_t count = matches->set.count;
+    float *scores = text->scores;
+
+    start_tally(&text->tally, self->segment, matches);
+    for (size_t at = 0; at < query->count; at++) {
+        const text_word *word = &query->words[at];
+        const uint8_t *impacts = add_word(text, self, at, &matches->set);
+
+        if (word->span > 0)
+            self->run->add_to_titles(&text->tally, impacts, count, word->span);
+        for (size_t i = 0; word->is_thing && i < count; i++)
+            scores[i] *= text->worth.role[impacts[i]];
+        for (size_t i = 0; word->need == NEED_COUNTED && query->for_missing != 1 && i < count; i++)
+            scores[i] *= impacts[i] == 0 ? query->for_missing : 1;
+        if (text->why != NULL)
+            explain_word(text, query, at, impacts[0]);
     }
-    for (size_t i = 0; i < matches->count; i++)
-        text->scores[i] += text->word_scores[i];
+    self->run->total_up(scores, &text->tally, count, &text->scale);
+}
+
+static void weigh_popularity(text_score *text, const search *self, const match_list *matches)
+{
+    const float *shares = self->segment->popularity;
+    float most = self->query->text.weights->popularity - 1;
+
+    if (shares == NULL)
+        return;
+    for (size_t i = 0; i < matches->set.count; i++)
+        text->scores[i] *= 1 + most * shares[matches->offers[i]];
+    note_factor(text, SLICE("popularity"), 1 + most * shares[matches->offers[0]]);
+}
+
+static void apply_boost(text_score *text, search *self, const score_boost *boost,
+                        const ranked_bits *matches)
+{
+    uint64_t *passed = search_take_bits(self);
+
+    bitset_copy(passed, matches->bits, matches->words);
+    if (filter_narrow(passed, self, &boost->condition)) {
+        self->run->multiply_among(text->scores, matches, passed, boost->factor);
+        note_factor(text, boost->name, boost->factor);
+    }
+    search_return_bits(self, passed);
 }
 
 const float *text_score_matches(text_score *text, search *self, const match_list *matches)
 {
-    self->run->weigh_lengths(&text->weights, self->segment->lengths, matches->offers,
-                             matches->set.count, &text->how);
-    memset(text->scores, 0, matches->set.count * sizeof(float));
-    for (size_t i = 0; i < self->query->text.count; i++) {
-        const found_word *word = &text->words[i];
+    size_t count = matches->set.count;
+    float *scores = text->scores;
 
-        if (word->count == 1)
-            score_choice(text->scores, text, self, word->choices, &matches->set,
-                         !self->query->text.any);
-        else
-            score_choices(text, self, word, &matches->set);
-    }
-    for (size_t i = 0; self->query->text.count == 0 && i < matches->set.count; i++)
-        text->scores[i] = 1;
-    for (size_t at = 0; at < self->query->boosts.count; at++) {
-        const score_boost *boost = &self->query->boosts.items[at];
-        uint64_t *bits = search_take_bits(self);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = 1;
+    if (self->query->text.count > 0)
+        score_words(text, self, matches);
+    weigh_popularity(text, self, matches);
+    for (size_t i = 0; i < self->query->boosts.count; i++)
+        apply_boost(text, self, &self->query->boosts.items[i], &matches->set);
+    return scores;
+}
 
-        bitset_copy(bits, matches->set.bits, matches->set.words);
-        if (filter_narrow(bits, self, &boost->condition)) {
-            for (size_t i = 0; i < matches->set.count; i++)
-                text->scores[i] *= bitset_has(bits, matches->offers[i]) ? boost->factor : 1;
+score_explanation *text_score_explain(text_score *text, search *self, const match_list *one)
+{
+    const engine_query *query = self->query;
+    score_explanation *why = ARENA_NEW(self->pool, score_explanation);
+
+    why->words = ARENA_ZEROED(self->pool, word_explanation, query->text.count);
+    why->factors =
+        ARENA_ARRAY(self->pool, score_factor,
+                    FACTORS_PER_WORD * query->text.count + query->boosts.count + FIXED_FACTORS);
+    text->why = why;
+    text->shares = ARENA_ZEROED(self->pool, word_share, query->text.count);
+    text_score_matches(text, self, one);
+    if (query->text.count > 0) {
+        tally_factors found = tally_factors_of(&text->tally, 0, &text->scale);
+
+        for (size_t i = 0; i < query->text.count; i++) {
+            word_share of_word = text->shares[i];
+
+            why->words[i].score =
+                of_word.share * (text->worth.named[of_word.impact] * found.named +
+                                 text->worth.described[of_word.impact] * found.described);
         }
-        search_return_bits(self, bits);
+        note_factor(text, SLICE("proximity"), found.proximity);
+        note_factor(text, SLICE("whole_title"), found.whole_title);
     }
-    return text->scores;
+    text->why = NULL;
+    return why;
 }

@@ -12,4 +12,7 @@ text_score *text_score_new(search *self, const found_word *words);
 /* One score for each of the offers, borrowed until the next call. */
 const float *text_score_matches(text_score *text, search *self, const match_list *matches);
 
+/* For a list of one offer. */
+score_explanation *text_score_explain(text_score *text, search *self, const match_list *one);
+
 #endif

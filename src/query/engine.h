@@ -3,27 +3,12 @@
 #define AISLE_QUERY_ENGINE_H
 
 #include "query/prices.h"
+#include "query/text_query.h"
+#include "text/lexicon.h"
 
 #include <stdatomic.h>
 
 enum { SORT_MAX_TERMS = 8 };
-
-/* One way to satisfy a word of the query: by having all of these terms. */
-typedef struct text_choice {
-    slice_list terms;
-    slice gtin_key; /* or, unless this is empty, by having this GTIN */
-} text_choice;
-
-typedef struct text_word {
-    const text_choice *choices;
-    size_t count;
-} text_word;
-
-typedef struct text_query {
-    const text_word *words;
-    size_t count; /* zero matches every offer */
-    bool any;     /* one word is enough */
-} text_query;
 
 /* Multiplies the score of the offers that pass. Below one, it buries them. */
 typedef struct score_boost {
@@ -58,6 +43,7 @@ typedef struct engine_query {
     size_t sort_count;
     field_list variants;
     bool by_product;
+    bool explains;
     size_t offset;
     size_t limit;
     slice after; /* empty, or the `position` of an earlier result of the same query and view */
@@ -82,6 +68,7 @@ typedef struct engine_hit {
     size_t offers; /* the product's matching ones, which `price_range` is of */
     amount_range price_range;
     float score;
+    score_explanation *why; /* if the query asks for it, and is sorted by relevance */
     variant_list *variants; /* one for each field of the query's */
 } engine_hit;
 
@@ -118,6 +105,12 @@ typedef struct engine_functions {
     status (*search)(engine_result *out, engine *self, const engine_query *query, arena *pool,
                      error *err);
 
+    /* How many offers have the term, on any channel. */
+    uint64_t (*count_term)(engine *self, slice term);
+
+    /* Borrowed from the engine. */
+    lexicon_list (*lexicons)(engine *self);
+
     /* Whether any offer has a value for the field. */
     bool (*has_field)(engine *self, field which);
 
@@ -135,6 +128,7 @@ typedef struct engine_functions {
 struct engine {
     const engine_functions *functions;
     atomic_size_t holders;
+    uint64_t offer_count;
 };
 
 static inline engine *engine_retain(engine *self)

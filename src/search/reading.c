@@ -22,6 +22,11 @@ status reading_search(engine_result *out, reading *self, const engine_query *que
     return searched->functions->search(out, searched, query, &self->desk->pool, err);
 }
 
+lexicon_list reading_lexicons(const reading *self)
+{
+    return self->view->engine->functions->lexicons(self->view->engine);
+}
+
 status reading_find_channel(const channel **out, const reading *self, slice name, error *err)
 {
     status result = rule_book_find_channel(out, self->view->prices,

@@ -46,6 +46,7 @@ status reading_find_channel(const channel **out, const reading *self, slice name
 status reading_choose_channel(reading *self, slice name, error *err);
 
 analyzer *reading_analyzer(reading *self);
+lexicon_list reading_lexicons(const reading *self);
 
 /* Asks the view's engine. *out is in the reading's arena. */
 status reading_search(engine_result *out, reading *self, const engine_query *query, error *err);

@@ -1,6 +1,7 @@
 #include "search/result_json.h"
 
 #include "base/json_writer.h"
+#include "search/score_json.h"
 
 enum { HITS_AHEAD = 32, PERCENT_DECIMALS = 2 };
 
@@ -52,6 +53,7 @@ static void write_product(buffer *out, const reading *within, const search_reque
     price_range_write(out, hit->price_range, within->prices->decimals);
     if (request->query.variants.count > 0)
         write_variants(out, request, hit);
+    explanation_write(out, &request->query.text, hit);
 }
 
 static void prefetch_offers(const view *of_release, const engine_hit *hits, size_t count)

@@ -18,6 +18,8 @@ const search_parameter search_parameters[] = {
     {"q", PARAMETER_TEXT, "TEXT", "The words to find."},
     {"match", PARAMETER_TEXT, "all|any", "Whether an offer needs all the words, or any of them."},
     {"relax", PARAMETER_BOOLEAN, NULL, "With false, never loosen a search that finds nothing."},
+    {"prefix", PARAMETER_BOOLEAN, NULL, "The last word may be unfinished."},
+    {"explain", PARAMETER_BOOLEAN, NULL, "Say how each hit came by its score."},
     {"filter", PARAMETER_TEXT, "CONDITION", "Such as 'brand = \"Sony\" AND price <= 500'."},
     {"facets", PARAMETER_LIST, "FIELDS", "Count the hits by each of these fields."},
     {"facet_limit", PARAMETER_INTEGER, "N", "Values to list for each facet. Default: 10."},
@@ -167,9 +169,13 @@ static status read_plain(search_request *out, json_object *parameters, error *er
     status result;
 
     if ((result = parameter_text(&out->text, parameters, "q", err)) != STATUS_OK ||
-        (result = parameter_either(&query->text.any, parameters, "match", "all", "any", err)) !=
+        (result = parameter_either(&out->options.any, parameters, "match", "all", "any", err)) !=
             STATUS_OK ||
-        (result = parameter_boolean(&out->may_relax, parameters, "relax", err)) != STATUS_OK ||
+        (result = parameter_boolean(&out->options.may_relax, parameters, "relax", err)) !=
+            STATUS_OK ||
+        (result = parameter_boolean(&out->options.is_prefix, parameters, "prefix", err)) !=
+            STATUS_OK ||
+        (result = parameter_boolean(&query->explains, parameters, "explain", err)) != STATUS_OK ||
         (result = parameter_either(&by_offer, parameters, "group", "product", "none", err)) !=
             STATUS_OK ||
         (result = parameter_count(&query->limit, parameters, "limit", MOST_LIMIT, err)) !=
@@ -208,7 +214,7 @@ status search_request_read(search_request *out, const reading *within, json_obje
     buffer *identity = &within->desk->scratch;
     status result;
 
-    *out = (search_request){.may_relax = true,
+    *out = (search_request){.options.may_relax = true,
                             .query = {.limit = DEFAULT_LIMIT, .facet_limit = DEFAULT_FACET_LIMIT}};
     buffer_clear(identity);
     if ((result = parameters_check(parameters, known, err)) != STATUS_OK ||
@@ -224,9 +230,9 @@ status search_request_read(search_request *out, const reading *within, json_obje
             STATUS_OK)
         return result;
 
-    const uint64_t others[] = {
-        slice_hash(out->text), slice_hash(out->channel), query->text.any, out->may_relax,
-        query->by_product,     within->sees_private,     out->is_steered};
+    const uint64_t others[] = {slice_hash(out->text),  slice_hash(out->channel), out->options.any,
+                               out->options.may_relax, out->options.is_prefix,   query->by_product,
+                               within->sees_private,   out->is_steered};
 
     buffer_append_bytes(identity, others, sizeof others);
     out->hash = slice_hash(buffer_slice(identity));

@@ -3,7 +3,7 @@
 #define AISLE_SEARCH_SEARCH_REQUEST_H
 
 #include "search/offer_json.h"
-#include "search/reading.h"
+#include "search/query_text.h"
 
 enum { QUERY_MAX_BYTES = KIB, QUERY_MAX_WORDS = 32 };
 
@@ -16,9 +16,15 @@ typedef struct steering_notes {
     slice_list warnings;
 } steering_notes;
 
+typedef struct relaxation {
+    slice text;
+    const char *reason; /* NULL if nothing was relaxed */
+} relaxation;
+
 typedef struct search_request {
     slice text;
-    bool may_relax;
+    text_options options;
+    relaxation relaxed; /* set by the search */
     slice channel;
     slice cursor;
     engine_query query; /* without its words, position and prices, which depend on the view */

@@ -6,6 +6,7 @@
 #include "search/field_warnings.h"
 #include "search/parameter.h"
 #include "search/result_json.h"
+#include "search/score_json.h"
 #include "search/steering.h"
 
 enum { MOST_SEARCHES = 50, MICROSECONDS_PER_MILLISECOND = 1000 };
@@ -47,6 +48,7 @@ static status answer_search(buffer *out, reading *within, json_object *parameter
     search_write_page(out, within, &request, &found);
     JSON_WRITE_KEY(out, "degraded");
     json_write_raw(out, SLICE("false"));
+    relaxation_write(out, &request.relaxed);
     JSON_WRITE_KEY(out, "hits");
     if ((result = hits_write(out, within, &request, &found, true, err)) != STATUS_OK)
         return result;

@@ -6,6 +6,10 @@
 #include <stdio.h>
 
 static const json_rule members[] = {
+    {"ranking", RULE_OBJECT, .members = ranking_members},
+    {"relax", RULE_OBJECT, .members = relax_members},
+    {"synonyms", .kind = RULE_LIST},
+    {"stop_words", RULE_LIST, .each = &(const json_rule){.kind = RULE_TEXT}, .takes_one = true},
     {"rules", .kind = RULE_LIST},
     {"plugins", .kind = RULE_LIST},
     {0},
@@ -26,6 +30,11 @@ status search_settings_check(json_object *section, error *err)
 
 static status compile_parts(search_settings *self, json_object *section, error *err)
 {
+    status result =
+        text_settings_compile(&self->text, section, self->spoken.code, &self->pool, err);
+
+    if (result != STATUS_OK)
+        return result;
     self->plugins = json_object_get(json_member(section, "plugins"));
     return rule_set_compile(&self->rules, json_member(section, "rules"), self->spoken.code,
                             &self->pool, err);
@@ -59,6 +68,7 @@ void search_settings_release(search_settings *self)
 {
     if (self == NULL || --self->holders > 0)
         return;
+    text_settings_free(&self->text);
     rule_set_free(&self->rules);
     json_object_put(self->plugins);
     arena_free(&self->pool);

@@ -3,9 +3,8 @@
 #ifndef AISLE_SEARCH_SEARCH_SETTINGS_H
 #define AISLE_SEARCH_SEARCH_SETTINGS_H
 
-#include "base/arena.h"
-#include "base/json.h"
 #include "search/rule_set.h"
+#include "search/text_settings.h"
 #include "text/language.h"
 
 #include <stdatomic.h>
@@ -15,6 +14,7 @@
 typedef struct search_settings {
     atomic_size_t holders;
     language spoken;
+    text_settings text;
     arena pool; /* for whatever the parts keep */
     rule_set rules;
     json_object *plugins; /* as listed, or NULL; each view loads them, since files may change */

@@ -5,6 +5,7 @@
 #include <unicode/uscript.h>
 #include <unicode/ustring.h>
 #include <unicode/utf16.h>
+#include <unicode/utf8.h>
 
 enum { UTF8_BYTES_PER_UNIT = 3, FOLDED_UNITS_PER_UNIT = 3, REPLACEMENT_CHARACTER = 0xFFFD };
 
@@ -139,4 +140,68 @@ void unicode_strip_marks(buffer *out, slice text)
     wide.count = kept;
     normalize(&wide, unorm2_getNFCInstance);
     append_utf16(out, &wide);
+}
+
+/* Negative at the end of the text, and for bytes that are not UTF-8. */
+static UChar32 next_character(size_t *at, slice text)
+{
+    UChar32 character = -1;
+
+    if (*at < text.length)
+        U8_NEXT(text.data, *at, text.length, character);
+    return character;
+}
+
+size_t unicode_step(slice text)
+{
+    size_t at = 0;
+
+    next_character(&at, text);
+    return at;
+}
+
+size_t unicode_cluster_length(slice text)
+{
+    size_t end = unicode_step(text);
+
+    for (size_t at = end; u_charType(next_character(&at, text)) == U_NON_SPACING_MARK;)
+        end = at;
+    return end;
+}
+
+size_t unicode_character_count(slice text)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < text.length; i++)
+        count += !U8_IS_TRAIL(text.data[i]);
+    return count;
+}
+
+size_t unicode_cased_length(slice text)
+{
+    for (size_t end = 0, at = 0;; end = at) {
+        UChar32 character = next_character(&at, text);
+
+        if (character < 0x80 ? character < 0 || !ascii_is_letter((char)character)
+                             : !u_islower(character) && !u_isupper(character))
+            return end;
+    }
+}
+
+script_kind unicode_script_kind(slice text)
+{
+    enum { FIRST_UNSPACED = 0x0E00 };
+    size_t at = 0;
+    UChar32 character = next_character(&at, text);
+
+    if (character < FIRST_UNSPACED)
+        return SCRIPT_SPACED;
+    if (u_getIntPropertyValue(character, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT)
+        return SCRIPT_UNSPACED;
+    return u_isalpha(character) && (uscript_hasScript(character, USCRIPT_HAN) ||
+                                    uscript_hasScript(character, USCRIPT_HIRAGANA) ||
+                                    uscript_hasScript(character, USCRIPT_KATAKANA))
+               ? SCRIPT_IDEOGRAPHIC
+               : SCRIPT_SPACED;
 }

@@ -21,4 +21,24 @@ void unicode_fold_word(buffer *out, slice text);
  * because in Thai or kana they change the meaning. */
 void unicode_strip_marks(buffer *out, slice text);
 
+/* The bytes of the text's first character; zero for no text. */
+size_t unicode_step(slice text);
+
+/* The same with the marks that follow it. */
+size_t unicode_cluster_length(slice text);
+
+size_t unicode_character_count(slice text);
+
+/* The bytes at the text's start that are letters of an alphabet with capitals. */
+size_t unicode_cased_length(slice text);
+
+typedef enum script_kind {
+    SCRIPT_SPACED,
+    SCRIPT_UNSPACED,    /* an alphabet that is written without spaces, such as Thai */
+    SCRIPT_IDEOGRAPHIC, /* Chinese and Japanese */
+} script_kind;
+
+/* Of the text's first character. */
+script_kind unicode_script_kind(slice text);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/status.h"
+#include "text/unicode.h"
 
 #include <unicode/ubrk.h>
 #include <unicode/uchar.h>
@@ -127,6 +128,21 @@ static void split_with_icu(word_breaker *self, slice run)
     utext_close(&text);
 }
 
+/* ICU leaves digits and Latin letters stuck to Thai. */
+static void split_by_script(word_breaker *self, slice run)
+{
+    while (run.length > 0) {
+        bool is_spaced = unicode_script_kind(run) == SCRIPT_SPACED;
+        size_t end = 0;
+
+        while (end < run.length &&
+               (unicode_script_kind(slice_after(run, end)) == SCRIPT_SPACED) == is_spaced)
+            end += unicode_cluster_length(slice_after(run, end));
+        split_with_icu(self, slice_first(run, end));
+        run = slice_after(run, end);
+    }
+}
+
 /* Replaces each run that goes beyond ASCII by its words. */
 static void split_other_scripts(word_breaker *self)
 {
@@ -138,7 +154,7 @@ static void split_other_scripts(word_breaker *self)
         if (slice_is_ascii(run) || is_one_word(run))
             VECTOR_PUSH(&self->words, run);
         else
-            split_with_icu(self, run);
+            split_by_script(self, run);
     }
     self->words.count -= run_count;
     memmove(self->words.items, self->words.items + run_count, self->words.count * sizeof(slice));

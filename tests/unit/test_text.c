@@ -5,12 +5,16 @@
 static void assert_terms(const char *language, const char *text, const char *expected)
 {
     analyzer *words = analyzer_new(language);
-    slice_list found = analyzer_split(words, slice_of(text));
+    token_list found = analyzer_split(words, slice_of(text));
     buffer out = {0};
 
     for (size_t i = 0; i < found.count; i++) {
-        buffer_append_string(&out, i > 0 ? " " : "");
-        buffer_append(&out, analyzer_term(words, found.items[i]));
+        token_reading read = analyzer_read(words, &found.items[i]);
+
+        for (size_t at = 0; at < read.word_count; at++) {
+            buffer_append_string(&out, out.length > 0 ? " " : "");
+            buffer_append(&out, read.words[at].term);
+        }
     }
     assert_written(&out, expected);
     buffer_free(&out);
@@ -30,7 +34,7 @@ TEST(words_are_the_same_wherever_a_chunk_ends)
 
     for (int padding = 0; padding < 140; padding++) {
         buffer_clear(&text);
-        buffer_printf(&text, "%*s1.5 l'eau a.b né", padding, "");
+        buffer_printf(&text, "%*s1.5, l'eau a.b né", padding, "");
         assert_terms("xx", buffer_string(&text), "1.5 leau a b ne");
     }
     buffer_free(&text);

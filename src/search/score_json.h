@@ -1,0 +1,13 @@
+/* Writes what a search relaxed, and why a hit has its score. */
+#ifndef AISLE_SEARCH_SCORE_JSON_H
+#define AISLE_SEARCH_SCORE_JSON_H
+
+#include "search/search_request.h"
+
+/* The member `relaxed`, if anything was. */
+void relaxation_write(buffer *out, const relaxation *relaxed);
+
+/* The member `explain`, if the hit has an explanation. */
+void explanation_write(buffer *out, const text_query *asked, const engine_hit *hit);
+
+#endif

@@ -1,0 +1,27 @@
+/* What the analyzer's files share. */
+#ifndef AISLE_TEXT_ANALYZER_PARTS_H
+#define AISLE_TEXT_ANALYZER_PARTS_H
+
+#include "base/arena.h"
+#include "text/analyzer.h"
+#include "text/measure.h"
+#include "text/word_breaker.h"
+
+struct analyzer {
+    word_breaker *breaker;
+    struct sb_stemmer *stemmer;
+    grammar rules;
+    measure_reader measures;
+    VECTOR(text_token) tokens;
+    VECTOR(token_word) words;
+    VECTOR(token_alias) aliases;
+    arena strings; /* of the latest reading */
+    buffer folded;
+    buffer stripped;
+};
+
+/* These add to `strings`. */
+token_word word_read(analyzer *self, slice typed);
+slice word_join(analyzer *self, slice text);
+
+#endif

@@ -1,0 +1,88 @@
+#include "text/phrases.h"
+
+typedef enum gap_kind {
+    GAP_SPACE,
+    GAP_AND,    /* the words on both sides play one role */
+    GAP_COMMA,  /* a phrase ends */
+    GAP_CLAUSE, /* and so does what follows a `for` */
+} gap_kind;
+
+static bool is_all_lower(slice text)
+{
+    for (size_t at = 0; at < text.length; at++) {
+        if (text.data[at] < 'a' || text.data[at] > 'z')
+            return false;
+    }
+    return true;
+}
+
+static gap_kind gap_after(const phrase_word *left, bool heeds_case)
+{
+    const char *start = left->typed.data + left->typed.length;
+    slice gap = {start, (size_t)(left[1].typed.data - start)};
+    char initial = left[1].typed.data[0];
+    gap_kind kind = GAP_SPACE;
+
+    for (size_t at = 0; at < gap.length; at++) {
+        char byte = gap.data[at];
+        slice rest = slice_after(gap, at);
+
+        if (byte == ' ')
+            continue;
+        if (strchr("|;:>[]", byte) != NULL || (byte == '-' && gap.length > 2) ||
+            slice_starts_with(rest, SLICE("–")) || slice_starts_with(rest, SLICE("—")))
+            return GAP_CLAUSE;
+        if (strchr(",()", byte) != NULL || slice_starts_with(rest, SLICE("，")) ||
+            slice_starts_with(rest, SLICE("（")))
+            kind = GAP_COMMA;
+        else if (kind == GAP_SPACE && strchr("/&", byte) != NULL)
+            kind = GAP_AND;
+    }
+
+    /* Titles that are put together from fields run on in another letter case: `kettle Steel`. */
+    if (kind == GAP_SPACE && slice_is(gap, " ") && heeds_case && initial >= 'A' && initial <= 'Z' &&
+        is_all_lower(left->typed))
+        return GAP_COMMA;
+    return kind;
+}
+
+/* Walks from the end at which the language puts a phrase's noun. */
+static void find_things(phrase_word *words, size_t count, language_habits habits, bool heeds_case)
+{
+    bool is_open = true; /* the phrase has no thing yet */
+    bool follows_thing = false;
+
+    for (size_t step = 0; step < count; step++) {
+        phrase_word *at = &words[habits.head_first ? step : count - 1 - step];
+        gap_kind gap =
+            step == 0 ? GAP_CLAUSE : gap_after(habits.head_first ? at - 1 : at, heeds_case);
+
+        is_open |= gap >= GAP_COMMA || (gap == GAP_AND && follows_thing);
+        at->role = is_open || at->is_brand ? ROLE_THING : ROLE_QUALIFIER;
+        if (at->kind == WORD_AND)
+            is_open |= follows_thing;
+        else if (word_class_is_function(at->kind) || at->kind == WORD_MEASURE)
+            is_open |= !habits.head_first;
+        follows_thing = at->role == ROLE_THING;
+        if (at->kind == WORD_PLAIN && !at->is_brand)
+            is_open = false;
+    }
+}
+
+void phrases_read(phrase_word *words, size_t count, language_habits habits, bool heeds_case)
+{
+    bool is_companion = false;
+    bool is_named = false;
+
+    find_things(words, count, habits, heeds_case && !habits.compounds && !habits.head_first);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && is_companion && gap_after(&words[i - 1], false) == GAP_CLAUSE)
+            is_companion = false;
+        if (is_companion && !words[i].is_brand)
+            words[i].role = ROLE_COMPANION;
+
+        /* Where a title starts with `For`, nothing marks the end of what it is for. */
+        is_companion |= is_named && words[i].kind == WORD_FOR;
+        is_named |= words[i].kind == WORD_PLAIN && !words[i].is_brand;
+    }
+}
