@@ -100,6 +100,9 @@ typedef struct tally_factors {
 /* A description mostly says again what the title does, so the weaker of the two adds less. */
 #define WEAKER_FIELD 0.1F
 
+/* However long it is, a description stays ahead of what is corrected or out of stock. */
+#define MOST_SPREAD 4.0F
+
 /* How soon a description levels off, for the words that the title lacks. */
 #define LONE_DESCRIPTION 0.6F
 
@@ -118,8 +121,8 @@ static inline tally_factors tally_factors_of(const match_tally *tally, size_t at
         1 / (scale->title.base +
              scale->title.slope *
                  (float)(lengths.title > SHORT_TITLE_WORDS ? lengths.title : SHORT_TITLE_WORDS));
-    float described =
-        1 / (scale->description.base + scale->description.slope * (float)lengths.description);
+    float spread = scale->description.base + scale->description.slope * (float)lengths.description;
+    float described = 1 / (spread < MOST_SPREAD ? spread : MOST_SPREAD);
     float untitled = 1 - (float)covered * scale->per_span;
 
     described /= 1 + LONE_DESCRIPTION * untitled * tally->described[at] * described;

@@ -121,7 +121,7 @@ static void count_as_named(term_writer *writer, const field_terms *name)
     }
 }
 
-static void add_category(term_writer *writer, slice path)
+static void add_category(term_writer *writer, slice path, impact_field of_name)
 {
     const char *mark = memrchr(path.data, '>', path.length);
     size_t name_start = mark != NULL ? (size_t)(mark + 1 - path.data) : 0;
@@ -131,8 +131,25 @@ static void add_category(term_writer *writer, slice path)
     field_terms_read_name(&writer->category_name, &writer->memo, slice_after(path, name_start),
                           NULL);
     add_field(writer, &writer->category_path, IN_CATEGORY, IN_CATEGORY);
-    add_field(writer, &writer->category_name, IN_CATEGORY_NAME, IN_CATEGORY);
+    add_field(writer, &writer->category_name, of_name, IN_CATEGORY);
     count_as_named(writer, &writer->category_name);
+}
+
+/* Feeds also list a path's levels one by one, so only the last of the deepest names the offer. */
+static void add_categories(term_writer *writer, slice_list paths)
+{
+    size_t deepest = 0;
+
+    for (size_t i = 0, most = 0; paths.count > 1 && i < paths.count; i++) {
+        size_t depth = 0;
+
+        for (size_t at = 0; at < paths.items[i].length; at++)
+            depth += paths.items[i].data[at] == '>';
+        deepest = depth >= most ? i : deepest;
+        most = MAXIMUM(most, depth);
+    }
+    for (size_t i = 0; i < paths.count; i++)
+        add_category(writer, paths.items[i], i == deepest ? IN_CATEGORY_NAME : IN_CATEGORY);
 }
 
 static bool is_plain_code(slice code)
@@ -187,7 +204,7 @@ static uint8_t title_impact(uint8_t mark, uint8_t impact, bool is_brand)
         return impact;
 
     /* The category knows better than word order what the offer is. */
-    if (where == IN_CATEGORY_NAME)
+    if (where == IN_CATEGORY_NAME && mark >> IMPACT_ROLE_SHIFT != ROLE_COMPANION)
         mark |= ROLE_THING << IMPACT_ROLE_SHIFT | IMPACT_STRESSED;
     return (impact & IMPACT_MOST_REPEATS) != 0 ? mark | IMPACT_DESCRIBED : mark;
 }
@@ -225,8 +242,7 @@ void term_writer_add(term_writer *writer, const offer *item)
         field_terms_read_prose(&writer->attribute, &writer->memo, item->attributes[i].value);
         add_field(writer, &writer->attribute, IN_ATTRIBUTE, IN_ATTRIBUTE);
     }
-    for (size_t i = 0; i < item->categories.count; i++)
-        add_category(writer, item->categories.items[i]);
+    add_categories(writer, item->categories);
     if (!slice_equals(item->brand, buffer_slice(&writer->brand.text)))
         field_terms_forget(&writer->title);
     field_terms_read_name(&writer->brand, &writer->memo, item->brand, NULL);

@@ -4,8 +4,10 @@
 #include "index/impact_worth.h"
 #include "text/phrases.h"
 
+#include <math.h>
+
 enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2 };
-enum { USUAL_TITLE_WORDS = 12, LONG_DESCRIPTION_WORDS = 16 };
+enum { USUAL_TITLE_WORDS = 12, SHORT_DESCRIPTION_WORDS = 4, LONG_DESCRIPTION_WORDS = 16 };
 
 /* How much of a description's worth goes with its length. */
 #define DESCRIPTION_BREVITY 0.8F
@@ -47,7 +49,9 @@ static double usual_description(const generation_totals *totals)
     double mean =
         (double)MAXIMUM(totals->description_length, 1) / (double)MAXIMUM(totals->offers, 1);
 
-    return MINIMUM(mean, (double)LONG_DESCRIPTION_WORDS / DESCRIPTION_WORDS_PER_STEP);
+    return fmin(fmax(mean * DESCRIPTION_WORDS_PER_STEP, SHORT_DESCRIPTION_WORDS),
+                LONG_DESCRIPTION_WORDS) /
+           DESCRIPTION_WORDS_PER_STEP;
 }
 
 static tally_scale scale_of(const text_query *query, const generation_totals *totals)

@@ -71,19 +71,13 @@ static void move_thing(query_words *words, query_word *anchor)
 
 static status name_kept(slice *out, reading *within, const text_query *asked, error *err)
 {
-    static const sort_term by_relevance = {.by_relevance = true};
-    engine *searched = within->view->engine;
-    arena *pool = &within->desk->pool;
-    engine_query query = {
-        *asked,           FILTER_EVERYTHING, .sort = &by_relevance,   .sort_count = 1,
-        .explains = true, .limit = 1,        .prices = within->prices};
     buffer *text = &within->desk->scratch;
-    engine_result found;
-    status result = searched->functions->search(&found, searched, &query, pool, err);
+    const word_explanation *best;
+    status result = query_text_best(&best, within, asked, err);
 
     buffer_clear(text);
-    for (size_t i = 0; result == STATUS_OK && found.hit_count > 0 && i < asked->count; i++) {
-        const text_choice *choice = found.hits[0].why->words[i].choice;
+    for (size_t i = 0; best != NULL && i < asked->count; i++) {
+        const text_choice *choice = best[i].choice;
 
         if (choice == NULL || asked->words[i].need == NEED_OPTIONAL)
             continue;
@@ -91,7 +85,7 @@ static status name_kept(slice *out, reading *within, const text_query *asked, er
         buffer_append(text, strcmp(choice->how, "number") == 0 ? choice->terms.items[0]
                                                                : asked->words[i].typed);
     }
-    *out = arena_copy(pool, buffer_slice(text));
+    *out = arena_copy(&within->desk->pool, buffer_slice(text));
     return result;
 }
 

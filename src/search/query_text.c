@@ -142,7 +142,7 @@ text_query query_text_ask(const reading *within, const query_words *words)
     arena *pool = &within->desk->pool;
     slice typed = slice_trim(words->text);
     text_query asked = {ARENA_ARRAY(pool, text_word, words->count + words->hints.count + 1),
-                        .for_missing = MISSING_WORD, .weights = &settings->weights};
+                        .for_missing = MISSING_WORD};
     float total = 0;
 
     for (size_t i = 0; i < words->count; i++) {
@@ -179,13 +179,24 @@ text_query query_text_ask(const reading *within, const query_words *words)
 status query_text_count(uint64_t *out, reading *within, const text_query *asked, bool by_product,
                         error *err)
 {
-    engine *searched = within->view->engine;
-    engine_query query = {*asked, FILTER_EVERYTHING, .by_product = by_product,
-                          .prices = within->prices};
+    engine_query query = {*asked, FILTER_EVERYTHING, .by_product = by_product};
     engine_result found = {0};
-    status result = searched->functions->search(&found, searched, &query, &within->desk->pool, err);
+    status result = reading_search(&found, within, &query, err);
 
     *out = found.total;
+    return result;
+}
+
+status query_text_best(const word_explanation **out, reading *within, const text_query *asked,
+                       error *err)
+{
+    static const sort_term by_relevance = {.by_relevance = true};
+    engine_query query = {*asked,          FILTER_EVERYTHING, .sort = &by_relevance,
+                          .sort_count = 1, .explains = true,  .limit = 1};
+    engine_result found;
+    status result = reading_search(&found, within, &query, err);
+
+    *out = result == STATUS_OK && found.hit_count > 0 ? found.hits[0].why->words : NULL;
     return result;
 }
 

@@ -26,6 +26,10 @@ text_query query_text_ask(const reading *within, const query_words *words);
 status query_text_count(uint64_t *out, reading *within, const text_query *asked, bool by_product,
                         error *err);
 
+/* What the best hit has of each word. *out is NULL if there is no hit. */
+status query_text_best(const word_explanation **out, reading *within, const text_query *asked,
+                       error *err);
+
 /* The terms that are typed as `text`, as a choice. */
 text_choice query_text_choice(reading *within, slice text, float weight, const char *how);
 

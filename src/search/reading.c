@@ -17,9 +17,20 @@ analyzer *reading_analyzer(reading *self)
 
 status reading_search(engine_result *out, reading *self, const engine_query *query, error *err)
 {
+    const text_settings *settings = &self->view->settings->text;
     engine *searched = self->view->engine;
+    size_t count = query->boosts.count;
+    score_boost *boosts = ARENA_ARRAY(&self->desk->pool, score_boost, count + 1);
+    engine_query whole = *query;
 
-    return searched->functions->search(out, searched, query, &self->desk->pool, err);
+    for (size_t i = 0; i < count; i++)
+        boosts[i] = query->boosts.items[i];
+    boosts[count] = (score_boost){settings->out_of_stock, settings->weights.out_of_stock,
+                                  SLICE("out_of_stock")};
+    whole.boosts = (boost_list){boosts, count + 1};
+    whole.text.weights = &settings->weights;
+    whole.prices = self->prices;
+    return searched->functions->search(out, searched, &whole, &self->desk->pool, err);
 }
 
 lexicon_list reading_lexicons(const reading *self)

@@ -48,7 +48,8 @@ status reading_choose_channel(reading *self, slice name, error *err);
 analyzer *reading_analyzer(reading *self);
 lexicon_list reading_lexicons(const reading *self);
 
-/* Asks the view's engine. *out is in the reading's arena. */
+/* Asks the view's engine, with the chosen channel's prices and the catalog's weights. *out is in
+ * the reading's arena. */
 status reading_search(engine_result *out, reading *self, const engine_query *query, error *err);
 
 /* The field itself or, if the caller may not see it, one that no offer has. */

@@ -15,7 +15,7 @@ enum { RARE_OFFERS = 5, FAR_RARER = 10 };
 #define NEVER_NAMED 0.2
 #define SLIP_OF_FINGERS 3.0
 #define RUN_TOGETHER 0.3
-#define RUN_WITH_LETTER 0.02
+#define RUN_WITH_LETTER 1.5 /* only where most offers with the word have the letter */
 
 /* What each of a candidate's offers counts where none of them has the other words. */
 #define ALONE 1e-9
@@ -30,10 +30,9 @@ typedef struct contest {
     status result;
 } contest;
 
-static text_query other_words(const query_words *words, size_t at, const ranking_weights *weights,
-                              arena *pool)
+static text_query other_words(const query_words *words, size_t at, arena *pool)
 {
-    text_query others = {ARENA_ARRAY(pool, text_word, words->count), .weights = weights};
+    text_query others = {ARENA_ARRAY(pool, text_word, words->count), .count = 0};
 
     for (size_t i = 0; i < words->count; i++) {
         if (i != at && words->items[i].offers > 0 && words->items[i].asked.need == NEED_REQUIRED)
@@ -73,7 +72,7 @@ static void enter(contest *self, slice text, const char *reason, double likeliho
         return;
     *candidate = (text_word){text, &choice, .count = 1};
 
-    uint64_t alone = count(self, &(text_query){candidate, 1, .weights = self->others.weights});
+    uint64_t alone = count(self, &(text_query){candidate, .count = 1});
 
     if (alone == 0 || (double)alone * likelihood <= self->best.merit ||
         (typed_offers > RARE_OFFERS && choice.terms.count == 1 && alone < typed_offers * FAR_RARER))
@@ -120,7 +119,9 @@ static bool is_named(const contest *self, slice plain)
     uint32_t named;
 
     return lexicon_find(&named, reading_lexicons(self->within), plain) &&
-           (named > 0 || plain.length >= ONE_TYPO_LETTERS);
+           (named > 0 || plain.length >= ONE_TYPO_LETTERS) &&
+           (plain.length > 1 ||
+            analyzer_word(reading_analyzer(self->within), plain).kind == WORD_PLAIN);
 }
 
 static void enter_halves(contest *self)
@@ -137,7 +138,7 @@ static void enter_halves(contest *self)
             enter(self,
                   slice_of(arena_printf(&self->within->desk->pool, "%.*s %.*s",
                                         SLICE_ARGUMENTS(first), SLICE_ARGUMENTS(second))),
-                  "split", shorter > 2 ? RUN_TOGETHER : RUN_WITH_LETTER);
+                  "split", shorter > 1 ? RUN_TOGETHER : RUN_WITH_LETTER);
     }
 }
 
@@ -165,8 +166,7 @@ status respelling_find(respelling *out, reading *within, const query_words *word
     const text_settings *settings = &within->view->settings->text;
     const query_word *typed = &words->items[at];
     size_t letters = unicode_character_count(typed->plain);
-    contest self = {within, words, typed,
-                    other_words(words, at, &settings->weights, &within->desk->pool), .err = err};
+    contest self = {within, words, typed, other_words(words, at, &within->desk->pool), .err = err};
 
     if (typed->kind == WORD_CODE) {
         enter_runs(&self);

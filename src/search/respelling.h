@@ -6,7 +6,7 @@
 #include "search/query_text.h"
 
 /* What is left of the score of a corrected match, where there are exact ones too. */
-#define CORRECTED 0.02F
+#define CORRECTED 0.01F
 
 typedef struct respelling {
     slice text; /* empty if there is none */

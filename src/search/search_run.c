@@ -18,7 +18,6 @@ status search_ask_engine(engine_result *out, reading *within, search_request *re
     if ((result = cursor_resume(within, request, err)) != STATUS_OK ||
         (result = reading_choose_channel(within, request->channel, err)) != STATUS_OK)
         return result;
-    request->query.prices = within->prices;
     return steering_run(out, within, request, err);
 }
 

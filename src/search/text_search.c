@@ -17,22 +17,6 @@ typedef struct ladder {
     uint64_t wanted;
 } ladder;
 
-static status ask(engine_result *out, const ladder *self, error *err)
-{
-    engine *searched = self->within->view->engine;
-    arena *pool = &self->within->desk->pool;
-    const text_settings *settings = &self->within->view->settings->text;
-    engine_query query = self->request->query;
-    score_boost *boosts = ARENA_ARRAY(pool, score_boost, query.boosts.count + 1);
-
-    for (size_t i = 0; i < query.boosts.count; i++)
-        boosts[i] = query.boosts.items[i];
-    boosts[query.boosts.count] = (score_boost){
-        settings->out_of_stock, settings->weights.out_of_stock, SLICE("out_of_stock")};
-    query.boosts = (boost_list){boosts, query.boosts.count + 1};
-    return searched->functions->search(out, searched, &query, pool, err);
-}
-
 static status count_hits(uint64_t *out, const ladder *self, const text_query *asked, error *err)
 {
     return query_text_count(out, self->within, asked, self->request->query.by_product, err);
@@ -56,9 +40,8 @@ static status count_each_word(ladder *self, error *err)
 
         alone.need = NEED_REQUIRED;
         if (alone.count > 1 || alone.choices->kind != CHOICE_ALL || alone.choices->terms.count > 1)
-            result = query_text_count(
-                &word->offers, self->within,
-                &(text_query){&alone, 1, .weights = self->request->query.text.weights}, false, err);
+            result = query_text_count(&word->offers, self->within,
+                                      &(text_query){&alone, .count = 1}, false, err);
     }
     return result;
 }
@@ -182,54 +165,60 @@ static status loosen(ladder *self, error *err)
     return result;
 }
 
-/* The first word that may be had joined to others, and how many those are in all. */
-static const text_choice *find_joined(size_t *first, size_t *count, const query_words *words)
+static bool is_joined(const text_choice *choice)
 {
-    const text_choice *joined = NULL;
+    return choice != NULL && strcmp(choice->how, HOW_JOINED) == 0;
+}
 
-    for (size_t at = 0; at < words->count; at++) {
-        const text_word *word = &words->items[at].asked;
-
-        for (const text_choice *each = word->choices; each < word->choices + word->count; each++) {
-            if (joined == NULL && strcmp(each->how, HOW_JOINED) == 0) {
-                joined = each;
-                *first = at;
-            }
-            if (joined != NULL && each->terms.items == joined->terms.items)
-                *count = at + 1 - *first;
+static bool has_joined(const text_query *asked)
+{
+    for (size_t at = 0; at < asked->count; at++) {
+        for (size_t i = 0; i < asked->words[at].count; i++) {
+            if (is_joined(&asked->words[at].choices[i]))
+                return true;
         }
     }
-    return joined;
+    return false;
+}
+
+/* The words as the best hit has them. */
+static status name_joined(const ladder *self, error *err)
+{
+    const text_query *asked = &self->request->query.text;
+    buffer *text = &self->within->desk->scratch;
+    const word_explanation *best;
+    status result = query_text_best(&best, self->within, asked, err);
+
+    buffer_clear(text);
+    for (size_t i = 0; best != NULL && i < asked->count; i++) {
+        if (i > 0 && !(is_joined(best[i].choice) && is_joined(best[i - 1].choice) &&
+                       best[i].choice->terms.items == best[i - 1].choice->terms.items))
+            buffer_append_byte(text, ' ');
+        buffer_append(text, asked->words[i].typed);
+    }
+    if (best != NULL)
+        self->request->relaxed =
+            (relaxation){arena_copy(&self->within->desk->pool, buffer_slice(text)), HOW_JOINED};
+    return result;
 }
 
 /* Joined words are always looked for, but that is worth saying only if nothing else was found. */
-static status note_joined(ladder *self, error *err)
+static status note_joined(const ladder *self, error *err)
 {
     text_options apart = self->request->options;
-    buffer *text = &self->within->desk->scratch;
-    size_t first = 0;
-    size_t count = 0;
     query_words typed;
     uint64_t hits = 0;
 
-    if (find_joined(&first, &count, &self->words) == NULL)
+    if (!has_joined(&self->request->query.text))
         return STATUS_OK;
     apart.may_relax = false;
 
     status result = query_text_read(&typed, self->within, self->words.text, apart, err);
     text_query asked = query_text_ask(self->within, &typed);
 
-    if (result != STATUS_OK || (result = count_hits(&hits, self, &asked, err)) != STATUS_OK ||
-        hits > 0)
-        return result;
-    buffer_clear(text);
-    for (size_t i = 0; i < typed.count; i++) {
-        buffer_append_string(text, i == 0 || (i > first && i < first + count) ? "" : " ");
-        buffer_append(text, typed.items[i].asked.typed);
-    }
-    self->request->relaxed =
-        (relaxation){arena_copy(&self->within->desk->pool, buffer_slice(text)), HOW_JOINED};
-    return STATUS_OK;
+    if (result == STATUS_OK)
+        result = count_hits(&hits, self, &asked, err);
+    return result == STATUS_OK && hits == 0 ? name_joined(self, err) : result;
 }
 
 static bool surely_fails(const query_words *words)
@@ -252,12 +241,12 @@ status text_search_run(engine_result *out, reading *within, search_request *requ
     request->query.text = query_text_ask(within, &self.words);
     request->relaxed = (relaxation){0};
     if (!request->options.may_relax || self.words.count == 0)
-        return ask(out, &self, err);
+        return reading_search(out, within, &request->query, err);
 
     bool is_asked = !surely_fails(&self.words);
     const text_word *first_asked = request->query.text.words;
 
-    if (is_asked && (result = ask(out, &self, err)) != STATUS_OK)
+    if (is_asked && (result = reading_search(out, within, &request->query, err)) != STATUS_OK)
         return result;
     self.hits = is_asked ? out->total : 0;
     if (self.hits >= self.wanted && !has_stray(&self))
@@ -266,5 +255,7 @@ status text_search_run(engine_result *out, reading *within, search_request *requ
          (result = count_hits(&self.hits, &self, &request->query.text, err)) != STATUS_OK) ||
         (result = loosen(&self, err)) != STATUS_OK)
         return result;
-    return is_asked && request->query.text.words == first_asked ? STATUS_OK : ask(out, &self, err);
+    return is_asked && request->query.text.words == first_asked
+               ? STATUS_OK
+               : reading_search(out, within, &request->query, err);
 }

@@ -106,15 +106,8 @@ static slice without_umlaut_e(analyzer *self, slice text)
     return keep(self, &self->folded);
 }
 
-/* Marks go before stemming, so that a word typed without them reaches the same stem. Turkish
- * endings follow the marks, though, and there the whole word is a term too. */
-static slice stem_of(analyzer *self, const token_word *read)
+static slice snowball(analyzer *self, slice text)
 {
-    slice text = self->rules.habits.dotless_i ? read->form : read->plain;
-
-    if (self->stemmer == NULL || text.length >= LONGEST_TERM)
-        return read->plain;
-
     const sb_symbol *stem =
         sb_stemmer_stem(self->stemmer, (const sb_symbol *)text.data, (int)text.length);
 
@@ -122,9 +115,19 @@ static slice stem_of(analyzer *self, const token_word *read)
 
     slice found = {(const char *)stem, (size_t)sb_stemmer_length(self->stemmer)};
 
-    if (found.length == 0)
+    return found.length > 0 ? arena_copy(&self->strings, grammar_mend_stem(&self->rules, found))
+                            : text;
+}
+
+/* Marks go before stemming, so that a word typed without them reaches the same stem. Turkish
+ * endings follow the marks, though, and its stemmer takes more off a word than off its plural. */
+static slice stem_of(analyzer *self, const token_word *read)
+{
+    if (self->stemmer == NULL || read->form.length >= LONGEST_TERM)
         return read->plain;
-    return without_marks(self, arena_copy(&self->strings, grammar_mend_stem(&self->rules, found)));
+    return without_marks(self, self->rules.habits.dotless_i
+                                   ? snowball(self, snowball(self, read->form))
+                                   : snowball(self, read->plain));
 }
 
 token_word word_read(analyzer *self, slice typed)

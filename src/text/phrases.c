@@ -41,7 +41,7 @@ static gap_kind gap_after(const phrase_word *left, bool heeds_case)
 
     /* Titles that are put together from fields run on in another letter case: `kettle Steel`. */
     if (kind == GAP_SPACE && slice_is(gap, " ") && heeds_case && initial >= 'A' && initial <= 'Z' &&
-        is_all_lower(left->typed))
+        is_all_lower(left->typed) && !word_class_is_function(left->kind))
         return GAP_COMMA;
     return kind;
 }
@@ -57,6 +57,9 @@ static void find_things(phrase_word *words, size_t count, language_habits habits
         gap_kind gap =
             step == 0 ? GAP_CLAUSE : gap_after(habits.head_first ? at - 1 : at, heeds_case);
 
+        /* After a noun that comes first there are only details, but a tag may stand before it. */
+        if (habits.head_first && step > 0 && gap >= GAP_COMMA)
+            gap = at[-1].typed.data[at[-1].typed.length] == ']' ? GAP_CLAUSE : GAP_SPACE;
         is_open |= gap >= GAP_COMMA || (gap == GAP_AND && follows_thing);
         at->role = is_open || at->is_brand ? ROLE_THING : ROLE_QUALIFIER;
         if (at->kind == WORD_AND)

@@ -28,6 +28,51 @@ TEST(text_becomes_folded_stems)
     assert_terms("xx", "Shoes", "shoes");
 }
 
+TEST(measures_get_one_spelling)
+{
+    assert_terms("en", "0.750 L, 1,250.50 kg, 007 m, 3/8\" 2-1/16 in.",
+                 "750ml 1250500g 7000mm 0.375in 2.0625in");
+    assert_terms("de", "6x0,33l 1.000 Stück 2 x 3 m", "6 330ml 1000pcs 2000mm 3000mm");
+    assert_terms("en", "24/7 80's 1.2.3 2x or 5 xl", "24 7 80 s 1.2.3 2x or 5 xl");
+}
+
+/* Digits, marks and units in any order, for the sanitizers to watch. */
+TEST(any_text_can_be_read)
+{
+    static const char *const bits[] = {
+        "0", "1",  "25", "1234567890", ".", ",", "-", "/", " ",  "x", "m", "kg",   "in",
+        "'", "\"", "+",  "I",          "İ", "é", "’", "น้", "字", "×", "½", "\xff", "\u0301"};
+    static const char *const languages[] = {"en", "de", "tr", "th"};
+    uint64_t seed = 3;
+
+    for (size_t language = 0; language < COUNT_OF(languages); language++) {
+        analyzer *words = analyzer_new(languages[language]);
+
+        for (int round = 0; round < 5000; round++) {
+            buffer text = {0};
+
+            for (size_t i = random_below(&seed, 24); i-- > 0;)
+                buffer_append_string(&text, bits[random_below(&seed, COUNT_OF(bits))]);
+
+            token_list found = analyzer_split(words, buffer_slice(&text));
+            const char *done = text.data;
+
+            for (size_t i = 0; i < found.count; i++) {
+                token_reading read = analyzer_read(words, &found.items[i]);
+
+                for (const token_word *each = read.words; each < read.words + read.word_count;
+                     each++) {
+                    assert_true(each->term.length > 0 && each->typed.data >= done);
+                    done = each->typed.data + each->typed.length;
+                }
+            }
+            assert_true(text.length == 0 || done <= text.data + text.length);
+            buffer_free(&text);
+        }
+        analyzer_free(words);
+    }
+}
+
 TEST(words_are_the_same_wherever_a_chunk_ends)
 {
     buffer text = {0};
@@ -77,6 +122,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_becomes_folded_stems),
+        cmocka_unit_test(measures_get_one_spelling),
+        cmocka_unit_test(any_text_can_be_read),
         cmocka_unit_test(words_are_the_same_wherever_a_chunk_ends),
         cmocka_unit_test(keys_order_as_their_values_do),
     };

@@ -1,0 +1,150 @@
+"""The order of hits, its weights and its explanation."""
+
+import math
+import subprocess
+import sys
+
+import pytest
+
+from harness import BINARY
+from shopping import Shop, ranks_in_order
+
+LONG = "A sturdy piece for every kitchen, made to last for many years of daily use."
+
+ORDERS = {
+    "the title over the description": (
+        "kettle",
+        [
+            {"title": "Brewmaster Deluxe Copper Whistling Kettle Stand Set", "description": LONG},
+            {"title": "Teapot", "description": "Kettle kettle kettle"},
+        ],
+    ),
+    "words together, then near, then reversed, then apart": (
+        "cast iron pan",
+        [
+            "Acme Heavy Round Cast Iron Pan",
+            "Acme Cast Heavy Iron Round Pan",
+            "Iron Cast Acme Heavy Round Pan",
+        ],
+    ),
+    "a whole title first": (
+        "copper kettle",
+        [
+            "Copper Kettle",
+            {"title": "Small Copper Kettle", "description": "A copper kettle", "popularity": 900},
+        ],
+    ),
+    "a code before the titles that mention it": (
+        "KX-4100",
+        [{"title": "Cordless Drill", "mpn": "KX-4100"}, "KX-4100", "Chuck for KX-4100"],
+    ),
+    "the thing before its accessories": (
+        "kettle",
+        [
+            "Acme Brewmaster Pro Stainless Steel Electric Kettle 1.7 l, Silver",
+            "Kettle Descaler",
+            "Filter for Kettle",
+        ],
+    ),
+    "the thing before a colour": ("kettle", ["Acme Travel Kettle Black", "Acme Kettle Lid"]),
+    "an accessory gains little by repeating the word": (
+        "kettle",
+        ["Acme Travel Kettle", "Kettle Lid for Every Kettle"],
+    ),
+    "the accessory when that is asked for": (
+        "lid for kettle",
+        ["Acme Steel Kettle Lid", "Acme Kettle with Lid"],
+    ),
+    "both things of a pair": ("kettle", ["Acme Kettle and Toaster", "Kettle and Toaster Cover"]),
+    "the category knows what a thing is": (
+        "kettle",
+        [
+            {"title": "Acme Kettle Deluxe Edition", "category": "Kitchen > Kettles"},
+            {"title": "Acme Kettle Descaler", "category": "Kettles > Kettle Care"},
+        ],
+    ),
+    "only the last of a list of levels is the category's name": (
+        "kettle",
+        [
+            {"title": "Acme Travel Kettle", "categories": ["Kettles", "Travel"]},
+            {"title": "Kettle Lid", "categories": ["Kettles", "Lids"]},
+        ],
+    ),
+    "a brand's words are not the brand": (
+        "bag",
+        [{"title": "Beach Bag", "brand": "Acme"}, {"title": "Bag Hook", "brand": "Bag Works"}],
+    ),
+    "the word before others of its stem": ("flooring", ["Oak Flooring Underlay", "Oak Floor"]),
+    "popularity among equals": (
+        "kettle",
+        [{"title": f"Kettle {name}1", "popularity": 12 - at} for at, name in enumerate("ABC")],
+    ),
+    "popularity does not beat the thing": (
+        "kettle",
+        ["Acme Kettle", {"title": "Kettle Lid", "popularity": 1_000_000}],
+    ),
+    "out of stock last": (
+        "kettle",
+        [
+            {"title": "Teapot", "description": LONG + " Goes with a kettle."},
+            {"title": "Kettle", "availability": "out_of_stock", "popularity": 99},
+        ],
+    ),
+    "signs tell languages apart": ("c++ primer", ["C++ Primer, Fifth Edition", "C# Primer"]),
+    "a size with its units between": (
+        "4x8 plywood",
+        ["Sanded 4 ft. x 8 ft. Plywood", "8 Layer 4 mm Plywood"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", ORDERS)
+def test_order(aisle, case):
+    ranks_in_order(aisle, *ORDERS[case])
+
+
+def test_where_the_noun_comes_first_the_thing_does(aisle):
+    ranks_in_order(aisle, "kompor", ["Kompor Gas Dua Tungku Hitam", "Tutup Kompor - Kompor Gas"], "id")
+
+
+def test_weights_change_the_order_without_a_new_release(aisle):
+    shop = Shop(aisle, ["Acme Kettle", {"title": "Kettle Lid", "popularity": 5000}])
+    before = shop.search("kettle")
+    shop.configure(ranking={"popularity": 5})
+    after = shop.search("kettle")
+    assert after["release"] == before["release"]
+    assert after["hits"] == before["hits"][::-1]
+    assert "from 0.001 to 1000" in shop.configure(ranking={"title": 0}, status=1).stderr
+    assert "title" in shop.configure(ranking={"titel": 1}, status=1).stderr
+
+
+def test_an_explanation_adds_up_to_the_score(aisle):
+    offers = [
+        {"title": "Copper Kettle", "popularity": 30, "description": "A kettle"},
+        {"title": "Lid for Kettle", "color": "Copper"},
+        {"title": "Jug", "brand": "Copper", "description": "No kettle", "stock": 0},
+        {"title": "Copper Boiler", "availability": "out_of_stock"},
+    ]
+    shop = Shop(aisle, offers, synonyms=[["kettle", "boiler"]])
+    hits = shop.search("copper kettle", "--explain")["hits"]
+    for why in (hit["explain"] for hit in hits):
+        words = sum(word["score"] for word in why["words"])
+        factors = math.prod(factor["factor"] for factor in why["factors"])
+        assert why["score"] == pytest.approx(words * factors, rel=1e-4)
+    scores = [hit["explain"]["score"] for hit in hits]
+    assert scores == sorted(scores, reverse=True)
+    fields = {hit["title"]: [word["field"] for word in hit["explain"]["words"]] for hit in hits}
+    assert fields["Lid for Kettle"] == ["attributes", "title"]
+    assert fields["Jug"] == ["brand", "description"]
+    named = {hit["title"]: {each["name"] for each in hit["explain"]["factors"]} for hit in hits}
+    assert named["Copper Kettle"] == {"thing", "popularity", "proximity", "whole_title"}
+    assert named["Lid for Kettle"] == {"companion"}
+    assert {"synonym", "out_of_stock"} <= named["Copper Boiler"]
+    assert "explain" not in shop.search("copper kettle")["hits"][0]
+
+
+@pytest.mark.slow
+def test_public_judgments_score_at_least_the_target(shared_data):
+    script = shared_data.parent / "relevance.py"
+    printed = subprocess.check_output([sys.executable, script, BINARY], text=True)
+    assert float(printed.split()[-1]) >= 0.80
