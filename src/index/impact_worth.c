@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "text/phrases.h"
 
-#define STRESSED_QUALIFIER 1.2F
+#define STRESSED_QUALIFIER 1.1F
 #define CATEGORY_PATH 0.7F
 
 /* Each adds less than the one before. */

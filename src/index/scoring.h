@@ -104,7 +104,7 @@ typedef struct tally_factors {
 #define MOST_SPREAD 4.0F
 
 /* How soon a description levels off, for the words that the title lacks. */
-#define LONE_DESCRIPTION 0.6F
+#define LONE_DESCRIPTION 0.5F
 
 /* A title is no better for being shorter than this: `Kettle Lid` is not more of a kettle. */
 enum { SHORT_TITLE_WORDS = 4 };

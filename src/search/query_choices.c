@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* What is left of a score. */
-#define JOINED 0.5F
+#define JOINED 0.3F
 #define KIND_OF_IT 0.7F
 #define MADE_WITH_IT 0.3F
 #define IN_PARTS 0.3F
