@@ -104,7 +104,9 @@ def test_order(aisle, case):
 
 
 def test_where_the_noun_comes_first_the_thing_does(aisle):
-    ranks_in_order(aisle, "kompor", ["Kompor Gas Dua Tungku Hitam", "Tutup Kompor - Kompor Gas"], "id")
+    ranks_in_order(
+        aisle, "kompor", ["Kompor Gas Dua Tungku Hitam", "Tutup Kompor - Kompor Gas"], "id"
+    )
 
 
 def test_weights_change_the_order_without_a_new_release(aisle):

@@ -17,7 +17,7 @@ enum { MOST_RELAX_BELOW = 10000 };
     ROW(description, 0.6F)                                                                         \
     ROW(thing, 1.35F)                                                                              \
     ROW(companion, 0.8F)                                                                           \
-    ROW(stress, 1.9F)                                                                              \
+    ROW(stress, 1.85F)                                                                             \
     ROW(proximity, 1.2F)                                                                           \
     ROW(brevity, 0.25F)                                                                            \
     ROW(whole_title, 2)                                                                            \
