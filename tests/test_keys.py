@@ -10,7 +10,14 @@ import pytest
 from harness import bearer, problem, wait_until
 
 MAIN = "/v1/catalogs/main"
-SHOPPERS_ROUTES = ("/search", "/multi-search", "/offers/{source}/{id}", "/products/{product}")
+SHOPPERS_ROUTES = (
+    "/search",
+    "/multi-search",
+    "/suggest",
+    "/facets/{field}",
+    "/offers/{source}/{id}",
+    "/products/{product}",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -55,6 +55,17 @@ static status answer_searches(http_reply *reply, const route_call *call, error *
     return search_run_many(&reply->body, call->backend->service, &call->request, err);
 }
 
+static status answer_suggest(http_reply *reply, const route_call *call, error *err)
+{
+    return search_suggest(&reply->body, call->backend->service, &call->request, err);
+}
+
+static status answer_facet(http_reply *reply, const route_call *call, error *err)
+{
+    return search_facet_values(&reply->body, call->backend->service, &call->request,
+                               call->placeholders[1], err);
+}
+
 static status answer_offer(http_reply *reply, const route_call *call, error *err)
 {
     return search_get_offer(&reply->body, call->backend->service, &call->request,
@@ -82,6 +93,14 @@ const route routes[] = {
      .access = ACCESS_SHOPPER},
     {"POST", CATALOG "/multi-search", "Several searches on one release", answer_searches,
      .access = ACCESS_SHOPPER},
+    {"GET", CATALOG "/suggest", "Completions, popular queries, brands and categories",
+     answer_suggest, .access = ACCESS_SHOPPER},
+    {"POST", CATALOG "/suggest", "The same, with the parameters as a JSON object", answer_suggest,
+     .access = ACCESS_SHOPPER},
+    {"GET", CATALOG "/facets/{field}", "Search within a facet's values", answer_facet,
+     .access = ACCESS_SHOPPER},
+    {"POST", CATALOG "/facets/{field}", "The same, with the parameters as a JSON object",
+     answer_facet, .access = ACCESS_SHOPPER},
     {"GET", CATALOG "/offers/{source}/{id}", "One offer", answer_offer, .access = ACCESS_SHOPPER},
     {"GET", CATALOG "/products/{product}", "A product's offers, cheapest first", answer_product,
      .access = ACCESS_SHOPPER},

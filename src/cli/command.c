@@ -9,11 +9,19 @@
 
 /* In the order of help. */
 const command *const commands[] = {
-    &demo_command,         &import_command,   &search_command,  &serve_command,   &export_command,
-    &status_command,       &review_command,   &approve_command, &reject_command,  &sources_command,
-    &releases_command,     &rollback_command, &reindex_command, &apply_command,   &config_command,
-    &prices_command,       &explain_command,  &jobs_command,    &pricing_command, &rates_command,
-    &fixed_prices_command, &evaluate_command, &keys_command,    &help_command,    NULL,
+    &demo_command,     &import_command,
+    &search_command,   &suggest_command,
+    &serve_command,    &export_command,
+    &status_command,   &review_command,
+    &approve_command,  &reject_command,
+    &sources_command,  &releases_command,
+    &rollback_command, &reindex_command,
+    &apply_command,    &config_command,
+    &prices_command,   &explain_command,
+    &jobs_command,     &pricing_command,
+    &rates_command,    &fixed_prices_command,
+    &evaluate_command, &keys_command,
+    &help_command,     NULL,
 };
 
 const flag global_flags[] = {
@@ -55,7 +63,7 @@ const flag *command_flags(const command *described, arena *pool)
 
     while (described->flags != NULL && described->flags[declared].name != NULL)
         declared++;
-    while (described->takes_search_parameters && search_parameters[parameters].name != NULL)
+    while (described->parameters != NULL && described->parameters[parameters].name != NULL)
         parameters++;
 
     flag *all = ARENA_ZEROED(pool, flag, declared + parameters + 1);
@@ -63,7 +71,7 @@ const flag *command_flags(const command *described, arena *pool)
     for (size_t i = 0; i < declared; i++)
         all[i] = described->flags[i];
     for (size_t i = 0; i < parameters; i++)
-        all[declared + i] = flag_of_parameter(&search_parameters[i]);
+        all[declared + i] = flag_of_parameter(&described->parameters[i]);
     return all;
 }
 

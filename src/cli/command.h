@@ -37,9 +37,9 @@ typedef struct command {
     const char *operands; /* as help shows them, or NULL if it takes none */
     const char *summary;
     const char *description;
-    const flag *flags; /* ends with a NULL name; may be NULL */
-    bool takes_search_parameters;
-    const char *const *examples; /* what follows the program's name; ends with NULL */
+    const flag *flags;                         /* ends with a NULL name; may be NULL */
+    const struct search_parameter *parameters; /* unless NULL, these are flags too */
+    const char *const *examples;               /* what follows the program's name; ends with NULL */
     exit_status (*run)(const invocation *call);
 } command;
 
@@ -67,6 +67,7 @@ extern const command sources_command;
 extern const command releases_command;
 extern const command rollback_command;
 extern const command search_command;
+extern const command suggest_command;
 extern const command evaluate_command;
 extern const command export_command;
 extern const command status_command;

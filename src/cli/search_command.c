@@ -1,12 +1,19 @@
+/* The commands that search as a shopper does. */
 #include "api/parameters.h"
 #include "base/clock.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/search_page.h"
 #include "cli/terminal.h"
+#include "cli/values_page.h"
 #include "search/service.h"
 
 #include <unistd.h>
+
+typedef status (*answer_maker)(buffer *out, search_service *service, const read_request *request,
+                               error *err);
+typedef void (*page_writer)(buffer *out, json_object *answer, json_object *parameters,
+                            size_t columns);
 
 /* The words need no quotes around them. */
 static status add_words(const invocation *call, error *err)
@@ -24,7 +31,7 @@ static status add_words(const invocation *call, error *err)
     return result;
 }
 
-static status print_answer(const invocation *call, slice text, error *err)
+static status print_answer(const invocation *call, slice text, page_writer write_page, error *err)
 {
     buffer page = {0};
     json_object *answer;
@@ -39,7 +46,7 @@ static status print_answer(const invocation *call, slice text, error *err)
         buffer_append(&page, text);
         buffer_append_byte(&page, '\n');
     } else {
-        search_page_write(&page, answer, call->flags, terminal_columns(STDOUT_FILENO));
+        write_page(&page, answer, call->flags, terminal_columns(STDOUT_FILENO));
     }
     output_send(&page);
     for (size_t i = 0; i < json_length(warnings); i++)
@@ -48,7 +55,7 @@ static status print_answer(const invocation *call, slice text, error *err)
     return STATUS_OK;
 }
 
-static exit_status run_search(const invocation *call)
+static exit_status ask(const invocation *call, answer_maker make_answer, page_writer write_page)
 {
     const read_request request = {
         .catalog = slice_of(call->address.name),
@@ -64,20 +71,57 @@ static exit_status run_search(const invocation *call)
     if (result == STATUS_OK)
         result = search_service_open(&service, call->address.data_folder, &err);
     if (result == STATUS_OK)
-        result = search_run(&answer, service, &request, &err);
+        result = make_answer(&answer, service, &request, &err);
     if (result == STATUS_OK)
-        result = print_answer(call, buffer_slice(&answer), &err);
+        result = print_answer(call, buffer_slice(&answer), write_page, &err);
     if (service != NULL)
         search_service_close(service);
     buffer_free(&answer);
     return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }
 
+/* The field that HTTP has in the path is in --facets. */
+static status search_one_facet(buffer *out, search_service *service, const read_request *request,
+                               error *err)
+{
+    json_object *named = json_object_get(json_member(request->parameters, "facets"));
+    slice name = slice_trim(json_slice(named));
+    status result;
+
+    json_object_object_del(request->parameters, "facets");
+    if (name.length == 0 || memchr(name.data, ',', name.length) != NULL)
+        result = error_set(err, STATUS_INVALID,
+                           "--facet-query searches one facet; name it, as in --facets brand");
+    else
+        result = search_facet_values(out, service, request, name, err);
+    json_object_put(named);
+    return result;
+}
+
+static exit_status run_search(const invocation *call)
+{
+    if (json_member(call->flags, "facet_query") != NULL)
+        return ask(call, search_one_facet, facet_page_write);
+    return ask(call, search_run, search_page_write);
+}
+
+static exit_status run_suggest(const invocation *call)
+{
+    return ask(call, search_suggest, suggestions_page_write);
+}
+
+static const flag flags[] = {
+    {"facet_query", FLAG_PARAMETER, "TEXT",
+     "Instead of hits, list the values of the one field in --facets that match."},
+    {0},
+};
+
 static const char *const examples[] = {
     "search running shoes --facets brand,size,price",
     "search --filter 'category = \"TV\" AND price <= 500' --sort price:asc",
     "search headphones --filter 'brand IN [\"Sony\", \"LG\"]' --json",
     "search shirt --group none --fields title,color,size,price",
+    "search headphones --facets brand --facet-query so",
     NULL,
 };
 
@@ -87,7 +131,25 @@ const command search_command = {
     .summary = "Search the catalog as a shopper would.",
     .description = "The options are the parameters of the HTTP API, and --json prints its answer. "
                    "Lists have commas.",
-    .takes_search_parameters = true,
+    .flags = flags,
+    .parameters = search_parameters,
     .examples = examples,
     .run = run_search,
+};
+
+static const char *const suggest_examples[] = {
+    "suggest running sh",
+    "suggest sh --filter 'category = \"Sports\"' --limit 10 --json",
+    NULL,
+};
+
+const command suggest_command = {
+    .name = "suggest",
+    .operands = "[TEXT]...",
+    .summary = "Show what a search box would suggest.",
+    .description = "Completions of the last word, popular queries, brands and categories, each "
+                   "with how much it finds. Without text, the top ones of the last three.",
+    .parameters = suggest_parameters,
+    .examples = suggest_examples,
+    .run = run_suggest,
 };

@@ -1,6 +1,7 @@
 #include "index/embedded.h"
 
 #include "index/found_words.h"
+#include "index/value_names.h"
 #include "index/vocabulary.h"
 
 typedef struct embedded {
@@ -28,6 +29,15 @@ static lexicon_list list_lexicons(engine *base)
     embedded *self = (embedded *)base;
 
     return vocabulary_get(&self->words, &self->index);
+}
+
+static lexicon_list list_value_lexicons(engine *base, field which, analyzer *reader, arena *pool)
+{
+    embedded *self = (embedded *)base;
+    const field_order *order = field_order_get(&self->orders, &self->index, which, pool);
+    const value_names *names = value_names_get(&self->orders, &self->index, order, reader);
+
+    return names != NULL ? name_index_lexicons(names->index) : (lexicon_list){0};
 }
 
 static bool part_has_field(const generation_part *part, field which)
@@ -145,6 +155,7 @@ static const engine_functions functions = {
     .search = search_engine,
     .count_term = count_term,
     .lexicons = list_lexicons,
+    .value_lexicons = list_value_lexicons,
     .has_field = has_field,
     .attribute_names = attribute_names,
     .batches = list_batches,

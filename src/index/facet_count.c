@@ -3,11 +3,13 @@
 #include "base/integer_sort.h"
 #include "index/category_levels.h"
 #include "index/place_column.h"
+#include "index/value_search.h"
 
 struct facet_count {
     field which;
     amount_range range;
     const field_order *order;
+    value_search *sought;              /* if set, it does all the counting */
     tally *tallies;                    /* by place */
     uint32_t *levels[CATEGORY_LEVELS]; /* from a value's place to the one to count; NULL: itself */
     size_t level_count;
@@ -23,6 +25,10 @@ facet_count *facet_count_new(search *self, field which, const filter *own)
     if (field_type_of(which.id) == FIELD_TYPE_PRICE)
         return facet;
     facet->order = field_order_get(self->orders, self->index, which, self->pool);
+    if (self->query->facet_values != NULL) {
+        facet->sought = value_search_new(self, facet->order);
+        return facet;
+    }
     facet->tallies = ARENA_ZEROED(self->pool, tally, facet->order->count + 1);
     facet->level_count = which.id == FIELD_CATEGORIES
                              ? category_levels(facet->levels, facet->order, own, self->pool)
@@ -83,6 +89,13 @@ static void add_sparse(facet_count *facet, const ordered_column *of_part, const 
     }
 }
 
+bool facet_count_add_set(facet_count *facet, const search *self, const uint64_t *matches)
+{
+    if (facet->sought != NULL)
+        value_search_add(facet->sought, self, matches);
+    return facet->sought != NULL;
+}
+
 void facet_count_add(facet_count *facet, const search *self, const match_list *matches)
 {
     if (facet->order == NULL) {
@@ -126,6 +139,8 @@ facet_result facet_count_finish(facet_count *facet, const search *self)
     facet_result result = {.range = facet->range};
     size_t limit = self->query->facet_limit;
 
+    if (facet->sought != NULL)
+        return value_search_finish(facet->sought);
     count_splits(facet);
     if (facet->order == NULL || limit == 0)
         return result;

@@ -9,6 +9,10 @@ typedef struct facet_count facet_count;
 /* `own` holds the filter's terms on the field, which say whose children a category facet lists. */
 facet_count *facet_count_new(search *self, field which, const filter *own);
 
+/* A search within the values takes a segment's matches as a set. False for any other facet, which
+ * needs them listed. */
+bool facet_count_add_set(facet_count *facet, const search *self, const uint64_t *matches);
+
 void facet_count_add(facet_count *facet, const search *self, const match_list *matches);
 
 /* Ends the count, and frees what is not in the search's arena. */

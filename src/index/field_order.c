@@ -1,6 +1,7 @@
 #include "index/field_order.h"
 
 #include "index/place_column.h"
+#include "index/value_names.h"
 #include "text/value_key.h"
 
 typedef struct located_value {
@@ -148,6 +149,7 @@ void field_orders_free(field_orders *orders)
     for (field_order *order = orders->first, *next; order != NULL; order = next) {
         next = order->next;
         free(order->place_memory);
+        value_names_free(order->names);
         arena_free(&order->pool);
         free(order);
     }

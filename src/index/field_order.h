@@ -22,6 +22,7 @@ typedef struct field_order {
     slice *entries;  /* by place: the value in its commonest spelling among the live offers */
     uint8_t *depths; /* by place, for categories: 0 for a root */
     void *place_memory;
+    _Atomic(struct value_names *) names; /* NULL until its values are searched */
     arena pool;
     struct field_order *next;
 } field_order;

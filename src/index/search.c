@@ -3,6 +3,7 @@
 #include "index/facet_count.h"
 #include "index/filter_bits.h"
 #include "index/hit_details.h"
+#include "index/match_survey.h"
 #include "index/ranking.h"
 #include "index/text_match.h"
 #include "index/text_score.h"
@@ -141,7 +142,8 @@ static void count_wider_facets(search_plan *plan, search *self, const uint64_t *
         if (plan->kept[i] == NULL)
             continue;
         bitset_copy(bits, shared, words);
-        if (apply_own_terms(bits, plan, self, i))
+        if (apply_own_terms(bits, plan, self, i) &&
+            !facet_count_add_set(plan->facets[i], self, bits))
             facet_count_add(plan->facets[i], self, list_for_facets(plan, self, bits));
     }
     search_return_bits(self, bits);
@@ -153,7 +155,7 @@ static void count_and_rank(search_plan *plan, search *self, const uint64_t *bits
     uint64_t *hopeful = search_take_bits(self);
 
     for (size_t i = 0; i < self->query->facets.count; i++) {
-        if (plan->kept[i] != NULL)
+        if (plan->kept[i] != NULL || facet_count_add_set(plan->facets[i], self, bits))
             continue;
         matches = matches != NULL ? matches : list_for_facets(plan, self, bits);
         facet_count_add(plan->facets[i], self, matches);
@@ -247,6 +249,8 @@ status index_search(engine_result *out, const generation *index, field_orders *o
     search_parts(&plan, &self);
     for (size_t i = 0; i < query->facets.count; i++)
         out->facets[i] = facet_count_finish(plan.facets[i], &self);
+    if (query->survey != NULL)
+        out->survey = match_survey(&self, query->survey);
 
     const candidate *page = ranking_finish(out, plan.best);
 

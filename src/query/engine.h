@@ -2,6 +2,7 @@
 #ifndef AISLE_QUERY_ENGINE_H
 #define AISLE_QUERY_ENGINE_H
 
+#include "query/name_query.h"
 #include "query/prices.h"
 #include "query/text_query.h"
 #include "text/lexicon.h"
@@ -33,6 +34,17 @@ typedef struct field_list {
     size_t count;
 } field_list;
 
+/* What completions need to know of the matching offers. */
+typedef struct survey_request {
+    slice_list terms;
+    size_t most_titles;
+} survey_request;
+
+typedef struct survey_result {
+    const uint64_t *term_counts; /* beside the terms: how many of the offers have each */
+    slice_list titles;           /* in folded case, and spread evenly over the offers */
+} survey_result;
+
 typedef struct engine_query {
     text_query text;
     filter condition;  /* an AND, whose operands are the top-level terms */
@@ -48,6 +60,10 @@ typedef struct engine_query {
     size_t limit;
     slice after; /* empty, or the `position` of an earlier result of the same query and view */
     price_list *prices;
+
+    /* Unless NULL, facets list only the values that match, and categories of any depth. */
+    const name_query *facet_values;
+    const survey_request *survey; /* may be NULL */
 } engine_query;
 
 typedef struct variant_value {
@@ -90,6 +106,7 @@ typedef struct engine_result {
     size_t hit_count;
     slice position; /* of the last hit if more follow it, else empty */
     facet_result *facets;
+    survey_result survey;
 } engine_result;
 
 typedef struct offer_place {
@@ -110,6 +127,9 @@ typedef struct engine_functions {
 
     /* Borrowed from the engine. */
     lexicon_list (*lexicons)(engine *self);
+
+    /* The same for the words of one field's values. */
+    lexicon_list (*value_lexicons)(engine *self, field which, analyzer *reader, arena *pool);
 
     /* Whether any offer has a value for the field. */
     bool (*has_field)(engine *self, field which);

@@ -53,7 +53,7 @@ static void check_chosen(missing_fields *missing, const reading *within, slice_l
 
         if (!slice_is(name, "product") && !slice_is(name, "offers") &&
             !slice_is(name, "price_range") && !slice_is(name, "variants") &&
-            !slice_is(name, "pinned"))
+            !slice_is(name, "pinned") && !slice_is(name, "highlight") && !slice_is(name, "explain"))
             check_field(missing, reading_field(within, (field){FIELD_ATTRIBUTE, name}));
     }
 }
@@ -101,6 +101,12 @@ void field_warnings_write(buffer *out, const reading *within, const search_reque
             check_field(&missing, query->sort[i].which);
     }
     check_chosen(&missing, within, request->fields.attributes);
+    for (size_t i = 0; i < request->highlighted.count; i++) {
+        field which = request->highlighted.items[i];
+
+        if (which.id == FIELD_ATTRIBUTE && !slice_is(which.name, "attributes"))
+            check_field(&missing, reading_field(within, which));
+    }
     if (missing.count == 0 && !missing.has_bad_gtin && !missing.has_bad_availability &&
         request->notes.warnings.count == 0)
         return;

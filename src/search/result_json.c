@@ -1,6 +1,7 @@
 #include "search/result_json.h"
 
 #include "base/json_writer.h"
+#include "search/highlight.h"
 #include "search/score_json.h"
 
 enum { HITS_AHEAD = 32, PERCENT_DECIMALS = 2 };
@@ -73,9 +74,23 @@ static void prefetch_offers(const view *of_release, const engine_hit *hits, size
     }
 }
 
+static void write_pin(buffer *out, const search_request *request, size_t number)
+{
+    if (request->notes.is_pinned != NULL && request->notes.is_pinned[number]) {
+        JSON_WRITE_KEY(out, "pinned");
+        json_write_raw(out, SLICE("true"));
+    }
+}
+
 status hits_write(buffer *out, reading *within, const search_request *request,
                   const engine_result *found, bool as_hits, error *err)
 {
+    match_finder *finder = NULL;
+    status result = STATUS_OK;
+
+    if (request->highlighted.count > 0)
+        finder =
+            match_finder_new(reading_analyzer(within), &request->query.text, &within->desk->pool);
     json_write_open(out, '[');
     for (size_t i = 0; i < found->hit_count; i++) {
         const engine_hit *hit = &found->hits[i];
@@ -84,25 +99,22 @@ status hits_write(buffer *out, reading *within, const search_request *request,
 
         if (i % HITS_AHEAD == 0)
             prefetch_offers(within->view, hit, MINIMUM(found->hit_count - i, HITS_AHEAD));
-
-        status result =
-            view_read_offer(&item, within->view, within->desk->reader, hit->source, hit->id, err);
-
-        if (result != STATUS_OK)
-            return result == STATUS_NOT_FOUND ? STATUS_CORRUPT : result;
+        if ((result = view_read_offer(&item, within->view, within->desk->reader, hit->source,
+                                      hit->id, err)) != STATUS_OK)
+            break;
         reading_show(&shown, within, &item, &hit->prices);
         json_write_open(out, '{');
         offer_write_members(out, &shown, &request->fields);
         if (as_hits)
             write_product(out, within, request, hit);
-        if (request->notes.is_pinned != NULL && request->notes.is_pinned[i]) {
-            JSON_WRITE_KEY(out, "pinned");
-            json_write_raw(out, SLICE("true"));
-        }
+        if (finder != NULL)
+            highlight_write(out, finder, &item, request->highlighted);
+        write_pin(out, request, i);
         json_write_close(out, '}');
     }
     json_write_close(out, ']');
-    return STATUS_OK;
+    match_finder_free(finder);
+    return result == STATUS_NOT_FOUND ? STATUS_CORRUPT : result;
 }
 
 static void write_counts(buffer *out, const facet_result *facet)

@@ -1,5 +1,6 @@
 #include "search/search_request.h"
 
+#include "search/highlight.h"
 #include "search/parameter.h"
 #include "search/plain_terms.h"
 
@@ -33,6 +34,7 @@ const search_parameter search_parameters[] = {
     {"channel", PARAMETER_TEXT, "NAME", "Whose prices to use."},
     {"rules", PARAMETER_BOOLEAN, NULL, "With false, search without the rules and plugins."},
     {"fields", PARAMETER_LIST, "FIELDS", "Only these fields of each hit."},
+    {"highlight", PARAMETER_LIST, "true|FIELDS", "Add HTML with the matches in <mark>."},
     {0},
 };
 
@@ -226,6 +228,8 @@ status search_request_read(search_request *out, const reading *within, json_obje
                               MOST_FACETS, err)) != STATUS_OK ||
         (result = read_listed(&query->variants, &out->variant_names, within, parameters, "variants",
                               MOST_VARIANT_FIELDS, err)) != STATUS_OK ||
+        (result = highlight_read(&out->highlighted, parameters, &within->desk->pool, err)) !=
+            STATUS_OK ||
         (result = field_choice_read(&out->fields, parameters, &within->desk->pool, err)) !=
             STATUS_OK)
         return result;

@@ -31,6 +31,7 @@ typedef struct search_request {
     slice *facet_names; /* as typed, beside the query's fields */
     slice *variant_names;
     field_choice fields;
+    field_list highlighted;
     uint64_t hash;   /* of all that decides which hits there are, and in which order */
     bool is_steered; /* by rules and plugins */
     steering_notes notes;

@@ -32,6 +32,15 @@ void search_write_page(buffer *out, const reading *within, const search_request 
     cursor_write(out, within, request, found->position);
 }
 
+void search_write_time(buffer *out, int64_t start)
+{
+    int64_t took = clock_microseconds() - start;
+
+    JSON_WRITE_KEY(out, "took_ms");
+    buffer_printf(out, "%d.%03d", (int)(took / MICROSECONDS_PER_MILLISECOND),
+                  (int)(took % MICROSECONDS_PER_MILLISECOND));
+}
+
 static status answer_search(buffer *out, reading *within, json_object *parameters, error *err)
 {
     int64_t start = clock_microseconds();
@@ -55,12 +64,7 @@ static status answer_search(buffer *out, reading *within, json_object *parameter
     facets_write(out, within, &request, &found);
     steering_write(out, &request);
     field_warnings_write(out, within, &request);
-
-    int64_t took = clock_microseconds() - start;
-
-    JSON_WRITE_KEY(out, "took_ms");
-    buffer_printf(out, "%d.%03d", (int)(took / MICROSECONDS_PER_MILLISECOND),
-                  (int)(took % MICROSECONDS_PER_MILLISECOND));
+    search_write_time(out, start);
     json_write_close(out, '}');
     return STATUS_OK;
 }

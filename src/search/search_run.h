@@ -11,4 +11,7 @@ status search_ask_engine(engine_result *out, reading *within, search_request *re
 void search_write_page(buffer *out, const reading *within, const search_request *request,
                        const engine_result *found);
 
+/* The member `took_ms`, since a reading of clock_microseconds. */
+void search_write_time(buffer *out, int64_t start);
+
 #endif

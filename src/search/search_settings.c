@@ -10,6 +10,7 @@ static const json_rule members[] = {
     {"relax", RULE_OBJECT, .members = relax_members},
     {"synonyms", .kind = RULE_LIST},
     {"stop_words", RULE_LIST, .each = &(const json_rule){.kind = RULE_TEXT}, .takes_one = true},
+    {"popular_queries", .kind = RULE_LIST},
     {"rules", .kind = RULE_LIST},
     {"plugins", .kind = RULE_LIST},
     {0},
@@ -33,7 +34,9 @@ static status compile_parts(search_settings *self, json_object *section, error *
     status result =
         text_settings_compile(&self->text, section, self->spoken.code, &self->pool, err);
 
-    if (result != STATUS_OK)
+    if (result != STATUS_OK ||
+        (result = popular_queries_compile(&self->popular, json_member(section, "popular_queries"),
+                                          self->spoken.code, err)) != STATUS_OK)
         return result;
     self->plugins = json_object_get(json_member(section, "plugins"));
     return rule_set_compile(&self->rules, json_member(section, "rules"), self->spoken.code,
@@ -69,6 +72,7 @@ void search_settings_release(search_settings *self)
     if (self == NULL || --self->holders > 0)
         return;
     text_settings_free(&self->text);
+    popular_queries_free(self->popular);
     rule_set_free(&self->rules);
     json_object_put(self->plugins);
     arena_free(&self->pool);

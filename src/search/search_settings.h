@@ -3,6 +3,7 @@
 #ifndef AISLE_SEARCH_SEARCH_SETTINGS_H
 #define AISLE_SEARCH_SEARCH_SETTINGS_H
 
+#include "search/popular_queries.h"
 #include "search/rule_set.h"
 #include "search/text_settings.h"
 #include "text/language.h"
@@ -17,6 +18,7 @@ typedef struct search_settings {
     text_settings text;
     arena pool; /* for whatever the parts keep */
     rule_set rules;
+    popular_queries *popular;
     json_object *plugins; /* as listed, or NULL; each view loads them, since files may change */
 } search_settings;
 

@@ -48,6 +48,16 @@ status search_get_offer(buffer *out, search_service *service, const read_request
 status search_get_product(buffer *out, search_service *service, const read_request *request,
                           slice product, error *err);
 
+/* {"release", "corrected", "completions", "popular", "brands", "categories"}, of which the last
+ * four are lists of {"value", "count", "highlight"}. */
+status search_suggest(buffer *out, search_service *service, const read_request *request,
+                      error *err);
+
+/* {"field", "release", "corrected", "values"}, with such a list of those that `facet_query` finds.
+ */
+status search_facet_values(buffer *out, search_service *service, const read_request *request,
+                           slice field_name, error *err);
+
 /* {"plugins": [...]}: the live ones, with their counts in this service. The caller puts *out. */
 status search_report_plugins(json_object **out, search_service *service,
                              const read_request *request, error *err);
@@ -68,6 +78,7 @@ typedef struct search_parameter {
 
 /* The parameters of search_run, from which flags and help are made. Ends with a NULL name. */
 extern const search_parameter search_parameters[];
+extern const search_parameter suggest_parameters[];
 
 /* An offer as a caller may see it: private attributes are gone unless it sees them. */
 typedef struct shown_offer {

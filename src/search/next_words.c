@@ -1,0 +1,190 @@
+#include "search/next_words.h"
+
+#include "search/title_votes.h"
+
+enum { MOST_LEXICON_WORDS = 96, SAMPLED_TITLES = 400 };
+
+/* Too many terms start with less. */
+enum { SHORTEST_CODE_START = 3 };
+
+typedef enum word_tier {
+    TIER_DESCRIBED, /* it is in no title, brand or category */
+    TIER_SECOND,
+    TIER_FIRST,
+} word_tier;
+
+typedef struct next_word {
+    slice form;
+    bool has_typed_marks;
+    word_tier tier;
+    uint64_t merit;
+} next_word;
+
+typedef struct proposals {
+    const suggester *asker;
+    const open_word *open;
+    engine_query query;
+    bool has_context; /* so the catalog's commonest words may be rare here */
+    VECTOR(next_word) words;
+} proposals;
+
+static int compare_words(const void *left_item, const void *right_item)
+{
+    const next_word *left = left_item;
+    const next_word *right = right_item;
+
+    if (left->has_typed_marks != right->has_typed_marks)
+        return COMPARE(right->has_typed_marks, left->has_typed_marks);
+    if (left->tier != right->tier)
+        return COMPARE(right->tier, left->tier);
+    if (left->merit != right->merit)
+        return COMPARE(right->merit, left->merit);
+    if (left->form.length != right->form.length)
+        return COMPARE(left->form.length, right->form.length);
+    return slice_compare(left->form, right->form);
+}
+
+static void propose(proposals *self, slice form, word_tier tier, uint64_t merit)
+{
+    VECTOR_PUSH(&self->words,
+                (next_word){form, slice_starts_with(form, self->open->form), tier, merit});
+}
+
+static status read_context(proposals *self, error *err)
+{
+    reading *within = self->asker->within;
+    query_words words;
+    status result =
+        query_text_read(&words, within, self->open->head, self->asker->plain.options, err);
+
+    if (result != STATUS_OK || words.count == 0)
+        return result;
+
+    /* It is the last word no longer. */
+    if (word_class_is_function(words.items[words.count - 1].kind))
+        words.items[words.count - 1].asked.need = NEED_OPTIONAL;
+    words.text = SLICE("");
+    self->query.text = query_text_ask(within, &words);
+    self->has_context = true;
+    return STATUS_OK;
+}
+
+static slice_list terms_of(const lexicon_matches *found, reading *within)
+{
+    arena *pool = &within->desk->pool;
+    slice *terms = ARENA_ARRAY(pool, slice, found->count);
+
+    for (size_t i = 0; i < found->count; i++)
+        terms[i] = arena_copy(
+            pool, analyzer_word(reading_analyzer(within), found->items[i].word.form).term);
+    return (slice_list){terms, found->count};
+}
+
+static void propose_known(proposals *self, const lexicon_matches *known, const uint64_t *counts)
+{
+    for (size_t i = 0; i < known->count; i++) {
+        const lexicon_word *each = &known->items[i].word;
+        word_tier tier = self->has_context ? TIER_SECOND : TIER_FIRST;
+
+        /* The forms of one stem have one count, and the commoner comes first. */
+        if (counts[i] > 0)
+            propose(self, each->form, each->named > 0 ? tier : TIER_DESCRIBED,
+                    self->has_context || each->named == 0 ? counts[i] << 32 | each->named
+                                                          : each->named);
+    }
+}
+
+static void propose_from_titles(proposals *self, slice_list titles)
+{
+    reading *within = self->asker->within;
+    title_votes found =
+        title_votes_count(reading_analyzer(within), titles, self->open, &within->desk->pool);
+
+    for (size_t i = 0; i < found.count; i++)
+        propose(self, found.items[i].text, self->has_context ? TIER_FIRST : TIER_SECOND,
+                found.items[i].votes);
+}
+
+static status survey(proposals *self, const lexicon_matches *known, bool reads_titles, error *err)
+{
+    reading *within = self->asker->within;
+    survey_request asked = {terms_of(known, within), reads_titles ? SAMPLED_TITLES : 0};
+    engine_result found;
+    reading trial;
+
+    if (known->count == 0 && !reads_titles)
+        return STATUS_OK;
+    self->query.survey = &asked;
+    trial_begin(&trial, within);
+
+    status result = reading_search(&found, &trial, &self->query, err);
+
+    if (result == STATUS_OK) {
+        propose_known(self, known, found.survey.term_counts);
+        propose_from_titles(self, found.survey.titles);
+    }
+    trial_end(&trial);
+    self->query.survey = NULL;
+    return result;
+}
+
+/* A sample of all offers has few of the codes, so another is taken of those with such a code. */
+static status survey_codes(proposals *self, error *err)
+{
+    arena *pool = &self->asker->within->desk->pool;
+    text_query *asked = &self->query.text;
+    text_word *words = ARENA_ARRAY(pool, text_word, asked->count + 1);
+    text_choice start = choice_of_term(CHOICE_PREFIX, self->open->plain, 1, "prefix", pool);
+
+    for (size_t i = 0; i < asked->count; i++)
+        words[i] = asked->words[i];
+    words[asked->count++] = (text_word){self->open->plain, &start, .count = 1};
+    asked->words = words;
+    return survey(self, &(lexicon_matches){0}, true, err);
+}
+
+static status gather(proposals *self, int edits, error *err)
+{
+    reading *within = self->asker->within;
+    const open_word *open = self->open;
+    lexicon_matches known = lexicon_matches_make(MOST_LEXICON_WORDS, &within->desk->pool);
+    size_t enough = 3 * self->asker->limit;
+    status result = read_context(self, err);
+
+    if (edits > 0)
+        lexicon_near(&known, reading_lexicons(within), open->plain, edits, true);
+    else if (!open->is_code && open->plain.length > 0)
+        lexicon_complete(&known, reading_lexicons(within), open->plain);
+    if (result == STATUS_OK)
+        result = survey(self, &known, edits == 0 && self->has_context, err);
+    if (result == STATUS_OK && edits == 0 && !self->has_context && self->words.count < enough)
+        result = survey(self, &(lexicon_matches){0}, true, err);
+    if (result == STATUS_OK && edits == 0 && open->is_code && self->words.count < enough &&
+        open->plain.length >= SHORTEST_CODE_START)
+        result = survey_codes(self, err);
+    return result;
+}
+
+status next_words_find(slice_list *out, const suggester *self, const open_word *open,
+                       filter condition, int edits, error *err)
+{
+    proposals found = {self, open,
+                       .query = {.condition = condition, .prices = self->within->prices},
+                       .has_context = self->plain.query.condition.count > 0};
+
+    found.query.text.weights = &self->within->view->settings->text.weights;
+
+    status result = gather(&found, edits, err);
+    slice *forms = ARENA_ARRAY(&self->within->desk->pool, slice, found.words.count);
+    bool has_named = false;
+
+    memory_sort(found.words.items, found.words.count, sizeof(next_word), compare_words);
+    *out = (slice_list){forms, 0};
+    for (size_t i = 0; i < found.words.count; i++) {
+        has_named |= found.words.items[i].tier != TIER_DESCRIBED;
+        if (!has_named || found.words.items[i].tier != TIER_DESCRIBED)
+            forms[out->count++] = found.words.items[i].form;
+    }
+    free(found.words.items);
+    return result;
+}

@@ -1,0 +1,177 @@
+#include "search/title_votes.h"
+
+#include "text/unicode.h"
+
+enum { FOLLOWER_VOTES = 4, LONGEST_COMPLETION = 60, LONGEST_TITLE = 400 };
+
+/* Work is counted in bytes of ASCII. The rounds spread what is read over all the titles. */
+enum { MOST_WORK = 48 * KIB, WORK_BEYOND_ASCII = 5, ROUNDS = 8 };
+
+typedef struct title_piece {
+    slice text;
+    bool is_in_code;
+    bool is_joined; /* to the one before, by a hyphen or within a code */
+} title_piece;
+
+typedef struct ballot {
+    uint32_t votes;
+    uint32_t latest; /* the title that last voted, from 1 */
+} ballot;
+
+typedef struct election {
+    analyzer *reader;
+    const open_word *open;
+    uint32_t title;
+    VECTOR(title_piece) pieces;
+    string_table texts;
+    VECTOR(ballot) ballots; /* beside those */
+} election;
+
+static const char *end_of(slice text)
+{
+    return text.data + text.length;
+}
+
+static bool has_digit(slice text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if (ascii_is_digit(text.data[i]))
+            return true;
+    }
+    return false;
+}
+
+static void split_title(election *self, slice title)
+{
+    token_list tokens = analyzer_split(self->reader, title);
+
+    self->pieces.count = 0;
+    for (const text_token *each = tokens.items; each < tokens.items + tokens.count; each++) {
+        bool is_code = each->piece_count > 1 && has_digit(each->text);
+
+        for (size_t i = 0; i < each->piece_count; i++) {
+            const char *gap = i > 0 ? end_of(each->pieces[i - 1]) : NULL;
+            bool is_joined = i > 0 && gap + 1 == each->pieces[i].data &&
+                             (*gap == '-' || (is_code && !ascii_is_space(*gap)));
+
+            VECTOR_PUSH(&self->pieces, (title_piece){each->pieces[i], is_code, is_joined});
+        }
+    }
+}
+
+/* Most words can be told apart without being read. Only letters with marks fold to others. */
+static bool may_start_alike(slice text, slice plain)
+{
+    if ((signed char)text.data[0] >= 0)
+        return text.data[0] == plain.data[0];
+    return unicode_script_kind(text) == SCRIPT_SPACED ||
+           slice_starts_with(plain, slice_first(text, unicode_step(text)));
+}
+
+static bool touches_previous(const election *self, size_t at)
+{
+    return at > 0 && end_of(self->pieces.items[at - 1].text) == self->pieces.items[at].text.data;
+}
+
+/* The piece after those from `first` on that it takes to start with the open word; else `first`. */
+static size_t match_from(election *self, size_t first)
+{
+    slice rest = self->open->plain;
+
+    for (size_t at = first; at < self->pieces.count; at++) {
+        const title_piece *piece = &self->pieces.items[at];
+
+        if (rest.length == 0)
+            return at + 1;
+        if ((at > first && !piece->is_joined && !touches_previous(self, at)) ||
+            !may_start_alike(piece->text, rest))
+            break;
+
+        slice plain = analyzer_word(self->reader, piece->text).plain;
+
+        if (slice_starts_with(plain, rest))
+            return at + 1;
+        if (!slice_starts_with(rest, plain))
+            break;
+        rest = slice_after(rest, plain.length);
+    }
+    return first;
+}
+
+static bool follows_previous(election *self, size_t at)
+{
+    slice previous = self->open->previous;
+
+    return at > 0 && previous.length > 0 &&
+           may_start_alike(self->pieces.items[at - 1].text, previous) &&
+           slice_equals(analyzer_word(self->reader, self->pieces.items[at - 1].text).plain,
+                        previous);
+}
+
+static void vote(election *self, slice text, uint32_t votes)
+{
+    uint32_t number = string_table_add(&self->texts, text);
+
+    if (number == self->ballots.count)
+        VECTOR_PUSH(&self->ballots, (ballot){0});
+
+    ballot *cast = &self->ballots.items[number];
+
+    cast->votes += cast->latest != self->title ? votes : 0;
+    cast->latest = self->title;
+}
+
+static void read_title(election *self, slice title)
+{
+    const open_word *open = self->open;
+
+    self->title++;
+    split_title(self, title);
+    for (size_t first = 0; first < self->pieces.count; first++) {
+        const title_piece *piece = &self->pieces.items[first];
+        bool is_wanted =
+            !piece->is_joined || (open->plain.length > 0 && !piece->is_in_code) || open->is_code;
+        size_t end = is_wanted ? match_from(self, first) : first;
+
+        if (end == first)
+            continue;
+        while (end < self->pieces.count && self->pieces.items[end].is_joined)
+            end++;
+
+        slice text = {piece->text.data,
+                      (size_t)(end_of(self->pieces.items[end - 1].text) - piece->text.data)};
+        bool follows = follows_previous(self, first);
+
+        if (text.length <= LONGEST_COMPLETION &&
+            (!open->is_glued || (follows && touches_previous(self, first))))
+            vote(self, text, follows ? FOLLOWER_VOTES : 1);
+    }
+}
+
+title_votes title_votes_count(analyzer *reader, slice_list titles, const open_word *open,
+                              arena *pool)
+{
+    election self = {reader, open, .title = 0};
+    size_t work = 0;
+
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t i = round; i < titles.count && work < MOST_WORK; i += ROUNDS) {
+            slice title = titles.items[i];
+
+            if (title.length > LONGEST_TITLE)
+                continue;
+            work += title.length * (slice_is_ascii(title) ? 1 : WORK_BEYOND_ASCII);
+            read_title(&self, title);
+        }
+    }
+
+    title_votes all = {ARENA_ARRAY(pool, title_vote, self.ballots.count), self.ballots.count};
+
+    for (size_t i = 0; i < all.count; i++)
+        all.items[i] = (title_vote){arena_copy(pool, string_table_get(&self.texts, i)),
+                                    self.ballots.items[i].votes};
+    free(self.pieces.items);
+    free(self.ballots.items);
+    string_table_free(&self.texts);
+    return all;
+}

@@ -1,0 +1,21 @@
+/* Reads titles for the ways in which they go on from an unfinished word. */
+#ifndef AISLE_SEARCH_TITLE_VOTES_H
+#define AISLE_SEARCH_TITLE_VOTES_H
+
+#include "search/open_word.h"
+
+typedef struct title_vote {
+    slice text;
+    uint32_t votes; /* one for each title, and more where it follows the query's previous word */
+} title_vote;
+
+typedef struct title_votes {
+    title_vote *items;
+    size_t count;
+} title_votes;
+
+/* The titles are in folded case. Of many, only as many are read as can be in a moment. */
+title_votes title_votes_count(analyzer *reader, slice_list titles, const open_word *open,
+                              arena *pool);
+
+#endif
