@@ -14,6 +14,7 @@ import many_sources
 import opensearch_node
 import pricing
 import resources
+import shoppers_typing
 from generated_feed import COLUMNS, write_feed
 from race import Race
 from servers import BenchError, Json, say
@@ -43,6 +44,8 @@ def parse_arguments() -> argparse.Namespace:
     sources = names.add_parser("sources", parents=[common], help="many small sources against one")
     sources.add_argument("--each", type=positive, default=500, help="offers a source; default: 500")
     sources.add_argument("--seconds", type=positive, default=2, help="for each turn; default: 2")
+    typing = names.add_parser("typing", parents=[common], help="typos, prefixes and /suggest")
+    typing.add_argument("--seconds", type=positive, default=4, help="for each turn; default: 4")
     race = names.add_parser("race", parents=[common], help="import and search against OpenSearch")
     race.add_argument("--seconds", type=positive, default=15, help="for each mix; default: 15")
     race.add_argument("--only", choices=("aisle", "opensearch"), help="run just one side")
@@ -75,6 +78,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
     if arguments.name == "sources":
         race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
         return many_sources.measure(BINARY, race, arguments.each)
+    if arguments.name == "typing":
+        race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+        return shoppers_typing.measure(BINARY, race)
     if arguments.name == "resources":
         return resources.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "deliveries":

@@ -2,15 +2,29 @@
 
 #include "text/value_key.h"
 
+static void prefetch_terms(const segment *offers, const uint64_t *hashes, size_t count)
+{
+    for (int step = 0; step < DICTIONARY_PREFETCH_STEPS; step++) {
+        for (size_t i = 0; i < count; i++)
+            dictionary_prefetch(&offers->terms, hashes[i], step);
+    }
+}
+
 static uint64_t *count_terms(const search *self, slice_list terms)
 {
+    uint64_t *hashes = ARENA_ARRAY(self->pool, uint64_t, terms.count);
     uint64_t *counts = ARENA_ZEROED(self->pool, uint64_t, terms.count);
 
+    for (size_t i = 0; i < terms.count; i++)
+        hashes[i] = slice_hash(terms.items[i]);
     for (size_t part = 0; part < self->index->count; part++) {
         const segment *offers = self->index->parts[part].segment;
         const uint64_t *matches = self->parts[part].matches;
 
-        for (size_t i = 0; matches != NULL && i < terms.count; i++)
+        if (matches == NULL)
+            continue;
+        prefetch_terms(offers, hashes, terms.count);
+        for (size_t i = 0; i < terms.count; i++)
             counts[i] +=
                 holders_count_among(segment_term(offers, terms.items[i]), matches, offers->words);
     }

@@ -6,8 +6,9 @@
 #include "query/name_index.h"
 
 typedef struct value_names {
-    name_index *index; /* a name's number is its place less one */
-    uint64_t *by_size; /* the value_rank of each place by its live offers, rising */
+    name_index *index;   /* a name's number is its place less one */
+    uint64_t *by_offers; /* the value_rank of each place, rising, by a count that none exceeds */
+    uint64_t *by_products;
     uint32_t *parents; /* by place: the category above, or zero */
 } value_names;
 

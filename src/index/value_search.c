@@ -124,8 +124,8 @@ static void count_in_part(value_search *self, tally *counted, uint32_t place, ui
 
     holders found = postings_get(lists, base + first);
 
-    if (found.list == NULL || end > first + 1) {
-        self->work += words;
+    if (found.list == NULL || found.count > words / 2 || end > first + 1) {
+        self->work += words + (found.list != NULL ? found.count : 0);
         bitset_clear(self->bits, words);
         postings_add_range(self->bits, lists, base + first, base + end);
         run->intersect(self->bits, self->matches[part], words);
@@ -171,9 +171,11 @@ static void keep_if_among_best(value_search *self, uint64_t rank)
 static bool count_largest_first(value_search *self)
 {
     size_t limit = self->within->query->facet_limit;
+    const uint64_t *bounds =
+        self->within->query->by_product ? self->names->by_products : self->names->by_offers;
 
     for (size_t i = 0; i < self->order->count; i++) {
-        uint64_t bound = self->names->by_size[i];
+        uint64_t bound = bounds[i];
         uint32_t place = (uint32_t)bound;
 
         if (self->best.count == limit && bound > self->best.items[limit - 1])

@@ -180,35 +180,52 @@ static void add_mark(match_finder *self, const sighting *seen)
     VECTOR_PUSH(&self->marks, made);
 }
 
-/* A word without spaces is found by its pairs of characters, which other words may have too. So
- * where they stand together, only that is marked. Returns the words that were. */
-static uint64_t mark_unspaced(match_finder *self, slice text)
+static bool mark_verbatim(match_finder *self, slice text, slice typed, uint64_t words)
 {
     const char *end = text.data + text.length;
+    size_t before = self->marks.count;
+    size_t last = typed.length - 1;
+
+    while (last > 0 && unicode_character_count(slice_after(typed, last)) == 0)
+        last--;
+    for (const char *at = text.data;
+         (at = memmem(at, (size_t)(end - at), typed.data, typed.length)) != NULL;
+         at += typed.length) {
+        /* With any marks that the text has on its last character. */
+        slice from_last = {at + last, (size_t)(end - at) - last};
+
+        VECTOR_PUSH(&self->marks, (mark){{at, last + unicode_cluster_length(from_last)}, words});
+    }
+    return self->marks.count > before;
+}
+
+static bool is_unspaced(const text_word *word)
+{
+    return word->need != NEED_OPTIONAL && unicode_script_kind(word->typed) != SCRIPT_SPACED;
+}
+
+/* Text without spaces is found by pairs of characters, which other words may have too. So where it
+ * stands as it was typed, no stray pair is marked. Returns the words for which that is so. */
+static uint64_t mark_unspaced(match_finder *self, slice text)
+{
+    const text_word *words = self->asked->words;
     uint64_t sighted = 0;
     uint64_t marked = 0;
 
     for (size_t i = 0; i < self->seen.count; i++)
-        sighted |=
-            has_several_terms(self->seen.items[i].use->choice) ? self->seen.items[i].use->word : 0;
-    for (size_t i = 0; i < self->asked->count; i++) {
-        slice typed = self->asked->words[i].typed;
-        uint64_t bit = bit_of(self->asked, i) & sighted;
+        sighted |= self->seen.items[i].use->word;
+    for (size_t first = 0, end; first < self->asked->count; first = MAXIMUM(end, first + 1)) {
+        slice run = {words[first].typed.data, 0};
+        uint64_t bits = 0;
 
-        for (const char *at = text.data;
-             bit != 0 && unicode_script_kind(typed) != SCRIPT_SPACED &&
-             (at = memmem(at, (size_t)(end - at), typed.data, typed.length)) != NULL;
-             at += typed.length) {
-            size_t last = typed.length - 1;
-
-            while (last > 0 && unicode_character_count(slice_after(typed, last)) == 0)
-                last--;
-            VECTOR_PUSH(&self->marks,
-                        (mark){{at, last + unicode_cluster_length(
-                                               (slice){at + last, (size_t)(end - at) - last})},
-                               bit});
-            marked |= bit;
+        for (end = first; end < self->asked->count && is_unspaced(&words[end]) &&
+                          words[end].typed.data == run.data + run.length;
+             end++) {
+            run.length += words[end].typed.length;
+            bits |= bit_of(self->asked, end);
         }
+        if ((bits & sighted) != 0 && mark_verbatim(self, text, run, bits))
+            marked |= bits;
     }
     return marked;
 }
@@ -245,13 +262,17 @@ mark_list match_finder_find(match_finder *self, slice text, field_id id)
     if (self->asked->count > 0)
         text_visit_terms(self->reader, text, id, sight, self);
 
-    uint64_t whole = mark_unspaced(self, text);
+    uint64_t verbatim = mark_unspaced(self, text);
+    uint64_t whole = verbatim;
 
     for (size_t i = 0; i < self->seen.count; i++) {
-        if (has_several_terms(self->seen.items[i].use->choice))
+        const sighting *seen = &self->seen.items[i];
+
+        if (has_several_terms(seen->use->choice) ||
+            (seen->is_part && (seen->use->word & verbatim) != 0))
             continue;
-        add_mark(self, &self->seen.items[i]);
-        whole |= self->seen.items[i].use->word;
+        add_mark(self, seen);
+        whole |= seen->use->word;
     }
 
     /* Beside the word itself, a stray part of it is no match. */

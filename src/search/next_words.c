@@ -2,7 +2,7 @@
 
 #include "search/title_votes.h"
 
-enum { MOST_LEXICON_WORDS = 96, SAMPLED_TITLES = 400 };
+enum { MOST_RARER_WORDS = 48, SAMPLED_TITLES = 400, SPARE_WORDS = 4 };
 
 /* Too many terms start with less. */
 enum { SHORTEST_CODE_START = 3 };
@@ -105,14 +105,14 @@ static void propose_from_titles(proposals *self, slice_list titles)
                 found.items[i].votes);
 }
 
-static status survey(proposals *self, const lexicon_matches *known, bool reads_titles, error *err)
+static status survey(proposals *self, const lexicon_matches *known, size_t most_titles, error *err)
 {
     reading *within = self->asker->within;
-    survey_request asked = {terms_of(known, within), reads_titles ? SAMPLED_TITLES : 0};
+    survey_request asked = {terms_of(known, within), most_titles};
     engine_result found;
     reading trial;
 
-    if (known->count == 0 && !reads_titles)
+    if (known->count == 0 && most_titles == 0)
         return STATUS_OK;
     self->query.survey = &asked;
     trial_begin(&trial, within);
@@ -128,6 +128,11 @@ static status survey(proposals *self, const lexicon_matches *known, bool reads_t
     return result;
 }
 
+static status survey_titles(proposals *self, error *err)
+{
+    return survey(self, &(lexicon_matches){0}, SAMPLED_TITLES, err);
+}
+
 /* A sample of all offers has few of the codes, so another is taken of those with such a code. */
 static status survey_codes(proposals *self, error *err)
 {
@@ -140,27 +145,53 @@ static status survey_codes(proposals *self, error *err)
         words[i] = asked->words[i];
     words[asked->count++] = (text_word){self->open->plain, &start, .count = 1};
     asked->words = words;
-    return survey(self, &(lexicon_matches){0}, true, err);
+    return survey_titles(self, err);
+}
+
+/* Some will turn out to be forms of one word, or to be of no use. */
+static size_t enough_words(const proposals *self)
+{
+    return SPARE_WORDS + 2 * self->asker->limit;
+}
+
+static bool wants_more(const proposals *self)
+{
+    return self->words.count < enough_words(self);
+}
+
+/* Each word costs a look into every segment, so the rarer ones are tried only in need. */
+static status survey_lexicon(proposals *self, int edits, error *err)
+{
+    reading *within = self->asker->within;
+    lexicon_matches known =
+        lexicon_matches_make(enough_words(self) + MOST_RARER_WORDS, &within->desk->pool);
+
+    if (edits > 0)
+        lexicon_near(&known, reading_lexicons(within), self->open->plain, edits, true);
+    else if (!self->open->is_code && self->open->plain.length > 0)
+        lexicon_complete(&known, reading_lexicons(within), self->open->plain);
+
+    lexicon_matches common = {known.items, .count = MINIMUM(enough_words(self), known.count)};
+    lexicon_matches rarer = {known.items + common.count, .count = known.count - common.count};
+    status result = survey(self, &common, 0, err);
+
+    if (result == STATUS_OK && self->words.count < (self->has_context ? 1 : self->asker->limit))
+        result = survey(self, &rarer, 0, err);
+    return result;
 }
 
 static status gather(proposals *self, int edits, error *err)
 {
-    reading *within = self->asker->within;
-    const open_word *open = self->open;
-    lexicon_matches known = lexicon_matches_make(MOST_LEXICON_WORDS, &within->desk->pool);
-    size_t enough = 3 * self->asker->limit;
     status result = read_context(self, err);
 
-    if (edits > 0)
-        lexicon_near(&known, reading_lexicons(within), open->plain, edits, true);
-    else if (!open->is_code && open->plain.length > 0)
-        lexicon_complete(&known, reading_lexicons(within), open->plain);
-    if (result == STATUS_OK)
-        result = survey(self, &known, edits == 0 && self->has_context, err);
-    if (result == STATUS_OK && edits == 0 && !self->has_context && self->words.count < enough)
-        result = survey(self, &(lexicon_matches){0}, true, err);
-    if (result == STATUS_OK && edits == 0 && open->is_code && self->words.count < enough &&
-        open->plain.length >= SHORTEST_CODE_START)
+    if (result == STATUS_OK && edits == 0 && self->has_context)
+        result = survey_titles(self, err);
+    if (result == STATUS_OK && wants_more(self))
+        result = survey_lexicon(self, edits, err);
+    if (result == STATUS_OK && edits == 0 && !self->has_context && wants_more(self))
+        result = survey_titles(self, err);
+    if (result == STATUS_OK && edits == 0 && self->open->is_code &&
+        self->words.count < self->asker->limit && self->open->plain.length >= SHORTEST_CODE_START)
         result = survey_codes(self, err);
     return result;
 }

@@ -5,7 +5,12 @@
 
 #include <unicode/ucasemap.h>
 
-enum { MOST_FORMS = 4, LOWERED_BYTES_PER_BYTE = 2, MOST_DESCRIPTION_READ = 2 * KIB };
+enum {
+    MOST_FORMS = 2,
+    FAR_RARER = 10,
+    LOWERED_BYTES_PER_BYTE = 2,
+    MOST_DESCRIPTION_READ = 2 * KIB
+};
 
 typedef struct query_piece {
     slice typed;
@@ -53,7 +58,9 @@ static bool is_doubtful(const speller *self, const query_piece *piece, slice for
         return true;
     if (piece->form.length == 0)
         lexicon_near(&forms, reading_lexicons(self->within), piece->plain, 0, false);
-    return forms.count > 1 || (forms.count == 1 && !slice_equals(forms.items[0].word.form, form));
+    return forms.count > 0 &&
+           (!slice_equals(forms.items[0].word.form, form) ||
+            (forms.count > 1 && forms.items[1].word.named > forms.items[0].word.named / FAR_RARER));
 }
 
 static void add_piece(void *context, slice typed, slice plain)
