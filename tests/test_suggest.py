@@ -245,6 +245,7 @@ def test_counts_are_those_of_searches_in_a_larger_catalog(aisle):
         ("zh", ["蓝牙耳机", "蓝牙音箱", "耳环"], "蓝牙耳", {"蓝牙耳机"}),
         ("ja", ["ワイヤレスイヤホン"], "ワイヤレスイヤホ", {"ワイヤレスイヤホン"}),
         ("th", ["โทรศัพท์มือถือ", "รองเท้า"], "โทรศั", {"โทรศัพท์"}),
+        ("th", ["น้ำตาล", "รองเท้า"], "น้", {"น้ำตาล"}),
     ],
 )
 def test_completions_are_spelled_as_in_the_catalog(aisle, language, titles, typed, completions):

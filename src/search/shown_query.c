@@ -42,6 +42,29 @@ static slice lowered(reading *within, slice text)
     return U_SUCCESS(outcome) ? (slice){bytes, (size_t)length} : text;
 }
 
+/* Folding takes the vowel AM of Thai and Lao apart, and no normal form puts it together again. */
+static slice with_whole_vowels(slice word, arena *pool)
+{
+    static const char *const vowels[][2] = {{"\u0E4D\u0E32", "\u0E33"}, {"\u0ECD\u0EB2", "\u0EB3"}};
+    char *bytes = ARENA_ARRAY(pool, char, word.length);
+    char *next = bytes;
+
+    while (word.length > 0) {
+        slice read = slice_first(word, 1);
+        slice written = read;
+
+        for (size_t i = 0; i < COUNT_OF(vowels); i++) {
+            if (slice_starts_with(word, slice_of(vowels[i][0]))) {
+                read = slice_of(vowels[i][0]);
+                written = slice_of(vowels[i][1]);
+            }
+        }
+        next = mempcpy(next, written.data, written.length);
+        word = slice_after(word, read.length);
+    }
+    return (slice){bytes, (size_t)(next - bytes)};
+}
+
 static bool has_part(slice text, slice part)
 {
     return memmem(text.data, text.length, part.data, part.length) != NULL;
@@ -145,8 +168,9 @@ status shown_query_make(slice *out, reading *within, slice head, slice word, fil
     arena *pool = &within->desk->pool;
     buffer *made = &within->desk->scratch;
     slice start = lowered(within, head);
+    slice end = with_whole_vowels(word, pool);
     slice text =
-        slice_of(arena_printf(pool, "%.*s%.*s", SLICE_ARGUMENTS(start), SLICE_ARGUMENTS(word)));
+        slice_of(arena_printf(pool, "%.*s%.*s", SLICE_ARGUMENTS(start), SLICE_ARGUMENTS(end)));
     speller self = {within, text.data + MINIMUM(start.length, text.length),
                     ARENA_ARRAY(pool, query_piece, text.length), .count = 0};
     const char *done = text.data;

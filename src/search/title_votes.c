@@ -2,7 +2,7 @@
 
 #include "text/unicode.h"
 
-enum { FOLLOWER_VOTES = 4, LONGEST_COMPLETION = 60, LONGEST_TITLE = 400 };
+enum { FOLLOWER_VOTES = 10, LONGEST_COMPLETION = 60, LONGEST_TITLE = 400 };
 
 /* Work is counted in bytes of ASCII. The rounds spread what is read over all the titles. */
 enum { MOST_WORK = 48 * KIB, WORK_BEYOND_ASCII = 5, ROUNDS = 8 };
