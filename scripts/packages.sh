@@ -9,7 +9,9 @@ build_packages=(
     libicu-dev
     libjson-c-dev
     liblua5.4-dev
+    libmariadb-dev # optional, for sources in MySQL and MariaDB
     libmicrohttpd-dev
+    libpq-dev # optional, for sources in PostgreSQL
     librdkafka-dev # optional, for deliveries to Kafka
     libsodium-dev
     libsqlite3-dev

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "releasing")
+pytest.register_assert_rewrite("churn", "harness", "releasing")
 
 from harness import BINARY, SHARED_DATA, aisle_in  # noqa: E402
 from web_server import web_server  # noqa: E402
