@@ -27,7 +27,9 @@ build_packages=(
 lint_packages=(clang-format clang-tidy libclang-rt-dev shellcheck)
 # Maven fetches the Kafka broker, Java runs it, and kcat reads its topics.
 test_packages=(default-jre-headless kcat libcmocka-dev maven openssl python3-venv)
-bench_packages=(python3 wrk)
+# The tests start their own databases, and MariaDB's core packages bring no service.
+test_packages+=(mariadb-client-core mariadb-server-core postgresql)
+bench_packages=(postgresql python3 wrk)
 
 say() {
     echo "run: $*" >&2
@@ -51,11 +53,23 @@ has_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
 }
 
+# Debian starts a server as it is installed, unless this file forbids it. A policy of the machine's
+# own is left alone.
+# shellcheck disable=SC2016
+without_services='policy=/usr/sbin/policy-rc.d
+if [ ! -e $policy ]; then
+    trap "rm -f $policy" EXIT
+    trap "exit 1" HUP INT TERM
+    printf "#!/bin/sh\nexit 101\n" >$policy && chmod 755 $policy
+fi
+"$@"'
+
 # Other systems get no packages: there, CMake names whatever is missing.
 install_packages() {
     has_apt || return 0
 
-    local installed package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get)
+    local installed package missing=()
+    local apt=(env DEBIAN_FRONTEND=noninteractive sh -c "$without_services" sh apt-get)
     installed=$(dpkg-query --show --showformat '${Package}=${db:Status-Status} ' "$@" 2>/dev/null) ||
         true
     for package in "$@"; do
