@@ -61,7 +61,7 @@ static inline uint8_t impact_closeness(uint8_t before, uint8_t impact, uint8_t s
 
     closeness = apart <= (uint8_t)(span + NEAR_WORDS) ? CLOSENESS_NEAR : closeness;
     closeness = apart <= span ? CLOSENESS_NEXT : closeness;
-    return impact_is_in_title(before) & impact_is_in_title(impact) ? closeness : 0;
+    return impact_is_in_title(before < impact ? before : impact) ? closeness : 0;
 }
 
 /* What a query's words come to so far. Each has an item for each match. */

@@ -130,9 +130,11 @@ static void add_word(word_list *list, const token_reading *read, size_t number)
     slice_list numbers = aliases_of(read, ALIAS_NUMBER, number, pool);
     float weight = 1;
 
-    for (size_t i = 0; i < forms.count; i++, weight *= OTHER_FORM)
+    for (size_t i = 0; i < forms.count; i++) {
         add_terms(&word, (slice_list){&forms.items[i], 1}, weight, i == 0 ? "exact" : "other_form",
                   pool);
+        weight *= OTHER_FORM;
+    }
     add_terms(&word, word.terms, weight, forms.count == 0 ? "exact" : "other_form", pool);
     add_terms(&word, aliases_of(read, ALIAS_BIGRAM, number, pool), SCATTERED, "split", pool);
     add_terms(&word, aliases_of(read, ALIAS_JOINED, SIZE_MAX, pool), 1, "exact", pool);

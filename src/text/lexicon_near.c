@@ -60,7 +60,7 @@ static void accept(const automaton *self, const lexicon_node *node, const states
     size_t end = words->nodes[self->as_prefix ? node->end : node - words->nodes + 1].first_word;
     int edits = 0;
 
-    while ((now->reached[edits] >> self->length & 1) == 0)
+    while (edits < self->edits && (now->reached[edits] >> self->length & 1) == 0)
         edits++;
     for (size_t at = node->first_word; at < end; at++)
         lexicon_matches_offer(self->best, &words->words[at], edits);
@@ -72,7 +72,7 @@ static void walk(const automaton *self, size_t first, size_t end, const states *
     const lexicon_node *nodes = self->words->nodes;
 
     for (size_t at = first; at < end; at = nodes[at].end) {
-        states next;
+        states next = {0};
 
         if (!step(&next, self, now, nodes[at].character))
             continue;

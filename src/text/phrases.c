@@ -46,6 +46,16 @@ static gap_kind gap_after(const phrase_word *left, bool heeds_case)
     return kind;
 }
 
+/* After a noun that comes first there are only details, but a tag may stand before it. */
+static gap_kind gap_before(const phrase_word *right, bool heeds_case)
+{
+    gap_kind gap = gap_after(right - 1, heeds_case);
+
+    if (gap < GAP_COMMA)
+        return gap;
+    return right[-1].typed.data[right[-1].typed.length] == ']' ? GAP_CLAUSE : GAP_SPACE;
+}
+
 /* Walks from the end at which the language puts a phrase's noun. */
 static void find_things(phrase_word *words, size_t count, language_habits habits, bool heeds_case)
 {
@@ -54,12 +64,10 @@ static void find_things(phrase_word *words, size_t count, language_habits habits
 
     for (size_t step = 0; step < count; step++) {
         phrase_word *at = &words[habits.head_first ? step : count - 1 - step];
-        gap_kind gap =
-            step == 0 ? GAP_CLAUSE : gap_after(habits.head_first ? at - 1 : at, heeds_case);
+        gap_kind gap = GAP_CLAUSE;
 
-        /* After a noun that comes first there are only details, but a tag may stand before it. */
-        if (habits.head_first && step > 0 && gap >= GAP_COMMA)
-            gap = at[-1].typed.data[at[-1].typed.length] == ']' ? GAP_CLAUSE : GAP_SPACE;
+        if (step > 0)
+            gap = habits.head_first ? gap_before(at, heeds_case) : gap_after(at, heeds_case);
         is_open |= gap >= GAP_COMMA || (gap == GAP_AND && follows_thing);
         at->role = is_open || at->is_brand ? ROLE_THING : ROLE_QUALIFIER;
         if (at->kind == WORD_AND)
