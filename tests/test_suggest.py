@@ -22,6 +22,19 @@ k2,,Heated towel rail KX.410-07,Beurer,Home > Bed & Bath,90 EUR,,
 k3,,Wi-Fi heater,"<b>""Hot"" & Co</b>",Home > Heating,60 EUR,,
 p1,,Phone 13 mini,Pear,Phones,700 EUR,,
 """
+TOOLS = """id,title,brand,mpn,sku,price
+1,Water pump 1/2 HP,Wayne,,,1 EUR
+2,Water heater 40 gal.,Rheem,,,1 EUR
+3,Copper pipe 1/2 in. x 10 ft.,Mueller,,,1 EUR
+4,Steel pipe 1 1/4 in.,Mueller,,,1 EUR
+5,Saw blade 12 in.,Diablo,,,1 EUR
+6,Cord 120 V,Husky,,,1 EUR
+7,"Bottle 1,5 l",Husky,,,1 EUR
+8,Hammer drill DCD796B,Dewalt,,,1 EUR
+9,Cordless drill,Dewalt,DCD771C2,77123456,1 EUR
+10,Laptop,HP,,AB-100-7,1 EUR
+11,Valve 3/8 in.,Wayne,,,1 EUR
+"""
 POPULAR = ["heated blanket", {"q": "Sony headphones", "weight": 9}, "heavy unicorn", "soundbar"]
 
 
@@ -70,6 +83,14 @@ def shop(tmp_path_factory):
         yield open_shop(aisle, popular_queries=POPULAR)
 
 
+@pytest.fixture(scope="module")
+def tools(tmp_path_factory):
+    """Among so many offers, few of the tools are in a sample of all."""
+    filler = "".join(f"f{number},Filler,Acme,,,1 EUR\n" for number in range(3000))
+    with aisle_in(tmp_path_factory.mktemp("tools")) as aisle:
+        yield open_shop(aisle, TOOLS + filler)
+
+
 def test_each_kind_is_suggested_with_its_count(shop):
     answer = suggest(shop, q="HEA")
     assert answer["completions"][0] == {
@@ -94,7 +115,10 @@ def test_each_kind_is_suggested_with_its_count(shop):
     [
         ("sony hea", ["sony headphones"]),
         ("  Sony   HEA", ["sony headphones"]),
-        ("heated b", ["heated blanket", "heated bed", "heated bath", "heated beurer"]),
+        ("heated b", ["heated blanket"]),
+        ("heated be", ["heated bed", "heated beurer"]),
+        ("heated ", ["heated towel", "heated blanket"]),
+        ("blanket ", ["blanket heated", "blanket winter"]),
         ("blanket for w", ["blanket for winter"]),
         ("gaming ", ["gaming headset"]),
         ("heav", ["heavenly"]),
@@ -112,6 +136,39 @@ def test_each_kind_is_suggested_with_its_count(shop):
 def test_the_last_word_is_completed_among_the_earlier_ones(shop, typed, completions):
     found = values(suggest(shop, q=typed))
     assert (found[:1], sorted(found)) == (completions[:1], sorted(completions))
+
+
+@pytest.mark.parametrize(
+    ("typed", "completions"),
+    [
+        ("water ", {"water pump", "water heater"}),
+        ("water h", {"water heater"}),
+        ("pump h", set()),
+        ("laptop h", {"laptop hp"}),
+        ("pipe ", {"pipe 1/2 in", "pipe 1 1/4 in"}),
+        ("pipe 1/", {"pipe 1/2 in"}),
+        ("pipe 1 1/", {"pipe 1 1/4 in"}),
+        ("pipe 10", {"pipe 10 ft"}),
+        ("1/2", {"1/2 hp", "1/2 in"}),
+        ("3/8", {"3/8 in"}),
+        ("1/2 ", {"1/2 hp", "1/2 in"}),
+        ("1/2 i", {"1/2 in"}),
+        ("1/2 1/", set()),
+        ("pump 12", set()),
+        ("cord 1/2", set()),
+        ("cord 12", {"cord 120 v"}),
+        ("bottle 1.", {"bottle 1,5 l"}),
+        ("dcd", {"dcd796b", "dcd771c2"}),
+        ("dcd7", {"dcd796b", "dcd771c2"}),
+        ("drill DCD77", {"drill dcd771c2"}),
+        ("7712", {"77123456"}),
+        ("ab-1", {"ab-100-7"}),
+    ],
+)
+def test_measures_and_codes_are_completed_whole(tools, typed, completions):
+    answer = suggest(tools, q=typed)
+    assert set(values(answer)) == completions
+    assert_counts_are_those_of_searches(tools, answer)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +203,6 @@ def test_without_text_the_top_ones_are_given(shop):
     assert values(answer, "popular") == ["Sony headphones", "heated blanket"]
     assert values(answer, "brands") == ["Beurer", "Sony"]
     assert values(answer, "categories") == ["Audio", "Home"]
-    assert everything(suggest(shop, limit=0)) == []
 
 
 def test_values_are_escaped(shop):
@@ -241,6 +297,11 @@ def test_counts_are_those_of_searches_in_a_larger_catalog(aisle):
         ("de", ["Große Mütze", "Fußball"], "grosse m", {"große mütze"}),
         ("tr", ["IŞIKLI Ayna", "İnce Kazak"], "isikli a", {"ışıklı ayna"}),
         ("tr", ["IŞIKLI Ayna", "İnce Kazak"], "ayna is", {"ayna ışıklı"}),
+        ("tr", ["Isana Pamuk", "Isıtıcı"], "ısana", {"Isana"}),
+        ("tr", ["Isana Pamuk", "Isıtıcı"], "is", {"Isana", "ısıtıcı"}),
+        ("tr", ["PHILIPS Ütü", "Ayna"], "philips u", {"PHILIPS ütü"}),
+        ("tr", ["Philips Ütü", "Ayna"], "PHILIPS Ü", {"philips ütü"}),
+        ("tr", ["Kırmızı Ütü", "Ayna"], "KIRMIZI Ü", {"kırmızı ütü"}),
         ("el", ["Καφές φίλτρου"], "καφ", {"καφές"}),
         ("zh", ["蓝牙耳机", "蓝牙音箱", "耳环"], "蓝牙耳", {"蓝牙耳机"}),
         ("ja", ["ワイヤレスイヤホン"], "ワイヤレスイヤホ", {"ワイヤレスイヤホン"}),
@@ -264,6 +325,7 @@ def test_typed_marks_come_first_and_unspaced_text_goes_on(aisle):
 @pytest.mark.parametrize(
     ("parameters", "blamed"),
     [
+        ({"limit": 0}, "limit"),
         ({"limit": 51}, "limit"),
         ({"q": "a " * 33}, "q"),
         ({"q": "a" * 1025}, "q"),

@@ -38,6 +38,7 @@ typedef struct field_list {
 typedef struct survey_request {
     slice_list terms;
     size_t most_titles;
+    bool with_codes; /* each of those offers' MPN and SKU counts as a title too */
 } survey_request;
 
 typedef struct survey_result {

@@ -42,26 +42,74 @@ static bool differ_by_ending(slice left, slice right)
             slice_equals(slice_first(left, shorter), slice_first(right, shorter)));
 }
 
+static bool is_taken(const completer *self, slice term, slice form)
+{
+    for (size_t i = 0; i < self->taken.count; i++) {
+        if (slice_equals(self->taken.items[i].term, term) &&
+            differ_by_ending(self->taken.items[i].form, form))
+            return true;
+    }
+    return false;
+}
+
+static query_words words_of(const completer *self, slice text)
+{
+    reading *within = self->asker->within;
+
+    return query_words_read(reading_analyzer(within), text, &within->desk->pool);
+}
+
+/* As `in` does after `1/2`, where it is no function word. */
+static bool ends_measure(const completer *self, const open_word *open, slice form)
+{
+    if (open->previous.length == 0 || !ascii_is_digit(open->previous.data[0]))
+        return false;
+
+    query_words words =
+        words_of(self, slice_of(arena_printf(&self->asker->within->desk->pool, "%.*s%.*s",
+                                             SLICE_ARGUMENTS(open->head), SLICE_ARGUMENTS(form))));
+
+    return words.count > 0 && words.items[words.count - 1].kind == WORD_MEASURE &&
+           words.count == words_of(self, open->head).count;
+}
+
+/* Whether the form starts with a code or a number that has been typed already. */
+static bool repeats_code(const completer *self, const open_word *open, slice form)
+{
+    slice code;
+    slice typed;
+
+    slice_split(&code, &form, ' ');
+
+    const char *sought =
+        arena_printf(&self->asker->within->desk->pool, "%.*s", SLICE_ARGUMENTS(code));
+
+    for (slice rest = open->head; slice_split(&typed, &rest, ' ');) {
+        if (slice_is_ignoring_case(typed, sought))
+            return true;
+    }
+    return false;
+}
+
 /* False for a word that adds nothing to the query, or to the list. */
 static bool take_word(completer *self, const open_word *open, slice form)
 {
     reading *within = self->asker->within;
+    bool is_unit = ends_measure(self, open, form);
     token_word read = analyzer_word(reading_analyzer(within), form);
     bool is_lone_letter = unicode_character_count(form) == 1 && read.kind != WORD_CODE &&
                           unicode_script_kind(form) != SCRIPT_IDEOGRAPHIC;
     uint32_t number;
 
     /* Typed in full, it may be a vitamin. */
-    if ((word_class_is_function(read.kind) || is_lone_letter ||
+    if (!is_unit &&
+        (word_class_is_function(read.kind) || is_lone_letter ||
          string_table_find(&number, &within->view->settings->text.stop_terms, read.term)) &&
         (self->out->count > 0 || open->previous.length == 0 ||
          !slice_equals(read.plain, open->plain)))
         return false;
-    for (size_t i = 0; i < self->taken.count; i++) {
-        if (slice_equals(self->taken.items[i].term, read.term) &&
-            differ_by_ending(self->taken.items[i].form, form))
-            return false;
-    }
+    if (is_taken(self, read.term, form) || repeats_code(self, open, form))
+        return false;
     VECTOR_PUSH(&self->taken, (taken_word){form, arena_copy(&within->desk->pool, read.term)});
     return true;
 }

@@ -18,13 +18,16 @@ typedef struct next_word {
     bool has_typed_marks;
     word_tier tier;
     uint64_t merit;
+    bool is_phrase;
 } next_word;
 
 typedef struct proposals {
     const suggester *asker;
     const open_word *open;
     engine_query query;
-    bool has_context; /* so the catalog's commonest words may be rare here */
+    bool has_context;   /* so the catalog's commonest words may be rare here */
+    bool has_phrase;    /* some title goes on from the previous word, and not just with `for` */
+    string_table units; /* that the titles have only behind a number */
     VECTOR(next_word) words;
 } proposals;
 
@@ -44,28 +47,37 @@ static int compare_words(const void *left_item, const void *right_item)
     return slice_compare(left->form, right->form);
 }
 
-static void propose(proposals *self, slice form, word_tier tier, uint64_t merit)
+static void propose(proposals *self, next_word word)
 {
-    VECTOR_PUSH(&self->words,
-                (next_word){form, slice_starts_with(form, self->open->form), tier, merit});
+    word.has_typed_marks = slice_starts_with(word.form, self->open->form);
+    VECTOR_PUSH(&self->words, word);
 }
 
-static status read_context(proposals *self, error *err)
+static bool is_fraction(const open_word *open)
+{
+    return open->number.length > 0 && memchr(open->number.data, '/', open->number.length) != NULL;
+}
+
+/* Leaves the query as it is for text without words. */
+static status ask_for(proposals *self, slice text, error *err)
 {
     reading *within = self->asker->within;
     query_words words;
-    status result =
-        query_text_read(&words, within, self->open->head, self->asker->plain.options, err);
+    status result = query_text_read(&words, within, text, self->asker->plain.options, err);
 
     if (result != STATUS_OK || words.count == 0)
         return result;
 
-    /* It is the last word no longer. */
-    if (word_class_is_function(words.items[words.count - 1].kind))
-        words.items[words.count - 1].asked.need = NEED_OPTIONAL;
+    query_word *last = &words.items[words.count - 1];
+    bool goes_on = text.length == self->open->head.length;
+    int64_t whole;
+
+    /* A function word is the last no longer, and `1` may be the start of `1 1/2`. */
+    if (word_class_is_function(last->kind) ||
+        (goes_on && is_fraction(self->open) && slice_to_integer(&whole, last->asked.typed)))
+        last->asked.need = NEED_OPTIONAL;
     words.text = SLICE("");
     self->query.text = query_text_ask(within, &words);
-    self->has_context = true;
     return STATUS_OK;
 }
 
@@ -85,35 +97,44 @@ static void propose_known(proposals *self, const lexicon_matches *known, const u
     for (size_t i = 0; i < known->count; i++) {
         const lexicon_word *each = &known->items[i].word;
         word_tier tier = self->has_context ? TIER_SECOND : TIER_FIRST;
+        bool is_counted = self->has_context || each->named == 0;
+        uint32_t number;
 
         /* The forms of one stem have one count, and the commoner comes first. */
-        if (counts[i] > 0)
-            propose(self, each->form, each->named > 0 ? tier : TIER_DESCRIBED,
-                    self->has_context || each->named == 0 ? counts[i] << 32 | each->named
-                                                          : each->named);
+        if (counts[i] > 0 && !string_table_find(&number, &self->units, each->form))
+            propose(self, (next_word){each->form, .tier = each->named > 0 ? tier : TIER_DESCRIBED,
+                                      .merit = (is_counted ? counts[i] << 32 : 0) | each->named});
     }
 }
 
 static void propose_from_titles(proposals *self, slice_list titles)
 {
-    reading *within = self->asker->within;
+    analyzer *reader = reading_analyzer(self->asker->within);
     title_votes found =
-        title_votes_count(reading_analyzer(within), titles, self->open, &within->desk->pool);
+        title_votes_count(reader, titles, self->open, &self->asker->within->desk->pool);
 
-    for (size_t i = 0; i < found.count; i++)
-        propose(self, found.items[i].text, self->has_context ? TIER_FIRST : TIER_SECOND,
-                found.items[i].votes);
+    for (const title_vote *each = found.items; each < found.items + found.count; each++) {
+        if (each->votes == 0) {
+            string_table_add(&self->units, each->text);
+            continue;
+        }
+        propose(self, (next_word){each->text, .tier = self->has_context ? TIER_FIRST : TIER_SECOND,
+                                  .merit = each->votes, .is_phrase = each->is_phrase});
+        self->has_phrase |=
+            each->is_phrase && !word_class_is_function(analyzer_word(reader, each->text).kind);
+    }
 }
 
-static status survey(proposals *self, const lexicon_matches *known, size_t most_titles, error *err)
+static status survey(proposals *self, const lexicon_matches *known, survey_request asked,
+                     error *err)
 {
     reading *within = self->asker->within;
-    survey_request asked = {terms_of(known, within), most_titles};
     engine_result found;
     reading trial;
 
-    if (known->count == 0 && most_titles == 0)
+    if (known->count == 0 && asked.most_titles == 0)
         return STATUS_OK;
+    asked.terms = terms_of(known, within);
     self->query.survey = &asked;
     trial_begin(&trial, within);
 
@@ -128,24 +149,39 @@ static status survey(proposals *self, const lexicon_matches *known, size_t most_
     return result;
 }
 
-static status survey_titles(proposals *self, error *err)
+static status survey_titles(proposals *self, bool with_codes, error *err)
 {
-    return survey(self, &(lexicon_matches){0}, SAMPLED_TITLES, err);
+    survey_request asked = {.most_titles = SAMPLED_TITLES, .with_codes = with_codes};
+
+    return survey(self, &(lexicon_matches){0}, asked, err);
+}
+
+static void ask_for_start(proposals *self)
+{
+    arena *pool = &self->asker->within->desk->pool;
+    text_query *asked = &self->query.text;
+    text_word *words = ARENA_ARRAY(pool, text_word, asked->count + 1);
+    text_choice *start = ARENA_NEW(pool, text_choice);
+
+    *start = choice_of_term(CHOICE_PREFIX, self->open->plain, 1, "prefix", pool);
+    for (size_t i = 0; i < asked->count; i++)
+        words[i] = asked->words[i];
+    words[asked->count++] = (text_word){self->open->plain, start, .count = 1};
+    asked->words = words;
 }
 
 /* A sample of all offers has few of the codes, so another is taken of those with such a code. */
 static status survey_codes(proposals *self, error *err)
 {
-    arena *pool = &self->asker->within->desk->pool;
-    text_query *asked = &self->query.text;
-    text_word *words = ARENA_ARRAY(pool, text_word, asked->count + 1);
-    text_choice start = choice_of_term(CHOICE_PREFIX, self->open->plain, 1, "prefix", pool);
+    const open_word *open = self->open;
+    status result = STATUS_OK;
 
-    for (size_t i = 0; i < asked->count; i++)
-        words[i] = asked->words[i];
-    words[asked->count++] = (text_word){self->open->plain, &start, .count = 1};
-    asked->words = words;
-    return survey_titles(self, err);
+    /* A fraction's term is its decimals. */
+    if (is_fraction(open) || open->plain.length < SHORTEST_CODE_START)
+        result = ask_for(self, open->whole, err);
+    else
+        ask_for_start(self);
+    return result == STATUS_OK ? survey_titles(self, true, err) : result;
 }
 
 /* Some will turn out to be forms of one word, or to be of no use. */
@@ -173,27 +209,44 @@ static status survey_lexicon(proposals *self, int edits, error *err)
 
     lexicon_matches common = {known.items, .count = MINIMUM(enough_words(self), known.count)};
     lexicon_matches rarer = {known.items + common.count, .count = known.count - common.count};
-    status result = survey(self, &common, 0, err);
+    status result = survey(self, &common, (survey_request){0}, err);
 
     if (result == STATUS_OK && self->words.count < (self->has_context ? 1 : self->asker->limit))
-        result = survey(self, &rarer, 0, err);
+        result = survey(self, &rarer, (survey_request){0}, err);
     return result;
+}
+
+/* Letters that start no word may start a code. */
+static bool wants_codes(const proposals *self)
+{
+    if (self->open->is_code)
+        return self->words.count < self->asker->limit;
+    return self->words.count == 0 && self->open->plain.length >= SHORTEST_CODE_START;
 }
 
 static status gather(proposals *self, int edits, error *err)
 {
-    status result = read_context(self, err);
+    status result = ask_for(self, self->open->head, err);
 
+    self->has_context |= self->query.text.count > 0;
     if (result == STATUS_OK && edits == 0 && self->has_context)
-        result = survey_titles(self, err);
-    if (result == STATUS_OK && wants_more(self))
+        result = survey_titles(self, false, err);
+    if (result == STATUS_OK && wants_more(self) && !self->has_phrase)
         result = survey_lexicon(self, edits, err);
     if (result == STATUS_OK && edits == 0 && !self->has_context && wants_more(self))
-        result = survey_titles(self, err);
-    if (result == STATUS_OK && edits == 0 && self->open->is_code &&
-        self->words.count < self->asker->limit && self->open->plain.length >= SHORTEST_CODE_START)
+        result = survey_titles(self, false, err);
+    if (result == STATUS_OK && edits == 0 && wants_codes(self))
         result = survey_codes(self, err);
     return result;
+}
+
+/* With nothing typed of it, any word of a title would fit, but few read as a phrase. */
+static bool reads_well(const proposals *self, const next_word *word)
+{
+    if (self->open->plain.length > 0 || word->is_phrase)
+        return true;
+    return !self->has_phrase &&
+           analyzer_word(reading_analyzer(self->asker->within), word->form).kind != WORD_CODE;
 }
 
 status next_words_find(slice_list *out, const suggester *self, const open_word *open,
@@ -213,9 +266,11 @@ status next_words_find(slice_list *out, const suggester *self, const open_word *
     *out = (slice_list){forms, 0};
     for (size_t i = 0; i < found.words.count; i++) {
         has_named |= found.words.items[i].tier != TIER_DESCRIBED;
-        if (!has_named || found.words.items[i].tier != TIER_DESCRIBED)
+        if ((!has_named || found.words.items[i].tier != TIER_DESCRIBED) &&
+            reads_well(&found, &found.words.items[i]))
             forms[out->count++] = found.words.items[i].form;
     }
     free(found.words.items);
+    string_table_free(&found.units);
     return result;
 }

@@ -2,6 +2,9 @@
 
 #include "text/unicode.h"
 
+/* As in a search, `41007` is `410-07`, but `48` is not `4-8`. */
+enum { LONGEST_NUMBER_DIGITS = 4 };
+
 typedef struct piece_list {
     slice *items;
     size_t count;
@@ -38,11 +41,32 @@ static bool has_space(const char *start, const char *end)
     return false;
 }
 
+static bool is_in_number(char byte)
+{
+    return ascii_is_digit(byte) || byte == '.' || byte == ',' || byte == '/' || byte == '-';
+}
+
+static slice leading_number(slice typed)
+{
+    size_t digits = 0;
+    size_t length = 0;
+    size_t at = 0;
+
+    for (; at < typed.length && is_in_number(typed.data[at]); at++) {
+        digits += ascii_is_digit(typed.data[at]);
+        length = ascii_is_digit(typed.data[at]) ? at + 1 : length;
+    }
+
+    /* A last mark awaits more digits, unless letters follow as in `20-volt`. */
+    length = at == typed.length ? at : length;
+    return slice_first(typed, digits > LONGEST_NUMBER_DIGITS ? 0 : length);
+}
+
 /* Of the pieces from `first` on, which may be none. */
 static open_word open_from(analyzer *reader, slice text, piece_list pieces, size_t first,
                            arena *pool)
 {
-    open_word word = {.head = text};
+    open_word word = {.head = text, .whole = text};
     buffer plain = {0};
 
     if (first > 0)
@@ -59,6 +83,7 @@ static open_word open_from(analyzer *reader, slice text, piece_list pieces, size
         if (is_spaced && !slice_is_ascii(read.form) && !slice_equals(read.form, read.plain))
             word.form = arena_copy(pool, read.form);
     }
+    word.number = leading_number(slice_after(text, word.head.length));
     word.plain = arena_copy(pool, buffer_slice(&plain));
     buffer_free(&plain);
     return word;

@@ -10,6 +10,8 @@ typedef struct open_word {
     slice previous; /* the last word of that, plain */
     slice plain;    /* without punctuation between its pieces; empty after a finished word */
     slice form;     /* if it was typed with marks, else empty */
+    slice number;   /* the short one that it starts with, as typed: `1/2` is not `12` */
+    slice whole;    /* the head and the word */
     bool is_code;   /* it has digits or punctuation, so no lexicon has it */
     bool is_glued;  /* in a script without spaces, nothing is typed of it yet */
 } open_word;

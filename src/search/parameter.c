@@ -86,8 +86,8 @@ status parameter_boolean(bool *out, json_object *parameters, const char *name, e
     return parameter_either(out, parameters, name, "false", "true", err);
 }
 
-status parameter_count(size_t *out, json_object *parameters, const char *name, size_t most,
-                       error *err)
+status parameter_between(size_t *out, json_object *parameters, const char *name, size_t least,
+                         size_t most, error *err)
 {
     json_object *value = json_member(parameters, name);
     int64_t count = json_object_get_int64(value);
@@ -101,11 +101,17 @@ status parameter_count(size_t *out, json_object *parameters, const char *name, s
         if (!slice_to_integer(&count, typed))
             count = -1;
     }
-    if (count < 0 || (uint64_t)count > most)
-        return parameter_error(err, name, "%s is a whole number from 0 to %zu, not %.*s", name,
-                               most, SLICE_ARGUMENTS(slice_excerpt(json_text(value))));
+    if (count < 0 || (uint64_t)count < least || (uint64_t)count > most)
+        return parameter_error(err, name, "%s is a whole number from %zu to %zu, not %.*s", name,
+                               least, most, SLICE_ARGUMENTS(slice_excerpt(json_text(value))));
     *out = (size_t)count;
     return STATUS_OK;
+}
+
+status parameter_count(size_t *out, json_object *parameters, const char *name, size_t most,
+                       error *err)
+{
+    return parameter_between(out, parameters, name, 0, most, err);
 }
 
 status parameter_list(slice_list *out, json_object *parameters, const char *name, size_t most,

@@ -16,6 +16,8 @@ status parameter_text(slice *out, json_object *parameters, const char *name, err
 status parameter_boolean(bool *out, json_object *parameters, const char *name, error *err);
 status parameter_count(size_t *out, json_object *parameters, const char *name, size_t most,
                        error *err);
+status parameter_between(size_t *out, json_object *parameters, const char *name, size_t least,
+                         size_t most, error *err);
 
 /* Whether it is the second of two words. */
 status parameter_either(bool *out, json_object *parameters, const char *name, const char *first,

@@ -42,6 +42,30 @@ static slice lowered(reading *within, slice text)
     return U_SUCCESS(outcome) ? (slice){bytes, (size_t)length} : text;
 }
 
+/* Turkish `I` is the capital of `ı`, but in `Isana` and `PHILIPS` it is that of `i`. Nothing tells
+ * those from `KIRMIZI`, unless the word has another letter of Turkish. */
+static bool has_unclear_i(reading *within, slice word)
+{
+    return analyzer_habits(reading_analyzer(within)).dotless_i && slice_is_ascii(word) &&
+           memchr(word.data, 'I', word.length) != NULL;
+}
+
+/* An unclear `I` becomes `i`, which stands for both. */
+static slice lowered_head(reading *within, slice head)
+{
+    char *bytes = ARENA_ARRAY(&within->desk->pool, char, head.length);
+    slice word;
+
+    memcpy(bytes, head.data, head.length);
+    for (slice rest = head; rest.length > 0 && slice_split(&word, &rest, ' ');) {
+        if (!has_unclear_i(within, word))
+            continue;
+        for (size_t i = 0; i < word.length; i++)
+            bytes[word.data - head.data + (ptrdiff_t)i] = ascii_lower(word.data[i]);
+    }
+    return lowered(within, (slice){bytes, head.length});
+}
+
 /* Folding takes the vowel AM of Thai and Lao apart, and no normal form puts it together again. */
 static slice with_whole_vowels(slice word, arena *pool)
 {
@@ -97,8 +121,7 @@ static void add_piece(void *context, slice typed, slice plain)
     if (unicode_script_kind(typed) != SCRIPT_SPACED)
         return;
 
-    /* A title's case is folded without regard to Turkish, so there its marks are not to be trusted.
-     */
+    /* A title's case is folded without regard to Turkish, so its marks cannot be trusted. */
     if (typed.data >= self->word_start ? !analyzer_habits(reader).dotless_i : !slice_is_ascii(form))
         piece.form = form;
     self->is_in_doubt |= is_doubtful(self, &piece, form);
@@ -114,7 +137,9 @@ static void take_spelling(void *context, slice typed, slice plain)
             continue;
         if (each->form.length == 0 ||
             slice_equals(analyzer_word(reading_analyzer(self->within), typed).form, each->form))
-            each->spelled = lowered(self->within, typed);
+            each->spelled = has_unclear_i(self->within, typed)
+                                ? arena_copy(&self->within->desk->pool, typed)
+                                : lowered(self->within, typed);
         return;
     }
 }
@@ -167,7 +192,7 @@ status shown_query_make(slice *out, reading *within, slice head, slice word, fil
 {
     arena *pool = &within->desk->pool;
     buffer *made = &within->desk->scratch;
-    slice start = lowered(within, head);
+    slice start = lowered_head(within, head);
     slice end = with_whole_vowels(word, pool);
     slice text =
         slice_of(arena_printf(pool, "%.*s%.*s", SLICE_ARGUMENTS(start), SLICE_ARGUMENTS(end)));

@@ -10,7 +10,7 @@ enum { DEFAULT_LIMIT = 5, MOST_LIMIT = 50 };
 
 const search_parameter suggest_parameters[] = {
     {"q", PARAMETER_TEXT, "TEXT", "What has been typed so far."},
-    {"limit", PARAMETER_INTEGER, "N", "Suggestions of each kind, up to 50. Default: 5."},
+    {"limit", PARAMETER_INTEGER, "N", "Suggestions of each kind, from 1 to 50. Default: 5."},
     {"filter", PARAMETER_TEXT, "CONDITION", "Suggest only what finds offers that pass."},
     {"group", PARAMETER_TEXT, "product|none", "Count products, or offers."},
     {"channel", PARAMETER_TEXT, "NAME", "Suggest only what is sold there."},
@@ -122,7 +122,7 @@ static status find_all(suggestions *out, const suggester *self, slice text, int 
 
     *out = (suggestions){no_values(self, text), no_values(self, text), no_values(self, text),
                          no_values(self, text), false};
-    for (int edits = 0; self->limit > 0 && !has_any(out) && edits <= most_edits; edits++) {
+    for (int edits = 0; !has_any(out) && edits <= most_edits; edits++) {
         if ((result = completions_find(&out->completions, self, &text, edits, err)) != STATUS_OK ||
             (result = find_popular(&out->popular, self, edits, err)) != STATUS_OK ||
             (result = find_values(&out->brands, self, field_builtin(FIELD_BRAND), edits, err)) !=
@@ -161,7 +161,7 @@ static status answer_suggest(buffer *out, reading *within, json_object *paramete
     suggestions found;
     status result;
 
-    if ((result = parameter_count(&self.limit, parameters, "limit", MOST_LIMIT, err)) !=
+    if ((result = parameter_between(&self.limit, parameters, "limit", 1, MOST_LIMIT, err)) !=
             STATUS_OK ||
         (result = search_request_read(plain, within, parameters, suggest_parameters, err)) !=
             STATUS_OK ||

@@ -11,11 +11,13 @@ typedef struct title_piece {
     slice text;
     bool is_in_code;
     bool is_joined; /* to the one before, by a hyphen or within a code */
+    bool is_rest;   /* of a measure, after its number: the `hp` of `2 hp`, or `1/2` in `1 1/2` */
 } title_piece;
 
 typedef struct ballot {
     uint32_t votes;
     uint32_t latest; /* the title that last voted, from 1 */
+    bool is_phrase;
 } ballot;
 
 typedef struct election {
@@ -41,6 +43,17 @@ static bool has_digit(slice text)
     return false;
 }
 
+/* Only a measure has spaces within its token. Each side of a size stands alone. */
+static bool is_rest_of_measure(const text_token *token, size_t at)
+{
+    const char *gap = end_of(token->pieces[at - 1]);
+    slice piece = token->pieces[at];
+    slice between = {gap, (size_t)(piece.data - gap)};
+
+    return ascii_is_digit(gap[-1]) && (slice_is(between, " ") || slice_is(between, "\u00a0")) &&
+           !slice_is(piece, "x") && !slice_is(piece, "by");
+}
+
 static void split_title(election *self, slice title)
 {
     token_list tokens = analyzer_split(self->reader, title);
@@ -53,8 +66,10 @@ static void split_title(election *self, slice title)
             const char *gap = i > 0 ? end_of(each->pieces[i - 1]) : NULL;
             bool is_joined = i > 0 && gap + 1 == each->pieces[i].data &&
                              (*gap == '-' || (is_code && !ascii_is_space(*gap)));
+            bool is_rest = i > 0 && !is_joined && is_rest_of_measure(each, i);
 
-            VECTOR_PUSH(&self->pieces, (title_piece){each->pieces[i], is_code, is_joined});
+            VECTOR_PUSH(&self->pieces,
+                        (title_piece){each->pieces[i], is_code, is_joined || is_rest, is_rest});
         }
     }
 }
@@ -108,43 +123,74 @@ static bool follows_previous(election *self, size_t at)
                         previous);
 }
 
+/* A decimal comma is as good as a point. */
+static bool starts_with_number(slice text, slice number)
+{
+    for (size_t i = 0; i < number.length && i < text.length; i++) {
+        char typed = number.data[i];
+        char written = text.data[i];
+
+        if (typed != written && (typed != '.' || written != ',') &&
+            (typed != ',' || written != '.'))
+            return false;
+    }
+    return text.length >= number.length;
+}
+
+static bool may_start_at(const election *self, size_t at)
+{
+    const title_piece *piece = &self->pieces.items[at];
+
+    if (!piece->is_joined || piece->is_rest)
+        return true;
+    if (self->open->number.length > 0)
+        return !ascii_is_digit(end_of(piece[-1].text)[-1]);
+    return self->open->is_code || (self->open->plain.length > 0 && !piece->is_in_code);
+}
+
 static void vote(election *self, slice text, uint32_t votes)
 {
     uint32_t number = string_table_add(&self->texts, text);
 
     if (number == self->ballots.count)
         VECTOR_PUSH(&self->ballots, (ballot){0});
+    if (votes == 0)
+        return;
 
     ballot *cast = &self->ballots.items[number];
 
     cast->votes += cast->latest != self->title ? votes : 0;
     cast->latest = self->title;
+    cast->is_phrase |= votes == FOLLOWER_VOTES;
+}
+
+/* For the word, code or measure that starts at `first`, and takes in the pieces before `end`. */
+static void vote_from(election *self, size_t first, size_t end)
+{
+    const title_piece *pieces = self->pieces.items;
+
+    while (end < self->pieces.count && pieces[end].is_joined)
+        end++;
+
+    slice text = {pieces[first].text.data,
+                  (size_t)(end_of(pieces[end - 1].text) - pieces[first].text.data)};
+    bool follows = follows_previous(self, first);
+
+    if (text.length > LONGEST_COMPLETION || !starts_with_number(text, self->open->number) ||
+        (self->open->is_glued && !(follows && touches_previous(self, first))))
+        return;
+    vote(self, text, follows ? FOLLOWER_VOTES : !pieces[first].is_rest);
 }
 
 static void read_title(election *self, slice title)
 {
-    const open_word *open = self->open;
-
     self->title++;
     split_title(self, title);
     for (size_t first = 0; first < self->pieces.count; first++) {
-        const title_piece *piece = &self->pieces.items[first];
-        bool is_wanted =
-            !piece->is_joined || (open->plain.length > 0 && !piece->is_in_code) || open->is_code;
-        size_t end = is_wanted ? match_from(self, first) : first;
+        size_t end = may_start_at(self, first) ? match_from(self, first) : first;
 
-        if (end == first)
-            continue;
-        while (end < self->pieces.count && self->pieces.items[end].is_joined)
-            end++;
-
-        slice text = {piece->text.data,
-                      (size_t)(end_of(self->pieces.items[end - 1].text) - piece->text.data)};
-        bool follows = follows_previous(self, first);
-
-        if (text.length <= LONGEST_COMPLETION &&
-            (!open->is_glued || (follows && touches_previous(self, first))))
-            vote(self, text, follows ? FOLLOWER_VOTES : 1);
+        if (end > first)
+            vote_from(self, first, end);
     }
 }
 
@@ -169,7 +215,7 @@ title_votes title_votes_count(analyzer *reader, slice_list titles, const open_wo
 
     for (size_t i = 0; i < all.count; i++)
         all.items[i] = (title_vote){arena_copy(pool, string_table_get(&self.texts, i)),
-                                    self.ballots.items[i].votes};
+                                    self.ballots.items[i].votes, self.ballots.items[i].is_phrase};
     free(self.pieces.items);
     free(self.ballots.items);
     string_table_free(&self.texts);

@@ -6,7 +6,10 @@
 
 typedef struct title_vote {
     slice text;
-    uint32_t votes; /* one for each title, and more where it follows the query's previous word */
+    /* One for each title, and more where it follows the query's previous word. None for a unit
+     * that was only seen behind its number. */
+    uint32_t votes;
+    bool is_phrase; /* in some title it does follow that word */
 } title_vote;
 
 typedef struct title_votes {
