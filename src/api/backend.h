@@ -4,11 +4,13 @@
 
 #include "api/gate.h"
 #include "api/slow_lane.h"
-#include "search/service.h"
+#include "sync/write_session.h"
 
 typedef struct backend {
     const char *data_folder;
     search_service *service;
+    change_writers *writers;
+    write_desk *desk;
     gate *gate;
     slow_lane *slow_calls;
     http_logger log;

@@ -146,3 +146,20 @@ json_object *json_append_object(json_object *array)
     json_object_array_add(array, member);
     return member;
 }
+
+void json_merge_patch(json_object *target, json_object *patch)
+{
+    json_object_object_foreach (patch, name, value) {
+        json_object *inner = json_member(target, name);
+
+        if (value == NULL)
+            json_object_object_del(target, name);
+        else if (!json_object_is_type(value, json_type_object))
+            json_object_object_add(target, name, json_object_get(value));
+        else
+            json_merge_patch(json_object_is_type(inner, json_type_object)
+                                 ? inner
+                                 : json_add_object(target, name),
+                             value);
+    }
+}

@@ -51,4 +51,7 @@ json_object *json_add_array(json_object *object, const char *name);
 json_object *json_add_object(json_object *object, const char *name);
 json_object *json_append_object(json_object *array);
 
+/* RFC 7396, for two objects. */
+void json_merge_patch(json_object *target, json_object *patch);
+
 #endif

@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "release/pricing_preview.h"
 #include "release/sources.h"
+#include "sync/connectors.h"
 
 #include <libgen.h>
 
@@ -30,7 +31,8 @@ static status read_document(json_object **out, const char *path, error *err)
 {
     status result = config_file_read(out, path, err);
 
-    if (result == STATUS_OK && (result = apply_check(*out, err)) != STATUS_OK)
+    if (result == STATUS_OK &&
+        (result = apply_check(*out, connector_check_source, err)) != STATUS_OK)
         error_prefix(err, "%s: ", config_file_name(path));
     if (result == STATUS_OK)
         anchor_paths(*out, path);
@@ -55,12 +57,12 @@ static void write_section(buffer *out, json_object *section)
     buffer_printf(out, "%s: %s\n", json_member_string(section, "section"),
                   json_member_string(section, "status"));
     for (size_t i = 0; i < MINIMUM(json_length(changes), MOST_SHOWN_CHANGES); i++) {
-        json_object *change = json_object_array_get_idx(changes, i);
+        json_object *listed = json_object_array_get_idx(changes, i);
 
-        buffer_printf(out, "  %s: ", json_member_string(change, "path"));
-        write_value(out, json_member(change, "from"));
+        buffer_printf(out, "  %s: ", json_member_string(listed, "path"));
+        write_value(out, json_member(listed, "from"));
         buffer_append_string(out, " -> ");
-        write_value(out, json_member(change, "to"));
+        write_value(out, json_member(listed, "to"));
         buffer_append_byte(out, '\n');
     }
     if (json_length(changes) > MOST_SHOWN_CHANGES)
@@ -97,6 +99,7 @@ static exit_status run_apply(const invocation *call)
     apply_options options = {
         .author = invocation_user(),
         .is_dry_run = invocation_is_on(call, "dry_run"),
+        .check_live = connector_check_source,
         .prunes = invocation_is_on(call, "prune"),
         .progress = &bar.listener,
     };

@@ -152,3 +152,13 @@ status json_parse_spans(row_list *out, const chunk *piece, error *err)
     buffer_free(&state.digits);
     return result;
 }
+
+status json_add_row(row_list *out, json_object *object, error *err)
+{
+    flattener state = {.rows = out};
+    status result = add_object(&state, object, (feed_row){0}, err);
+
+    buffer_free(&state.name);
+    buffer_free(&state.digits);
+    return result;
+}

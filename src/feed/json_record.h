@@ -7,4 +7,7 @@
 /* Adds a row for each of the chunk's spans. */
 status json_parse_spans(row_list *out, const chunk *piece, error *err);
 
+/* Adds one row, whatever variants the object has. */
+status json_add_row(row_list *out, json_object *object, error *err);
+
 #endif

@@ -81,7 +81,7 @@ static bool has_grown_too_large(const record *fields)
     return fields->count > RECORD_MAX_FIELDS || bytes > RECORD_MAX_BYTES;
 }
 
-static verdict judge(offer *item, stage_worker *worker, record *fields, const provenance *from)
+verdict stage_judge(offer *item, stage_worker *worker, record *fields, const provenance *from)
 {
     bool is_kept = true;
 
@@ -105,7 +105,7 @@ void stage_record(stage_worker *worker, record fields, const provenance *from)
 {
     const offer_maker *maker = &worker->maker;
     offer item;
-    verdict outcome = judge(&item, worker, &fields, from);
+    verdict outcome = stage_judge(&item, worker, &fields, from);
 
     worker->counted.unpublished += outcome == VERDICT_UNPUBLISHED;
     worker->counted.dropped += outcome == VERDICT_DROPPED;

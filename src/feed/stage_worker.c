@@ -152,6 +152,19 @@ void stage_worker_take_rows(stage_worker *worker)
     }
 }
 
+verdict stage_worker_judge_row(offer *out, stage_worker *worker)
+{
+    stage_worker_update_columns(worker);
+    respell_typed_numbers(worker);
+
+    record fields = rows_record(&worker->rows, &worker->rows.rows.items[0]);
+
+    reshape_start(&worker->shaper);
+    reshape_expand(&worker->shaper, &fields);
+    fields = reshape_record(&worker->shaper);
+    return stage_judge(out, worker, &fields, &(provenance){0});
+}
+
 void stage_worker_take_drafted(stage_worker *worker, const record *fields, const snapshot *from,
                                uint32_t entry)
 {

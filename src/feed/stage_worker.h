@@ -59,6 +59,7 @@ void stage_worker_free(stage_worker *worker);
 
 /* stage_record.c: applies the supplements and the rules, makes the offer and adds the record. */
 void stage_record(stage_worker *worker, record fields, const provenance *from);
+verdict stage_judge(offer *item, stage_worker *worker, record *fields, const provenance *from);
 void stage_spare(stage_worker *worker, const record *fields, feed_place place, verdict outcome);
 void stage_remark(stage_worker *worker, remark said, const provenance *from, slice id);
 
@@ -69,6 +70,9 @@ void stage_worker_update_columns(stage_worker *worker);
  * they are added as they are, to a draft: in feed order, with the place for a hash, and with the
  * row as written for a last field. */
 void stage_worker_take_rows(stage_worker *worker);
+
+/* Makes the offer of the only row, in a dialect that reshapes none, and adds nothing. */
+verdict stage_worker_judge_row(offer *out, stage_worker *worker);
 
 /* Each of these adds a record of an earlier snapshot. */
 typedef void (*record_taker)(stage_worker *worker, const record *fields, const snapshot *from,

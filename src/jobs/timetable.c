@@ -35,7 +35,8 @@ static status plan_entry(timetable_entry *entry, timetable *self, int64_t now, e
     entry->expires_at = TIMETABLE_NEVER;
     if (lifetime > 0 && json_member(entry->state, "live") != NULL)
         entry->expires_at = json_member_integer(entry->state, "confirmed_at") + lifetime;
-    if (json_member(settings, "schedule") == NULL || entry->tried_at == TIMETABLE_NEVER)
+    if (json_member(settings, "schedule") == NULL || source_config_is_live(settings) ||
+        entry->tried_at == TIMETABLE_NEVER)
         return STATUS_OK;
     if ((result = schedule_parse(&plan, json_slice(json_member(settings, "schedule")), err)) !=
             STATUS_OK ||

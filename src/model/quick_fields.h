@@ -15,6 +15,18 @@ typedef enum quick_field {
     QUICK_COUNT,
 } quick_field;
 
+/* QUICK_COUNT for any other field. */
+static inline quick_field quick_field_of(field_id id)
+{
+    static const field_id ids[] = {FIELD_PRICE,     FIELD_SALE_PRICE, FIELD_SALE_STARTS,
+                                   FIELD_SALE_ENDS, FIELD_STOCK,      FIELD_AVAILABILITY};
+    quick_field found = 0;
+
+    while (found < QUICK_COUNT && ids[found] != id)
+        found++;
+    return found;
+}
+
 /* Each as an offer has it: AMOUNT_NONE, MOMENT_NONE and STOCK_UNKNOWN are no value. */
 typedef struct quick_values {
     int64_t of[QUICK_COUNT];

@@ -50,7 +50,7 @@ static json_object *given_section(json_object *document, const char *name)
     return section != NULL ? json_object_get(section) : json_object_new_object();
 }
 
-status apply_check(json_object *document, error *err)
+status apply_check(json_object *document, live_source_check check_live, error *err)
 {
     json_rule members[COUNT_OF(sections) + 2] = {{"revision", .kind = RULE_INTEGER}};
 
@@ -69,6 +69,8 @@ status apply_check(json_object *document, error *err)
             result = sections[i].check(section, err);
         json_object_put(section);
     }
+    if (result == STATUS_OK)
+        result = sources_section_check_live(json_member(document, "sources"), check_live, err);
     return result;
 }
 
@@ -244,7 +246,7 @@ status apply_run(json_object **report, const catalog_address *address, const app
     status result;
 
     *report = NULL;
-    if ((result = apply_check(options->document, err)) != STATUS_OK ||
+    if ((result = apply_check(options->document, options->check_live, err)) != STATUS_OK ||
         (result = catalog_open(&target, address->data_folder, slice_of(address->name),
                                CATALOG_CREATE, err)) != STATUS_OK)
         return result;

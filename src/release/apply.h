@@ -6,8 +6,12 @@
 #include "release/import.h"
 #include "store/manifest.h"
 
+/* Checks a source that has a `type`. A message starts with `path`. */
+typedef status (*live_source_check)(json_object *settings, const char *path, error *err);
+
 typedef struct apply_options {
     json_object *document; /* sections and, if wanted, the `revision` that they were made from */
+    live_source_check check_live;
     const char *author;
     bool is_dry_run;
     moment preview_at; /* for a dry run; MOMENT_NONE is now */
@@ -16,7 +20,7 @@ typedef struct apply_options {
 } apply_options;
 
 /* Whether the document is right in itself, as apply_run checks first. */
-status apply_check(json_object *document, error *err);
+status apply_check(json_object *document, live_source_check check_live, error *err);
 
 /* Makes the catalog if need be. STATUS_CONFLICT: the revision is stale. The caller puts *report,
  * which is NULL after a failure:

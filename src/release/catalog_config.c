@@ -173,6 +173,21 @@ status catalog_config_start(manifest *fresh, catalog *target, error *err)
     return result;
 }
 
+status catalog_config_currency(currency *out, catalog *target, error *err)
+{
+    manifest fresh = {0};
+    json_object *row;
+    status result = database_select_one(
+        &row, target->db, SQL("SELECT currency FROM releases ORDER BY number DESC LIMIT 1"), err);
+
+    if (result == STATUS_OK && row == NULL)
+        result = catalog_config_start(&fresh, target, err);
+    *out = row != NULL ? currency_parse(json_slice(json_member(row, "currency"))) : fresh.currency;
+    json_object_put(row);
+    manifest_free(&fresh);
+    return result;
+}
+
 static status check_agreement(const char *name, const char *configured, const char *given,
                               error *err)
 {

@@ -21,6 +21,9 @@ status catalog_config_read(catalog_config *out, catalog *target, arena *pool, er
 /* Gives a manifest that has had no import the configured language, currency and grouping. */
 status catalog_config_start(manifest *fresh, catalog *target, error *err);
 
+/* The live release's, else the configured one, else CURRENCY_NONE. */
+status catalog_config_currency(currency *out, catalog *target, error *err);
+
 /* STATUS_INVALID if an option says otherwise than the configuration. */
 status catalog_config_allows(catalog *target, const catalog_settings *given, error *err);
 

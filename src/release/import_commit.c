@@ -53,7 +53,8 @@ void import_edit_sources(manifest *next, const import_job *job)
         const file_name *known = manifest_snapshot(&job->base, slice_of(source->name));
 
         /* What follows from a live snapshot gives way to an import that has landed meanwhile. */
-        if (source->input == INPUT_LIVE && (live == NULL || strcmp(live->text, known->text) != 0))
+        if (source->input == INPUT_LIVE &&
+            strcmp(live != NULL ? live->text : "", known != NULL ? known->text : "") != 0)
             continue;
         if (source->outcome == OUTCOME_RELEASED)
             manifest_set(next, slice_of(source->name), source->snapshot,

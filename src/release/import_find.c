@@ -131,6 +131,14 @@ static void remember_locations(import_source *source, const char *const *typed, 
     json_object_put(lasting);
 }
 
+static status refuse_live(const char *name, error *err)
+{
+    return error_set(err, STATUS_INVALID,
+                     "the source %s is a live one, which `aisle serve` follows; "
+                     "give a feed another name with --source",
+                     name);
+}
+
 static status add_typed(import_job *job, const char *name, size_t first, size_t count, error *err)
 {
     const import_options *options = job->options;
@@ -141,6 +149,9 @@ static status add_typed(import_job *job, const char *name, size_t first, size_t 
                     options->paths[first]);
     if (result != STATUS_OK)
         return result;
+
+    if (source_config_is_live(json_member(json_member(job->states, name), "settings")))
+        return refuse_live(name, err);
 
     import_source *source = import_job_add(job, name, INPUT_FEED);
 
@@ -182,7 +193,8 @@ static void add_if_located(import_job *job, json_object *state)
 {
     json_object *settings = json_member(state, "settings");
 
-    if (json_member(settings, "path") != NULL || json_member(settings, "url") != NULL)
+    if (!source_config_is_live(settings) &&
+        (json_member(settings, "path") != NULL || json_member(settings, "url") != NULL))
         source_config_merge(
             import_job_add(job, json_member_string(state, "name"), INPUT_FEED)->settings,
             job->options->settings);
@@ -201,6 +213,8 @@ static status add_configured(import_job *job, error *err)
         }
     } else if ((result = source_states_find(&named, job->states, only, err)) != STATUS_OK) {
         return result;
+    } else if (source_config_is_live(json_member(named, "settings"))) {
+        return refuse_live(only, err);
     } else {
         add_if_located(job, named);
     }

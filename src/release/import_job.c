@@ -179,6 +179,26 @@ static void add_follow_ups(import_job *job, const manifest_sources *live)
     json_object_put(outcomes);
 }
 
+/* Retired sources that have live changes, and no snapshot by which they would be found. */
+static status add_unlisted_withdrawals(import_job *job, error *err)
+{
+    json_object *outcomes = outcomes_of(job);
+    json_object *rows;
+    status result =
+        database_select(&rows, job->target->db,
+                        SQL("SELECT name FROM sources WHERE is_retired AND has_changes"), err);
+
+    for (size_t i = 0; i < json_length(rows); i++) {
+        const char *name = json_member_string(json_object_array_get_idx(rows, i), "name");
+
+        if (json_member(outcomes, name) == NULL)
+            import_job_add(job, name, INPUT_LIVE)->outcome = OUTCOME_REMOVED;
+    }
+    json_object_put(rows);
+    json_object_put(outcomes);
+    return result;
+}
+
 static status open_supplements(import_job *job, error *err)
 {
     status result = STATUS_OK;
@@ -215,7 +235,7 @@ static status stage_all(import_job *job, error *err)
     import_stage(job, false);
     add_follow_ups(job, &job->base.sources);
     import_stage(job, false);
-    return STATUS_OK;
+    return add_unlisted_withdrawals(job, err);
 }
 
 status import_job_run(json_object **report, import_job *job, error *err)

@@ -115,8 +115,10 @@ static status record_state(database *db, const import_source *source, error *err
     case INPUT_LIVE:
         return database_execute(
             db,
-            SQL_WITH("UPDATE sources SET tried = ?2, error = coalesce(?3, error) WHERE name = ?1",
-                     name, sql_string(is_live ? NULL : source->assembly.digits), failure),
+            SQL_WITH("UPDATE sources SET tried = ?2, error = coalesce(?3, error),"
+                     " has_changes = has_changes AND NOT (is_retired AND ?4) WHERE name = ?1",
+                     name, sql_string(is_live ? NULL : source->assembly.digits), failure,
+                     sql_integer(source->outcome == OUTCOME_REMOVED)),
             err);
     default:
         return database_execute(

@@ -39,7 +39,7 @@ static status describe_sources(json_object *report, catalog *target, const manif
 
     json_object_object_foreach (states, name, state) {
         (void)name;
-        json_object_array_add(list, source_describe(state));
+        json_object_array_add(list, source_describe(state, target));
     }
     json_object_put(states);
     return result;

@@ -94,24 +94,6 @@ static status check_precondition(edit_outcome *out, const pricing_edit *edit, js
     return STATUS_OK;
 }
 
-/* RFC 7396 */
-static void merge_patch(json_object *target, json_object *patch)
-{
-    json_object_object_foreach (patch, name, value) {
-        json_object *inner = json_member(target, name);
-
-        if (value == NULL)
-            json_object_object_del(target, name);
-        else if (!json_object_is_type(value, json_type_object))
-            json_object_object_add(target, name, json_object_get(value));
-        else
-            merge_patch(json_object_is_type(inner, json_type_object)
-                            ? inner
-                            : json_add_object(target, name),
-                        value);
-    }
-}
-
 static bool has_keys(json_object *value)
 {
     return json_object_is_type(value, json_type_object) && json_object_object_length(value) > 0;
@@ -119,7 +101,7 @@ static bool has_keys(json_object *value)
 
 static status patch_rule(json_object *rule, json_object *patch, error *err)
 {
-    merge_patch(rule, patch);
+    json_merge_patch(rule, patch);
     if (has_keys(json_member(patch, "match")) && !has_keys(json_member(rule, "match")))
         return error_set(err, STATUS_INVALID,
                          "match: this leaves it empty, so the rule would take every offer; if you "

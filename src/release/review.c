@@ -41,7 +41,7 @@ static status add_findings(json_object *out, const offer_set *latest, error *err
 
 static status add_source(json_object *list, const import_job *job, json_object *state, error *err)
 {
-    json_object *out = source_describe(state);
+    json_object *out = source_describe(state, job->target);
     bool is_held = json_member(state, "held") != NULL;
     offer_set *latest = NULL;
     json_object *row;

@@ -145,7 +145,9 @@ char *source_location_printable(const char *location)
 {
     if (fetch_is_url(location) && variables_occur(slice_of(location)))
         return without_secrets(location);
-    return fetch_is_url(location) ? url_printable(location) : memory_copy_string(location);
+    if (fetch_is_url(location))
+        return url_printable(location);
+    return url_has_scheme(location) ? without_secrets(location) : memory_copy_string(location);
 }
 
 json_object *source_config_for_staging(json_object *settings)
@@ -212,6 +214,19 @@ void source_config_merge(json_object *settings, json_object *given)
             json_object_object_add(settings, name, copy_of(value));
         }
     }
+}
+
+bool source_config_is_live(json_object *settings)
+{
+    return json_member(settings, "type") != NULL;
+}
+
+json_object *source_config_for_records(json_object *settings)
+{
+    json_object *chosen = source_config_for_staging(settings);
+
+    json_object_object_del(chosen, "format"); /* a connector's own */
+    return chosen;
 }
 
 bool source_config_is_supplement(json_object *settings)

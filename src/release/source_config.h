@@ -29,6 +29,12 @@ status source_config_expand(json_object **out, json_object *value, error *err);
 /* Lays `given` over the settings, and merges objects such as the map in turn. */
 void source_config_merge(json_object *settings, json_object *given);
 
+/* Whether it has a `type`, and so is followed by a connector and never imported. */
+bool source_config_is_live(json_object *settings);
+
+/* A copy of the members of a live source that say how to read a record. The caller puts it. */
+json_object *source_config_for_records(json_object *settings);
+
 bool source_config_is_supplement(json_object *settings);
 bool source_config_applies_to(json_object *supplement_settings, const char *source);
 

@@ -9,6 +9,7 @@
 static const char select_states[] =
     "SELECT sources.*,"
     " (SELECT max(highest) FROM offer_counts WHERE source = name AND day >= ?2) AS high,"
+    " (SELECT count(*) FROM dead_letters WHERE source = name) AS dead_letters,"
     " live.file AS live, live.offers, live.imported_at, live.digest,"
     " coalesce(copy.file, live.file) AS stored, coalesce(copy.assembly, live.assembly) AS assembly,"
     " live.is_edited OR copy.file IS NOT NULL AS is_edited,"
@@ -75,8 +76,34 @@ file_name source_state_file(json_object *state, const char *column)
     return file_name_parse(&name, json_slice(json_member(state, column))) ? name : (file_name){{0}};
 }
 
+/* Unless the source keeps its type, all that its connector knew ends here. */
+static status end_following(database *db, const char *name, const char *next_type, error *err)
+{
+#define ENDING_SOURCE                                                                              \
+    " FROM sources WHERE name = ?1 AND NOT is_retired"                                             \
+    " AND json_extract(settings, '$.type') != coalesce(?2, '')"
+    sql_value source = sql_string(name);
+    sql_value type = sql_string(next_type);
+    const sql steps[] = {
+        SQL_WITH("INSERT OR IGNORE INTO retirements SELECT name, settings,"
+                 " (SELECT value FROM checkpoints WHERE source = ?1), ?3" ENDING_SOURCE,
+                 source, type, sql_integer(clock_now())),
+        SQL_WITH("DELETE FROM checkpoints WHERE source = (SELECT name" ENDING_SOURCE ")", source,
+                 type),
+        SQL_WITH("DELETE FROM dead_letters WHERE source = (SELECT name" ENDING_SOURCE ")", source,
+                 type),
+    };
+
+    return database_execute_all(db, steps, COUNT_OF(steps), err);
+}
+
 status source_settings_write(catalog *target, const char *name, json_object *settings, error *err)
 {
+    status result = end_following(target->db, name, json_member_string(settings, "type"), err);
+
+    if (result != STATUS_OK)
+        return result;
+
     /* With other settings the same download may give other offers. */
     return database_execute(target->db,
                             SQL_WITH("INSERT INTO sources (name, settings) VALUES (?1, ?2)"
@@ -89,13 +116,25 @@ status source_settings_write(catalog *target, const char *name, json_object *set
 status source_retire(catalog *target, const char *name, error *err)
 {
     const sql steps[] = {
-        SQL_WITH("UPDATE sources SET is_retired = 1, error = NULL, refused = NULL WHERE name = ?",
+        SQL_WITH("UPDATE sources SET is_retired = 1, error = NULL, refused = NULL,"
+                 " letters_dropped = 0 WHERE name = ?",
                  sql_string(name)),
         SQL_WITH("DELETE FROM holds WHERE source = ?", sql_string(name)),
         SQL_WITH("DELETE FROM offer_counts WHERE source = ?", sql_string(name)),
     };
+    status result = end_following(target->db, name, NULL, err);
 
-    return database_execute_all(target->db, steps, COUNT_OF(steps), err);
+    return result == STATUS_OK ? database_execute_all(target->db, steps, COUNT_OF(steps), err)
+                               : result;
+}
+
+status source_note_live_changes(database *db, const char *name, error *err)
+{
+    return database_execute(
+        db,
+        SQL_WITH("UPDATE sources SET has_changes = 1 WHERE name = ? AND NOT has_changes",
+                 sql_string(name)),
+        err);
 }
 
 status sources_note_change(catalog *target, json_object *changed, const char *author, error *err)

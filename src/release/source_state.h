@@ -8,6 +8,7 @@
  * A row has the columns of the table `sources`, and these, each null where there is no such thing:
  *
  *   high                             the most offers that it had lately
+ *   dead_letters                     how many there are
  *   live, offers, imported_at, digest     of its snapshot in that release
  *   stored, assembly, is_edited           of the latest snapshot with those offers
  *   previous, previous_imported_at, previous_assembly     of the import that was released before
@@ -29,6 +30,9 @@ status source_settings_write(catalog *target, const char *name, json_object *set
 
 /* Within a transaction. Its offers go with the next import_settle. */
 status source_retire(catalog *target, const char *name, error *err);
+
+/* Within the transaction that commits them. */
+status source_note_live_changes(database *db, const char *name, error *err);
 
 /* Within a transaction: gives the configuration a new revision, for sources that a command other
  * than `apply` has changed. */

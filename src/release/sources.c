@@ -1,6 +1,7 @@
 #include "release/sources.h"
 
 #include "base/clock.h"
+#include "release/live_state.h"
 #include "release/source_config.h"
 #include "release/source_state.h"
 
@@ -17,7 +18,9 @@ static const char *status_of(json_object *state, int64_t expires_at)
         return "expired";
     if (json_member(state, "error") != NULL)
         return "failed";
-    return json_member(state, "live") != NULL ? "live" : "absent";
+    return json_member(state, "live") != NULL || json_member_integer(state, "has_changes") != 0
+               ? "live"
+               : "absent";
 }
 
 slice snapshot_public_id(json_object *file)
@@ -27,7 +30,24 @@ slice snapshot_public_id(json_object *file)
     return (slice){name.data, strcspn(name.data, ".")};
 }
 
-json_object *source_describe(json_object *state)
+static void describe_following(json_object *out, json_object *state, const catalog *target)
+{
+    live_state following;
+
+    live_state_read(&following, target, json_member_string(state, "name"));
+    json_set_string(out, "type", json_member_string(json_member(state, "settings"), "type"));
+    live_state_describe(out, &following);
+    json_set_integer(out, "dead_letters", json_member_integer(state, "dead_letters"));
+    json_set_integer(out, "dead_letters_dropped", json_member_integer(state, "letters_dropped"));
+    if (following.phase == LIVE_FOLLOWING)
+        json_set_string(out, "status", "live");
+    if (following.phase == LIVE_RETRYING) {
+        json_set_string(out, "status", "failed");
+        json_set_string(out, "error", following.failure);
+    }
+}
+
+json_object *source_describe(json_object *state, const catalog *target)
 {
     json_object *out = json_object_new_object();
     json_object *settings = json_member(state, "settings");
@@ -61,6 +81,8 @@ json_object *source_describe(json_object *state)
         json_set_time(out, "held_at", json_member_integer(state, "held_at"));
         json_object_object_add(out, "reasons", json_object_get(json_member(state, "reasons")));
     }
+    if (source_config_is_live(settings))
+        describe_following(out, state, target);
     json_object_put(locations);
     return out;
 }
@@ -98,7 +120,7 @@ status sources_list(json_object **report, const catalog_address *address, error 
         *report = sources_report_new(release);
         json_object_object_foreach (states, name, state) {
             (void)name;
-            json_object_array_add(json_member(*report, "sources"), source_describe(state));
+            json_object_array_add(json_member(*report, "sources"), source_describe(state, target));
         }
     }
     json_object_put(states);

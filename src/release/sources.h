@@ -8,11 +8,13 @@
 /* {"release", "sources": [{"source", "role": "offers|supplement",
  *   "status": "live|held|failed|expired|absent", "offers": those that are live, "from": [...],
  *   "schedule", "imported_at", "checked_at", "expires_at", "error",
- *   and if it is held: "snapshot", "held_at", "reasons": [{"guard", "message"}]}]} */
+ *   and if it is held: "snapshot", "held_at", "reasons": [{"guard", "message"}],
+ *   and if it has a connector: "type", "dead_letters", "dead_letters_dropped" and those of
+ *   live_state_describe}]} */
 status sources_list(json_object **report, const catalog_address *address, error *err);
 
 /* One of those, from a row of source_states_load. */
-json_object *source_describe(json_object *state);
+json_object *source_describe(json_object *state, const catalog *target);
 
 /* {"release", "sources": []} */
 json_object *sources_report_new(int64_t release);
@@ -26,6 +28,7 @@ status sources_remove(json_object **report, const catalog_address *address, cons
 
 /* The hooks of the section `sources`. */
 status sources_section_check(json_object *section, error *err);
+status sources_section_check_live(json_object *section, live_source_check check, error *err);
 status sources_section_read(json_object **out, catalog *target, error *err);
 status sources_section_preview(json_object *effects, const section_change *change,
                                const manifest *live, error *err);

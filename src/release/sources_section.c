@@ -18,8 +18,24 @@ status sources_section_check(json_object *section, error *err)
         if (result == STATUS_OK &&
             (result = name_check("source", slice_of(name), err)) != STATUS_OK)
             error_prefix(err, "sources: ");
-        if (result == STATUS_OK && settings != NULL)
+        if (result == STATUS_OK && settings != NULL && !source_config_is_live(settings))
             result = source_config_check(settings, path, err);
+        free(path);
+    }
+    return result;
+}
+
+status sources_section_check_live(json_object *section, live_source_check check, error *err)
+{
+    status result = STATUS_OK;
+
+    if (section == NULL)
+        return STATUS_OK;
+    json_object_object_foreach (section, name, settings) {
+        char *path = string_format("sources.%s", name);
+
+        if (result == STATUS_OK && source_config_is_live(settings))
+            result = check(settings, path, err);
         free(path);
     }
     return result;
@@ -72,21 +88,30 @@ status sources_section_preview(json_object *effects, const section_change *chang
 {
     json_object_object_foreach (change->before, name, settings) {
         bool is_live = manifest_snapshot(live, slice_of(name)) != NULL;
+        bool is_followed = source_config_is_live(settings);
 
         if (!has_name(change->after, name) && !change->options->prunes)
             return error_set(err, STATUS_CONFLICT,
                              "sources: the source %s would be dropped; list it as `aisle config` "
                              "prints it, or add --prune to drop it",
                              name);
+        if (is_live && source_config_is_live(json_member(change->after, name)))
+            return error_set(err, STATUS_CONFLICT,
+                             "sources: the source %s has an imported feed; run `aisle sources "
+                             "remove %s` first, or give the live source another name",
+                             name, name);
         if (!has_name(change->after, name))
-            tell(effects, name, is_live ? "is dropped, with all that it gave" : "is dropped");
+            tell(effects, name,
+                 is_live || is_followed ? "is dropped, with all that it gave" : "is dropped");
         else if (is_live && !stages_alike(settings, json_member(change->after, name)))
             tell(effects, name, "is rebuilt from its stored feed, and meets its guards");
     }
     json_object_object_foreach (change->after, added, its_settings) {
-        (void)its_settings;
         if (!has_name(change->before, added))
-            tell(effects, added, "is new, and waits for `aisle import` or its schedule");
+            tell(effects, added,
+                 source_config_is_live(its_settings)
+                     ? "is new, and is followed by `aisle serve`"
+                     : "is new, and waits for `aisle import` or its schedule");
     }
     return STATUS_OK;
 }

@@ -35,7 +35,9 @@ static const char *const catalog_migrations[] = {
     "  error TEXT,"           /* of the last import */
     "  validators JSON_TEXT," /* of the last download */
     "  tried TEXT,"           /* an assembly that its live snapshot was not released with */
-    "  refused TEXT);"        /* the digest of the snapshot that was last rejected or rolled back */
+    "  has_changes INTEGER NOT NULL DEFAULT 0," /* live ones, which its removal has to overrule */
+    "  letters_dropped INTEGER NOT NULL DEFAULT 0," /* dead ones, past the limit */
+    "  refused TEXT);" /* the digest of the snapshot that was last rejected or rolled back */
     "CREATE TABLE snapshots ("
     "  file TEXT PRIMARY KEY,"
     "  source TEXT NOT NULL,"
@@ -53,6 +55,23 @@ static const char *const catalog_migrations[] = {
     "  snapshot TEXT NOT NULL REFERENCES snapshots,"
     "  reasons JSON_TEXT NOT NULL,"
     "  held_at INTEGER NOT NULL);"
+    "CREATE TABLE checkpoints ("
+    "  source TEXT PRIMARY KEY,"
+    "  value JSON_TEXT NOT NULL);"
+    "CREATE TABLE retirements (" /* of live sources whose upstream has yet to be told */
+    "  source TEXT PRIMARY KEY,"
+    "  settings JSON_TEXT NOT NULL,"
+    "  checkpoint JSON_TEXT,"
+    "  retired_at INTEGER NOT NULL);"
+    "CREATE TABLE dead_letters ("
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "  source TEXT NOT NULL,"
+    "  place TEXT NOT NULL,"
+    "  reason TEXT NOT NULL,"
+    "  failed_at INTEGER NOT NULL,"
+    "  bytes INTEGER NOT NULL," /* of the message before it was cut */
+    "  message TEXT NOT NULL,"
+    "  UNIQUE (source, place));"
     "CREATE TABLE offer_counts ("
     "  source TEXT NOT NULL,"
     "  day INTEGER NOT NULL,"

@@ -5,6 +5,7 @@
  *   catalogs/RANDOM/catalog.db     configuration, sources, snapshots and releases
  *   catalogs/RANDOM/snapshots/     the offers
  *   catalogs/RANDOM/index/         derived from the snapshots
+ *   catalogs/RANDOM/live/HASH/     the lock and the state of whoever follows a live source
  *   catalogs/RANDOM/work/RANDOM/   files that a running job has not yet released */
 #ifndef AISLE_STORE_CATALOG_H
 #define AISLE_STORE_CATALOG_H

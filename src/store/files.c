@@ -162,6 +162,7 @@ status folder_lock_take(folder_lock *out, const char *folder, lock_mode mode, er
     static const int operations[] = {
         [LOCK_SHARED] = LOCK_SH,
         [LOCK_EXCLUSIVE] = LOCK_EX,
+        [LOCK_SHARED_IF_FREE] = LOCK_SH | LOCK_NB,
         [LOCK_EXCLUSIVE_IF_FREE] = LOCK_EX | LOCK_NB,
     };
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -37,7 +37,12 @@ void files_remove(const char *path);
 /* The bytes of all the files in and below the folder. */
 uint64_t files_size(const char *folder);
 
-typedef enum lock_mode { LOCK_SHARED, LOCK_EXCLUSIVE, LOCK_EXCLUSIVE_IF_FREE } lock_mode;
+typedef enum lock_mode {
+    LOCK_SHARED,
+    LOCK_EXCLUSIVE,
+    LOCK_SHARED_IF_FREE,
+    LOCK_EXCLUSIVE_IF_FREE,
+} lock_mode;
 
 /* A lock on a folder, which ends with the process however it ends. It starts as {0}. */
 typedef struct folder_lock {
@@ -45,7 +50,7 @@ typedef struct folder_lock {
     int descriptor;
 } folder_lock;
 
-/* STATUS_CONFLICT: LOCK_EXCLUSIVE_IF_FREE found it taken. */
+/* STATUS_CONFLICT: it was asked for only if free, and is taken. */
 status folder_lock_take(folder_lock *out, const char *folder, lock_mode mode, error *err);
 void folder_lock_release(folder_lock *lock);
 
