@@ -33,83 +33,109 @@ static uint64_t *count_terms(const search *self, slice_list terms)
 
 static const field_id sampled_fields[] = {FIELD_TITLE, FIELD_MPN, FIELD_SKU};
 
+enum { NO_VALUE = 0 };
+
 typedef struct title_sample {
     slice *titles;
     size_t count;
+    size_t field_count;
     size_t step;
-    bool with_codes;
-    size_t skipped; /* matches before the next that is taken */
+    size_t next;      /* the match to take, counted from the start of the segment in hand */
+    uint16_t *offers; /* that match there */
+    uint16_t *before;
+    uint32_t *values; /* of those that are taken, plus one */
 } title_sample;
 
-/* Of a field that has one value at most. Empty if the offer has none. */
-static slice text_of(const segment *offers, const column *values, size_t offer_number)
+/* Of a field that has one value at most. */
+static uint32_t value_of(const column *values, size_t offer_number)
 {
-    uint32_t value;
+    if (values->dense != NULL)
+        return values->dense[offer_number];
 
-    if (values->dense != NULL) {
-        value = values->dense[offer_number];
-    } else {
-        size_t at = column_seek(values, 0, offer_number);
-        bool has_one = at < values->sparse_count && values->sparse_offers[at] == offer_number;
+    size_t at = column_seek(values, 0, offer_number);
+    bool has_one = at < values->sparse_count && values->sparse_offers[at] == offer_number;
 
-        value = has_one ? values->sparse_values[at] + 1 : 0;
-    }
-    if (value == 0)
-        return SLICE("");
+    return has_one ? values->sparse_values[at] + 1 : NO_VALUE;
+}
 
-    slice entry = segment_entry(offers, values, value - 1);
+/* A text's key is its folded case, and a number has no case. */
+static slice folded_text(slice entry)
+{
     slice key = value_entry_key(entry);
 
-    /* A text's key is its folded case, and a number has no case. */
     return slice_starts_with(key, VALUE_KEY_TEXTS) ? slice_after(key, VALUE_KEY_TEXTS.length)
                                                    : value_entry_spelling(entry);
 }
 
-static void take_offer(title_sample *sample, const segment *offers, size_t offer_number)
+/* A title is three cache misses away. Each is taken for all at once, so that they overlap. */
+static void take_entries(title_sample *sample, const segment *offers, const column *values,
+                         size_t match_count)
 {
-    for (size_t i = 0; i < (sample->with_codes ? COUNT_OF(sampled_fields) : 1); i++) {
-        slice text = text_of(offers, &offers->builtins[sampled_fields[i]], offer_number);
+    size_t count = 0;
 
-        if (text.length > 0 &&
-            (sample->count == 0 || !slice_equals(sample->titles[sample->count - 1], text)))
-            sample->titles[sample->count++] = text;
+    for (size_t at = sample->next; at < match_count; at += sample->step)
+        sample->values[count++] = value_of(values, sample->offers[at]);
+    for (size_t i = 0; i < count; i++) {
+        if (sample->values[i] == NO_VALUE || (i > 0 && sample->values[i] == sample->values[i - 1]))
+            continue;
+
+        slice entry = segment_entry(offers, values, sample->values[i] - 1);
+
+        __builtin_prefetch(entry.data);
+        __builtin_prefetch(entry.data + entry.length / 2);
+        sample->titles[sample->count++] = entry;
     }
 }
 
-static void sample_part(title_sample *sample, const segment *offers, const uint64_t *matches)
+static void sample_part(title_sample *sample, const search *self, size_t part)
 {
-    for (size_t word = 0; word < offers->words; word++) {
-        uint64_t left = matches[word];
-        size_t count = left != 0 ? (size_t)__builtin_popcountll(left) : 0;
+    const segment *offers = self->index->parts[part].segment;
+    size_t count =
+        self->run->list(sample->offers, sample->before, self->parts[part].matches, offers->words);
 
-        for (; count > sample->skipped; count--, left &= left - 1) {
-            for (; sample->skipped > 0; sample->skipped--, count--)
-                left &= left - 1;
-            take_offer(sample, offers, word * WORD_BITS + (size_t)__builtin_ctzll(left));
-            sample->skipped = sample->step - 1;
-        }
-        sample->skipped -= count;
-    }
+    for (size_t i = 0; i < sample->field_count; i++)
+        take_entries(sample, offers, &offers->builtins[sampled_fields[i]], count);
+    while (sample->next < count)
+        sample->next += sample->step;
+    sample->next -= count;
 }
 
-static slice_list sample_titles(const search *self, size_t most, bool with_codes)
+static size_t count_matches(const search *self)
 {
-    title_sample sample = {ARENA_ARRAY(self->pool, slice, most * COUNT_OF(sampled_fields)),
-                           .with_codes = with_codes};
     size_t total = 0;
 
-    for (size_t part = 0; most > 0 && part < self->index->count; part++) {
+    for (size_t part = 0; part < self->index->count; part++) {
         const uint64_t *matches = self->parts[part].matches;
 
         if (matches != NULL)
             total +=
                 self->run->count_common(matches, matches, self->index->parts[part].segment->words);
     }
-    for (size_t part = 0; total > 0 && part < self->index->count; part++) {
-        sample.step = (total + most - 1) / most;
+    return total;
+}
+
+static slice_list sample_titles(const search *self, size_t most, bool with_codes)
+{
+    size_t total = most > 0 ? count_matches(self) : 0;
+
+    if (total == 0)
+        return (slice_list){0};
+
+    title_sample sample = {
+        .titles = ARENA_ARRAY(self->pool, slice, most * COUNT_OF(sampled_fields)),
+        .field_count = with_codes ? COUNT_OF(sampled_fields) : 1,
+        .step = (total + most - 1) / most,
+        .offers = ARENA_ARRAY(self->pool, uint16_t, self->largest_part),
+        .before = ARENA_ARRAY(self->pool, uint16_t, SEGMENT_MAX_WORDS),
+        .values = ARENA_ARRAY(self->pool, uint32_t, most),
+    };
+
+    for (size_t part = 0; part < self->index->count; part++) {
         if (self->parts[part].matches != NULL)
-            sample_part(&sample, self->index->parts[part].segment, self->parts[part].matches);
+            sample_part(&sample, self, part);
     }
+    for (size_t i = 0; i < sample.count; i++)
+        sample.titles[i] = folded_text(sample.titles[i]);
     return (slice_list){sample.titles, sample.count};
 }
 

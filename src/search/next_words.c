@@ -109,9 +109,9 @@ static void propose_known(proposals *self, const lexicon_matches *known, const u
 
 static void propose_from_titles(proposals *self, slice_list titles)
 {
-    analyzer *reader = reading_analyzer(self->asker->within);
+    reading *within = self->asker->within;
     title_votes found =
-        title_votes_count(reader, titles, self->open, &self->asker->within->desk->pool);
+        title_votes_count(reading_analyzer(within), titles, self->open, &within->desk->pool);
 
     for (const title_vote *each = found.items; each < found.items + found.count; each++) {
         if (each->votes == 0) {
@@ -120,9 +120,8 @@ static void propose_from_titles(proposals *self, slice_list titles)
         }
         propose(self, (next_word){each->text, .tier = self->has_context ? TIER_FIRST : TIER_SECOND,
                                   .merit = each->votes, .is_phrase = each->is_phrase});
-        self->has_phrase |=
-            each->is_phrase && !word_class_is_function(analyzer_word(reader, each->text).kind);
     }
+    self->has_phrase |= found.has_phrase;
 }
 
 static status survey(proposals *self, const lexicon_matches *known, survey_request asked,

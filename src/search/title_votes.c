@@ -24,6 +24,7 @@ typedef struct election {
     analyzer *reader;
     const open_word *open;
     uint32_t title;
+    bool has_phrase;
     VECTOR(title_piece) pieces;
     string_table texts;
     VECTOR(ballot) ballots; /* beside those */
@@ -176,10 +177,34 @@ static void vote_from(election *self, size_t first, size_t end)
                   (size_t)(end_of(pieces[end - 1].text) - pieces[first].text.data)};
     bool follows = follows_previous(self, first);
 
+    if (!follows && self->has_phrase && self->open->plain.length == 0)
+        return;
     if (text.length > LONGEST_COMPLETION || !starts_with_number(text, self->open->number) ||
         (self->open->is_glued && !(follows && touches_previous(self, first))))
         return;
     vote(self, text, follows ? FOLLOWER_VOTES : !pieces[first].is_rest);
+    if (follows && !self->has_phrase)
+        self->has_phrase = !word_class_is_function(analyzer_word(self->reader, text).kind);
+}
+
+/* A glance at an ASCII title, which saves splitting most. The open word's second letter may come
+ * after punctuation, or after the `e` of an umlaut. */
+static bool may_have(slice title, slice plain)
+{
+    if (plain.length == 0)
+        return true;
+    for (size_t at = 0; at < title.length; at++) {
+        if (title.data[at] != plain.data[0] || (at > 0 && ascii_is_letter(title.data[at - 1])))
+            continue;
+
+        slice next = slice_after(title, at + 1);
+
+        if (plain.length == 1 ||
+            (next.length > 0 && (next.data[0] == plain.data[1] || next.data[0] == 'e' ||
+                                 !ascii_is_letter(next.data[0]))))
+            return true;
+    }
+    return false;
 }
 
 static void read_title(election *self, slice title)
@@ -203,15 +228,17 @@ title_votes title_votes_count(analyzer *reader, slice_list titles, const open_wo
     for (size_t round = 0; round < ROUNDS; round++) {
         for (size_t i = round; i < titles.count && work < MOST_WORK; i += ROUNDS) {
             slice title = titles.items[i];
+            bool is_ascii = slice_is_ascii(title);
 
-            if (title.length > LONGEST_TITLE)
+            if (title.length > LONGEST_TITLE || (is_ascii && !may_have(title, open->plain)))
                 continue;
-            work += title.length * (slice_is_ascii(title) ? 1 : WORK_BEYOND_ASCII);
+            work += title.length * (is_ascii ? 1 : WORK_BEYOND_ASCII);
             read_title(&self, title);
         }
     }
 
-    title_votes all = {ARENA_ARRAY(pool, title_vote, self.ballots.count), self.ballots.count};
+    title_votes all = {ARENA_ARRAY(pool, title_vote, self.ballots.count), self.ballots.count,
+                       self.has_phrase};
 
     for (size_t i = 0; i < all.count; i++)
         all.items[i] = (title_vote){arena_copy(pool, string_table_get(&self.texts, i)),

@@ -15,6 +15,7 @@ typedef struct title_vote {
 typedef struct title_votes {
     title_vote *items;
     size_t count;
+    bool has_phrase; /* and not just one that ends in `for`; other words may then be missing */
 } title_votes;
 
 /* The titles are in folded case. Of many, only as many are read as can be in a moment. */
