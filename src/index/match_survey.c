@@ -38,7 +38,7 @@ enum { NO_VALUE = 0 };
 typedef struct title_sample {
     slice *titles;
     size_t count;
-    size_t field_count;
+    bool with_codes;
     size_t step;
     size_t next;      /* the match to take, counted from the start of the segment in hand */
     uint16_t *offers; /* that match there */
@@ -93,7 +93,7 @@ static void sample_part(title_sample *sample, const search *self, size_t part)
     size_t count =
         self->run->list(sample->offers, sample->before, self->parts[part].matches, offers->words);
 
-    for (size_t i = 0; i < sample->field_count; i++)
+    for (size_t i = 0; i < (sample->with_codes ? COUNT_OF(sampled_fields) : 1); i++)
         take_entries(sample, offers, &offers->builtins[sampled_fields[i]], count);
     while (sample->next < count)
         sample->next += sample->step;
@@ -123,7 +123,7 @@ static slice_list sample_titles(const search *self, size_t most, bool with_codes
 
     title_sample sample = {
         .titles = ARENA_ARRAY(self->pool, slice, most * COUNT_OF(sampled_fields)),
-        .field_count = with_codes ? COUNT_OF(sampled_fields) : 1,
+        .with_codes = with_codes,
         .step = (total + most - 1) / most,
         .offers = ARENA_ARRAY(self->pool, uint16_t, self->largest_part),
         .before = ARENA_ARRAY(self->pool, uint16_t, SEGMENT_MAX_WORDS),
