@@ -6,13 +6,15 @@ build_packages=(
     libarchive-dev
     libcurl4-openssl-dev
     libgmp-dev
+    libhiredis-dev # optional, for sources in Redis
     libicu-dev
     libjson-c-dev
     liblua5.4-dev
     libmariadb-dev # optional, for sources in MySQL and MariaDB
     libmicrohttpd-dev
     libpq-dev # optional, for sources in PostgreSQL
-    librdkafka-dev # optional, for deliveries to Kafka
+    librabbitmq-dev # optional, for sources in RabbitMQ
+    librdkafka-dev # optional, for sources in Kafka and deliveries to it
     libsodium-dev
     libsqlite3-dev
     libstemmer-dev
@@ -25,10 +27,10 @@ build_packages=(
 
 # libclang-rt-dev has the sanitizers' headers, which clang-tidy has to find.
 lint_packages=(clang-format clang-tidy libclang-rt-dev shellcheck)
-# Maven fetches the Kafka broker, Java runs it, and kcat reads its topics.
+# Maven fetches Kafka and Debezium, Java runs them, and kcat reads topics.
 test_packages=(default-jre-headless kcat libcmocka-dev maven openssl python3-venv)
 # The tests start their own databases, and MariaDB's core packages bring no service.
-test_packages+=(mariadb-client-core mariadb-server-core postgresql)
+test_packages+=(mariadb-client-core mariadb-server-core postgresql rabbitmq-server redis-server)
 bench_packages=(postgresql python3 wrk)
 
 say() {

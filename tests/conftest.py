@@ -2,9 +2,10 @@
 
 import pytest
 
-pytest.register_assert_rewrite("churn", "harness", "releasing")
+pytest.register_assert_rewrite("churn", "following", "harness", "releasing")
 
 from harness import BINARY, SHARED_DATA, aisle_in  # noqa: E402
+from kafka_broker import running_broker  # noqa: E402
 from web_server import web_server  # noqa: E402
 
 
@@ -35,6 +36,13 @@ def site():
     """A loopback web server, for feeds and webhooks: `site.page("/a.csv", text)` is a URL."""
     with web_server() as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    """Kafka. Each test has topics of its own."""
+    with running_broker(tmp_path_factory.mktemp("kafka")) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

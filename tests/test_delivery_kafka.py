@@ -1,37 +1,19 @@
-"""Deliveries to Kafka. One test has the broker, so that parallel workers start only one."""
+"""Deliveries to Kafka."""
 
 import json
-import os
 import signal
 import socket
 
 import pytest
 
 from delivering import NO_KNIVES, Book, deliver, listed, sale, stock
-from harness import BINARY, wait_until
-from kafka_broker import Unavailable, install, running_broker
-
-
-def do_without(reason):
-    if os.environ.get("CI") == "true":
-        pytest.fail(reason)
-    pytest.skip(f"KAFKA IS NOT TESTED: {reason}")
+from harness import wait_until
+from kafka_broker import need_client_library
 
 
 @pytest.fixture(scope="session", autouse=True)
 def client_library():
-    if b"built without Kafka" in BINARY.read_bytes():
-        do_without("the program was built without librdkafka")
-
-
-@pytest.fixture(scope="session")
-def broker(tmp_path_factory):
-    try:
-        install()
-    except Unavailable as reason:
-        do_without(str(reason))
-    with running_broker(tmp_path_factory.mktemp("kafka")) as running:
-        yield running
+    need_client_library()
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 #include "pricing/delivery_config.h"
 
 #include "base/json_check.h"
+#include "base/kafka_settings.h"
 #include "base/variables.h"
 #include "base/webhook.h"
 
@@ -10,7 +11,6 @@ enum {
     MOST_BATCH_SIZE = 50000,
     DEFAULT_PARALLEL = 4,
     MOST_PARALLEL = 16,
-    LONGEST_TOPIC = 249,
 };
 
 const char *delivery_kind_name(delivery_kind kind)
@@ -66,63 +66,13 @@ static status check_secret(json_object *value, error *err)
     return result;
 }
 
-static status check_topic(json_object *value, error *err)
-{
-    slice topic = json_slice(value);
-    bool is_valid = topic.length > 0 && topic.length <= LONGEST_TOPIC;
-
-    if (variables_occur(topic))
-        return variables_check(topic, err);
-    for (size_t i = 0; is_valid && i < topic.length; i++)
-        is_valid = ascii_is_letter(topic.data[i]) || ascii_is_digit(topic.data[i]) ||
-                   strchr("._-", topic.data[i]) != NULL;
-    if (is_valid)
-        return STATUS_OK;
-    return error_set(err, STATUS_INVALID,
-                     "\"%.*s\" cannot name a topic; use 1 to %d letters, digits, ., _ and -",
-                     SLICE_ARGUMENTS(slice_excerpt(topic)), LONGEST_TOPIC);
-}
-
 static status check_setting_name(slice name, error *err)
 {
-    static const char runs_code[] = "it would run other code inside Aisle";
-    static const char loses_prices[] = "a delivery must learn that each price was stored";
-    static const char is_brokers[] = "`brokers` gives it";
-    static const struct {
-        const char *name;
-        const char *reason;
-    } refused[] = {
-        {"plugin.library.paths", runs_code},
-        {"sasl.kerberos.kinit.cmd", runs_code},
-        {"sasl.kerberos.keytab", runs_code}, /* this and the next go into that shell command */
-        {"sasl.kerberos.principal", runs_code},
-        {"ssl.engine.location", runs_code},
-        {"ssl.providers", runs_code},
-        {"acks", loses_prices},
-        {"request.required.acks", loses_prices},
-        {"delivery.report.only.error", loses_prices},
-        {"transactional.id", loses_prices},
-        {"bootstrap.servers", is_brokers},
-        {"metadata.broker.list", is_brokers},
-    };
+    static const char *const fixed[] = {"acks", "request.required.acks",
+                                        "delivery.report.only.error", "transactional.id", NULL};
 
-    /* librdkafka takes a topic's settings with this in front, too. */
-    if (slice_starts_with(name, SLICE("topic.")))
-        name = slice_after(name, strlen("topic."));
-    for (size_t i = 0; i < COUNT_OF(refused); i++) {
-        if (slice_is(name, refused[i].name))
-            return error_set(err, STATUS_INVALID, "this cannot be set, since %s; remove it",
-                             refused[i].reason);
-    }
-    return STATUS_OK;
-}
-
-static status check_setting(json_object *value, error *err)
-{
-    if (value == NULL || json_object_is_type(value, json_type_object) ||
-        json_object_is_type(value, json_type_array))
-        return error_set(err, STATUS_INVALID, "expected text, a number, true or false");
-    return variables_check(slice_of(json_object_get_string(value)), err);
+    return kafka_check_property(name, fixed, "a delivery must learn that each price was stored",
+                                err);
 }
 
 static status check_one_kind(json_object *target, error *err)
@@ -162,7 +112,7 @@ static status check_distinct(json_object *deliver, error *err)
 
 status delivery_config_check(json_object *deliver, error *err)
 {
-    static const json_rule setting = {.check = check_setting};
+    static const json_rule setting = {.check = kafka_check_value};
     static const json_rule webhook_members[] = {
         {"url", RULE_TEXT, .is_required = true, .check = check_url},
         {"secret", RULE_TEXT, .check = check_secret},
@@ -171,7 +121,7 @@ status delivery_config_check(json_object *deliver, error *err)
     };
     static const json_rule kafka_members[] = {
         {"brokers", RULE_TEXT, .is_required = true, .check = check_text},
-        {"topic", RULE_TEXT, .is_required = true, .check = check_topic},
+        {"topic", RULE_TEXT, .is_required = true, .check = kafka_check_topic},
         {"settings", RULE_MAP, .each = &setting, .check_name = check_setting_name},
         {0},
     };

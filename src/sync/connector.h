@@ -20,6 +20,9 @@ typedef struct connector {
 
     /* Unless NULL, lets go of what the upstream holds for a source that is removed. */
     status (*retire)(live_run *run, error *err);
+
+    /* Unless NULL, why this build cannot run it. */
+    const char *missing;
 } connector;
 
 #endif

@@ -31,8 +31,10 @@ status connector_find(const connector **out, slice type, error *err)
         error_write(err,
                     "\"%.*s\" is not a type of source; leave it out for a feed, or use one of %s",
                     SLICE_ARGUMENTS(slice_excerpt(type)), buffer_string(&known));
+    else if ((*out)->missing != NULL)
+        error_write(err, "%s", (*out)->missing);
     buffer_free(&known);
-    return *out != NULL ? STATUS_OK : STATUS_INVALID;
+    return *out != NULL && (*out)->missing == NULL ? STATUS_OK : STATUS_INVALID;
 }
 
 /* `50ms` or `2s`. A bare number counts milliseconds. */

@@ -1,4 +1,4 @@
-<!-- The Kafka broker that the tests run. tests/kafka_broker.py has Maven copy it to build/kafka. -->
+<!-- Kafka and Debezium for the tests. tests/kafka_broker.py has Maven copy them to build/kafka. -->
 <project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>aisle</groupId>
@@ -10,6 +10,16 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
       <version>4.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-runtime</artifactId>
+      <version>4.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-postgres</artifactId>
+      <version>3.4.3.Final</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
