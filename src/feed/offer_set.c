@@ -1,6 +1,7 @@
 #include "feed/offer_set.h"
 
 #include "feed/offer_maker.h"
+#include "model/offer_bytes.h"
 
 #include <stdatomic.h>
 
@@ -15,6 +16,7 @@ struct offer_set {
 struct offer_reader {
     snapshot_reader *records;
     offer_maker maker;
+    arena lists;
 };
 
 status offer_set_open(offer_set **out, const char *snapshot_path, error *err)
@@ -87,6 +89,7 @@ void offer_reader_free(offer_reader *reader)
         return;
     snapshot_reader_free(reader->records);
     offer_maker_free(&reader->maker);
+    arena_free(&reader->lists);
     free(reader);
 }
 
@@ -105,4 +108,17 @@ status offer_read(offer *out, offer_reader *reader, const offer_set *set, uint32
                          SLICE_ARGUMENTS(source));
     out->source = source;
     return STATUS_OK;
+}
+
+status offer_read_packed(offer *out, offer_reader *reader, slice bytes, error *err)
+{
+    arena_reset(&reader->lists);
+    if (!offer_unpack(out, bytes, &reader->lists))
+        return error_set(err, STATUS_CORRUPT, "a stored live change is damaged");
+    return STATUS_OK;
+}
+
+snapshot_reader *offer_reader_records(offer_reader *reader)
+{
+    return reader->records;
 }

@@ -31,4 +31,9 @@ void offer_reader_free(offer_reader *reader);
 status offer_read(offer *out, offer_reader *reader, const offer_set *set, uint32_t entry,
                   error *err);
 
+/* The same from what offer_pack wrote, which *out also borrows from. It has no source and no id. */
+status offer_read_packed(offer *out, offer_reader *reader, slice bytes, error *err);
+
+snapshot_reader *offer_reader_records(offer_reader *reader);
+
 #endif

@@ -1,6 +1,7 @@
 #include "index/append.h"
 
 #include "base/parallel.h"
+#include "index/generation_edit.h"
 #include "index/segment_writer.h"
 #include "index/shelf.h"
 
@@ -8,14 +9,17 @@
 enum { TASK_OFFERS = SEGMENT_MAX_OFFERS - 1024, OFFERS_PER_REPORT = 4096 };
 enum { MOST_SHELF_BYTES = 64 * MIB };
 
+typedef VECTOR(generation_part) part_list;
+
 typedef struct pending_offer {
-    uint32_t source;
+    uint32_t layer;
     uint32_t entry;
     uint32_t product; /* numbered by first appearance, which keeps the reading in storage order */
 } pending_offer;
 
 typedef struct append_job {
     const index_update *update;
+    const product_grouping *grouping;
     VECTOR(pending_offer) offers;
     VECTOR(size_t) task_starts; /* and the end */
     part_list *built;           /* for each task */
@@ -24,38 +28,38 @@ typedef struct append_job {
 
 static void list_offers(append_job *job, uint64_t *const *wanted)
 {
-    for (uint32_t source = 0; source < job->update->source_count; source++) {
-        const snapshot *stored = offer_set_snapshot(job->update->sources[source].offers);
+    for (uint32_t layer = 0; layer < stored_layer_count(job->update->offers); layer++) {
+        const snapshot *stored = stored_layer(job->update->offers, layer);
 
-        if (wanted[source] == NULL)
+        if (wanted[layer] == NULL)
             continue;
 
         uint32_t *order = snapshot_storage_order(stored);
 
         for (size_t i = 0; i < snapshot_count(stored); i++) {
-            if (bitset_has(wanted[source], order[i]))
-                VECTOR_PUSH(&job->offers, (pending_offer){source, order[i], 0});
+            if (bitset_has(wanted[layer], order[i]))
+                VECTOR_PUSH(&job->offers, (pending_offer){layer, order[i], 0});
         }
         free(order);
     }
 }
 
 /* Half of the offer's product key, which the snapshot has unless the grouping has changed since. */
-static status product_hash(uint64_t *out, const index_update *update, pending_offer pending,
+static status product_hash(uint64_t *out, const append_job *job, pending_offer pending,
                            offer_reader *reader, buffer *scratch, error *err)
 {
-    const offer_set *set = update->sources[pending.source].offers;
-    const snapshot *stored = offer_set_snapshot(set);
+    const stored_offers *offers = job->update->offers;
+    const snapshot *stored = stored_layer(offers, pending.layer);
     offer item;
 
-    if (slice_equals(snapshot_labels_of(stored)->grouping, update->grouping->text)) {
+    if (slice_equals(snapshot_labels_of(stored)->grouping, job->grouping->text)) {
         *out = snapshot_entries(stored)[pending.entry].product;
         return STATUS_OK;
     }
 
-    status result = offer_read(&item, reader, set, pending.entry, err);
+    status result = stored_layer_read(&item, reader, offers, pending.layer, pending.entry, err);
 
-    *out = result == STATUS_OK ? product_key_of(&item, update->grouping, scratch).high : 0;
+    *out = result == STATUS_OK ? product_key_of(&item, job->grouping, scratch).high : 0;
     return result;
 }
 
@@ -71,7 +75,7 @@ static status number_products(size_t *count, append_job *job, error *err)
         pending_offer *pending = &job->offers.items[i];
         uint64_t hash;
 
-        result = product_hash(&hash, job->update, *pending, reader, &scratch, err);
+        result = product_hash(&hash, job, *pending, reader, &scratch, err);
         pending->product = i > 0 && hash == previous
                                ? pending[-1].product
                                : string_table_add(&hashes, (slice){(char *)&hash, sizeof hash});
@@ -132,9 +136,9 @@ static status write_segment(task_output *out, error *err)
 {
     generation_part part = {.name = file_name_random(SEGMENT_ENDING)};
     char *path = string_format("%s/%s", out->job->update->folder, part.name.text);
-    status result = segment_writer_finish(out->writer, path, err);
+    status result = segment_writer_finish(&part.segment, out->writer, path, err);
 
-    if (result == STATUS_OK && (result = segment_open(&part.segment, path, err)) == STATUS_OK)
+    if (result == STATUS_OK)
         VECTOR_PUSH(out->built, part);
     segment_writer_free(out->writer);
     out->writer = NULL;
@@ -150,12 +154,13 @@ static status fill_shelf(shelf *waiting, const append_job *job, size_t *at, size
     VECTOR_RESERVE(&waiting->offers, end - *at);
     for (; result == STATUS_OK && *at < end && waiting->bytes < MOST_SHELF_BYTES; ++*at) {
         const pending_offer *pending = &job->offers.items[*at];
-        const offer_set *set = job->update->sources[pending->source].offers;
+        const stored_offers *offers = job->update->offers;
         offer item;
 
-        if ((result = offer_read(&item, reader, set, pending->entry, err)) == STATUS_OK)
+        if ((result = stored_layer_read(&item, reader, offers, pending->layer, pending->entry,
+                                        err)) == STATUS_OK)
             shelf_add(waiting, &item,
-                      snapshot_entries(offer_set_snapshot(set))[pending->entry].hash,
+                      snapshot_entries(stored_layer(offers, pending->layer))[pending->entry].hash,
                       *at == 0 || pending->product != pending[-1].product);
     }
     offer_reader_free(reader);
@@ -173,7 +178,7 @@ static status index_shelf(task_output *out, const shelf *waiting, error *err)
 
         shelf_prefetch(waiting, order, i);
         if (out->writer == NULL)
-            out->writer = segment_writer_new(out->words, job->update->grouping);
+            out->writer = segment_writer_new(out->words, job->grouping);
         segment_writer_add(out->writer, &next->item, next->hash);
         if (segment_writer_is_full(out->writer))
             result = write_segment(out, err);
@@ -189,7 +194,8 @@ static status index_shelf(task_output *out, const shelf *waiting, error *err)
 static status run_task(void *context, size_t task, size_t worker, error *err)
 {
     append_job *job = context;
-    task_output out = {job, &job->built[task], analyzer_new(job->update->language), NULL};
+    task_output out = {job, &job->built[task], analyzer_new(job->update->offers->release.language),
+                       NULL};
     size_t at = job->task_starts.items[task];
     size_t end = job->task_starts.items[task + 1];
     status result = STATUS_OK;
@@ -209,10 +215,10 @@ static status run_task(void *context, size_t task, size_t worker, error *err)
     return result;
 }
 
-status index_append(part_list *parts, const index_update *update, uint64_t *const *wanted,
-                    error *err)
+status index_append(generation *index, const index_update *update, const product_grouping *grouping,
+                    uint64_t *const *wanted, error *err)
 {
-    append_job job = {.update = update};
+    append_job job = {.update = update, .grouping = grouping};
     size_t product_count;
 
     list_offers(&job, wanted);
@@ -229,7 +235,7 @@ status index_append(part_list *parts, const index_update *update, uint64_t *cons
         result = parallel_for(task_count, parallel_cores(), run_task, &job, err);
     for (size_t task = 0; task < task_count; task++) {
         for (size_t i = 0; i < job.built[task].count; i++)
-            VECTOR_PUSH(parts, job.built[task].items[i]);
+            generation_add(index, job.built[task].items[i].name, job.built[task].items[i].segment);
         free(job.built[task].items);
     }
     free(job.built);

@@ -1,14 +1,13 @@
-/* Builds segments from snapshots, on every core, with each product's offers side by side. */
+/* Builds segments from stored offers, on every core, with each product's offers side by side. */
 #ifndef AISLE_INDEX_APPEND_H
 #define AISLE_INDEX_APPEND_H
 
 #include "index/index_update.h"
+#include "model/product.h"
 
-typedef VECTOR(generation_part) part_list;
-
-/* `wanted` has a bitset of entries for each source, or NULL for none of them. The new segments are
- * added to `parts`, also after a failure, and the caller releases them. */
-status index_append(part_list *parts, const index_update *update, uint64_t *const *wanted,
-                    error *err);
+/* `wanted` has a bitset of entries for each layer, or NULL for none of them. The new segments are
+ * added to `index`, also after a failure. */
+status index_append(generation *index, const index_update *update, const product_grouping *grouping,
+                    uint64_t *const *wanted, error *err);
 
 #endif

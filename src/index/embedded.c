@@ -1,6 +1,7 @@
 #include "index/embedded.h"
 
 #include "index/found_words.h"
+#include "index/generation_advance.h"
 #include "index/value_names.h"
 #include "index/vocabulary.h"
 
@@ -9,6 +10,7 @@ typedef struct embedded {
     generation index;
     field_orders orders;
     vocabulary words;
+    const change_node *last_change; /* that it has of the log's tail, or NULL */
 } embedded;
 
 static status search_engine(engine_result *out, engine *base, const engine_query *query,
@@ -45,7 +47,7 @@ static bool part_has_field(const generation_part *part, field which)
     column values = segment_column(part->segment, which);
 
     for (uint32_t value = 0; value < values.value_count; value++) {
-        holders found = postings_get(&part->segment->value_postings, values.first_value + value);
+        holders found = column_holders(&values, value);
 
         if (holders_count_among(found, part->live, part->segment->words) > 0)
             return true;
@@ -92,52 +94,59 @@ static slice_list attribute_names(engine *base, arena *pool)
     return (slice_list){sorted, count};
 }
 
+static source_counts count_sources(engine *base, arena *pool)
+{
+    embedded *self = (embedded *)base;
+    const field_order *order =
+        field_order_get(&self->orders, &self->index, field_builtin(FIELD_SOURCE), pool);
+    source_count *found = ARENA_ZEROED(pool, source_count, order->count + 1);
+    size_t count = 0;
+
+    for (size_t i = 0; i < self->index.count; i++) {
+        const generation_part *part = &self->index.parts[i];
+        const ordered_column *of_part = &order->parts[i];
+
+        for (uint32_t value = 0; value < of_part->values.value_count; value++)
+            found[of_part->places[value + 1]].offers += holders_count_among(
+                column_holders(&of_part->values, value), part->live, part->segment->words);
+    }
+    for (uint32_t place = 1; place <= order->count; place++) {
+        if (found[place].offers > 0)
+            found[count++] =
+                (source_count){field_order_spelling(order, place), found[place].offers};
+    }
+    return (source_counts){found, count};
+}
+
+static bool has_source(engine *base, slice name)
+{
+    const generation *index = &((embedded *)base)->index;
+
+    for (size_t i = 0; i < index->count; i++) {
+        const segment *offers = index->parts[i].segment;
+        size_t rank = segment_rank_of(offers, name, SLICE(""));
+
+        if (rank < offers->count &&
+            slice_equals(segment_source(offers, offers->by_rank[rank]), name))
+            return true;
+    }
+    return false;
+}
+
 static batch_list list_batches(engine *base, arena *pool)
 {
     return generation_batches(&((embedded *)base)->index, pool);
 }
 
-typedef struct offer_search {
-    const generation_part *part;
-    slice source;
-    slice id;
-    offer_place *place;
-} offer_search;
-
-static slice sought_id(const void *context, uint32_t number)
-{
-    (void)number;
-    return ((const offer_search *)context)->id;
-}
-
-static void take_if_sought(void *context, uint32_t id_number, size_t offer_number)
-{
-    offer_search *sought = context;
-
-    (void)id_number;
-    if (part_is_live(sought->part, offer_number) &&
-        slice_equals(segment_source(sought->part->segment, offer_number), sought->source)) {
-        sought->place->columns = &sought->part->segment->columns;
-        sought->place->number = offer_number;
-    }
-}
-
 static bool locate(offer_place *place, engine *base, slice source, slice id)
 {
     const generation *index = &((embedded *)base)->index;
-    size_t first = place->columns != NULL ? place->batch : 0;
-    offer_search sought = {NULL, source, id, place};
-    uint64_t hash = slice_hash(id);
+    located_offer found = {.part = place->columns != NULL ? (uint32_t)place->batch : 0};
 
-    place->columns = NULL;
-    for (size_t i = 0; place->columns == NULL && i < index->count; i++) {
-        place->batch = (first + i) % index->count;
-        sought.part = &index->parts[place->batch];
-
-        const offer_columns *columns = &sought.part->segment->columns;
-
-        columns->find_ids(columns, &(id_search){&hash, 1, sought_id, take_if_sought, &sought});
-    }
+    *place =
+        generation_locate(&found, index, source, id)
+            ? (offer_place){&index->parts[found.part].segment->columns, found.part, found.number}
+            : (offer_place){0};
     return place->columns != NULL;
 }
 
@@ -145,7 +154,7 @@ static void close_engine(engine *base)
 {
     embedded *self = (embedded *)base;
 
-    field_orders_free(&self->orders);
+    field_orders_close(&self->orders);
     vocabulary_close(&self->words);
     generation_close(&self->index);
     free(self);
@@ -158,23 +167,50 @@ static const engine_functions functions = {
     .value_lexicons = list_value_lexicons,
     .has_field = has_field,
     .attribute_names = attribute_names,
+    .sources = count_sources,
+    .has_source = has_source,
     .batches = list_batches,
     .locate = locate,
     .close = close_engine,
 };
 
-status embedded_open(engine **out, const char *folder, file_name generation_name,
-                     const engine *earlier, error *err)
+static status finish_opening(engine **out, embedded *self, status result)
 {
-    embedded *self = NEW(embedded);
-    const generation *shared = earlier != NULL ? &((const embedded *)earlier)->index : NULL;
-    status result = generation_open(&self->index, folder, generation_name, shared, err);
-
     self->base = (engine){&functions, 1, self->index.totals.offers};
-    pthread_mutex_init(&self->orders.making, NULL);
-    vocabulary_open(&self->words, earlier != NULL ? &((embedded *)earlier)->words : NULL);
     *out = result == STATUS_OK ? &self->base : NULL;
     if (result != STATUS_OK)
         close_engine(&self->base);
     return result;
+}
+
+status embedded_open(engine **out, const char *folder, file_name generation_name,
+                     const engine *earlier, error *err)
+{
+    const embedded *before = (const embedded *)earlier;
+    embedded *self = NEW(embedded);
+
+    field_orders_open(&self->orders, NULL);
+    vocabulary_open(&self->words, before != NULL ? &before->words : NULL);
+    return finish_opening(out, self,
+                          generation_open(&self->index, folder, generation_name,
+                                          before != NULL ? &before->index : NULL, err));
+}
+
+status embedded_advance(engine **out, const engine *earlier, const stored_offers *offers,
+                        int64_t position, error *err)
+{
+    const embedded *before = (const embedded *)earlier;
+    embedded *self = NEW(embedded);
+    index_step step = {offers, before->last_change, position};
+    status result = generation_advance(&self->index, &before->index, &step, err);
+
+    self->last_change = step.after;
+    field_orders_open(&self->orders, &before->orders);
+    vocabulary_open(&self->words, &before->words);
+    return finish_opening(out, self, result);
+}
+
+const generation *embedded_generation(const engine *self)
+{
+    return &((const embedded *)self)->index;
 }

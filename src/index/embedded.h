@@ -2,13 +2,21 @@
 #ifndef AISLE_INDEX_EMBEDDED_H
 #define AISLE_INDEX_EMBEDDED_H
 
+#include "feed/stored_offers.h"
+#include "index/generation.h"
 #include "query/engine.h"
-#include "store/files.h"
 
 /* Maps the files and reads none of them through. `earlier`, unless NULL, is another embedded engine
  * of the catalog, with which segments are shared. The caller releases *out, NULL after a failure.
  */
 status embedded_open(engine **out, const char *folder, file_name generation_name,
                      const engine *earlier, error *err);
+
+/* The same for an engine that has the tail of `offers` up to a later position than `earlier` has.
+ */
+status embedded_advance(engine **out, const engine *earlier, const stored_offers *offers,
+                        int64_t position, error *err);
+
+const generation *embedded_generation(const engine *self);
 
 #endif

@@ -166,8 +166,8 @@ facet_result facet_count_finish(facet_count *facet, const search *self)
     for (size_t i = 0; i < result.count; i++) {
         uint32_t place = (uint32_t)best[i];
 
-        result.values[i] = (facet_value){value_entry_spelling(facet->order->entries[place]),
-                                         facet->tallies[place].count};
+        result.values[i] =
+            (facet_value){field_order_spelling(facet->order, place), facet->tallies[place].count};
     }
     return result;
 }

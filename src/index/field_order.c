@@ -1,116 +1,169 @@
 #include "index/field_order.h"
 
+#include "base/shared_block.h"
 #include "index/place_column.h"
 #include "index/value_names.h"
-#include "text/value_key.h"
 
-typedef struct located_value {
-    slice entry;
-    uint32_t part;
-    uint32_t value;
-} located_value;
-
-static slice entry_of(const void *values, uint32_t number)
+void field_orders_open(field_orders *out, const field_orders *earlier)
 {
-    return ((const located_value *)values)[number].entry;
+    *out = (field_orders){.history = earlier != NULL ? earlier->history : NEW(order_history)};
+    if (out->history->holders++ == 0)
+        pthread_mutex_init(&out->history->making, NULL);
 }
 
-/* The values of one key, with those of one spelling side by side. */
-static slice commonest(const field_order *order, const generation *index,
-                       const located_value *values, const uint32_t *sorted, size_t count)
+static void release_order(field_order *order)
 {
-    slice best = values[sorted[0]].entry;
-    size_t best_count = 0;
+    if (order == NULL || --order->holders > 0)
+        return;
+    for (size_t i = 0; i < order->part_count; i++) {
+        shared_release(order->parts[i].places);
+        shared_release(order->parts[i].place_block);
+        shared_release(order->parts[i].sizes);
+    }
+    value_names_free(order->names);
+    value_numbering_release(order->numbering);
+    free(order->spellings);
+    free(order->parts);
+    free(order);
+}
 
-    if (slice_equals(best, values[sorted[count - 1]].entry))
-        return best;
-    for (size_t at = 0; at < count;) {
-        slice entry = values[sorted[at]].entry;
-        size_t offers = 0;
+void field_orders_close(field_orders *orders)
+{
+    order_history *history = orders->history;
 
-        for (; at < count && slice_equals(values[sorted[at]].entry, entry); at++) {
-            located_value found = values[sorted[at]];
-            const generation_part *part = &index->parts[found.part];
-            uint32_t number = order->parts[found.part].values.first_value + found.value;
+    for (field_order *order = orders->first, *next; order != NULL; order = next) {
+        next = order->next;
+        release_order(order);
+    }
+    if (--history->holders > 0)
+        return;
+    for (size_t i = 0; i < history->latest.count; i++)
+        release_order(history->latest.items[i]);
+    pthread_mutex_destroy(&history->making);
+    arena_free(&history->text);
+    free(history->latest.items);
+    free(history);
+}
 
-            offers += holders_count_among(postings_get(&part->segment->value_postings, number),
-                                          part->live, part->segment->words);
+/* Its segment may be gone, so its column is not to be read. */
+static const ordered_column *find_known(const field_order *latest, const column *values)
+{
+    for (size_t i = 0; latest != NULL && i < latest->part_count; i++) {
+        if (latest->parts[i].values.serial == values->serial)
+            return &latest->parts[i];
+    }
+    return NULL;
+}
+
+static void inherit(ordered_column *out, const ordered_column *known, const uint32_t *moved)
+{
+    size_t count = out->values.value_count + 1;
+
+    out->sizes = shared_retain(known->sizes);
+    if (moved == NULL) {
+        out->places = shared_retain(known->places);
+        out->place_block = shared_retain(known->place_block);
+        out->narrow = known->narrow;
+        out->wide = known->wide;
+        return;
+    }
+
+    uint32_t *places = shared_new(count * sizeof *places);
+
+    for (size_t i = 0; i < count; i++)
+        places[i] = moved[known->places[i]];
+    out->places = places;
+}
+
+static slice listed_entry(const void *entries, uint32_t number)
+{
+    return ((const slice *)entries)[number];
+}
+
+static void number_values(field_order *order, const field_order *latest, arena *text)
+{
+    VECTOR(slice) entries = {0};
+    uint32_t *moved;
+
+    for (size_t i = 0; i < order->part_count; i++) {
+        const column *values = &order->parts[i].values;
+
+        for (uint32_t value = 0,
+                      count = find_known(latest, values) != NULL ? 0 : values->value_count;
+             value < count; value++)
+            VECTOR_PUSH(&entries, column_entry(values, value));
+    }
+
+    const new_values added = {entries.count, listed_entry,
+                              entries.items, order->which.id == FIELD_CATEGORIES,
+                              text,          NEW_ARRAY(uint32_t, entries.count)};
+
+    order->numbering =
+        value_numbering_extend(&moved, latest != NULL ? latest->numbering : NULL, &added);
+    for (size_t i = 0, at = 0; i < order->part_count; i++) {
+        ordered_column *of_part = &order->parts[i];
+        const ordered_column *known = find_known(latest, &of_part->values);
+        size_t count = of_part->values.value_count;
+
+        if (known != NULL) {
+            inherit(of_part, known, moved);
+            continue;
         }
-        if (offers > best_count ||
-            (offers == best_count &&
-             slice_compare(value_entry_spelling(entry), value_entry_spelling(best)) < 0)) {
-            best = entry;
-            best_count = offers;
-        }
+
+        uint32_t *places = shared_zeroed((count + 1) * sizeof *places);
+
+        memcpy(places + 1, added.places + at, count * sizeof *places);
+        of_part->places = places;
+        at += count;
     }
-    return best;
+    free(added.places);
+    free(entries.items);
+    free(moved);
 }
 
-static void measure_depths(field_order *order)
+static field_order **find_latest(order_history *history, field which)
 {
-    order->depths = ARENA_ZEROED(&order->pool, uint8_t, order->count + 1);
-    for (uint32_t place = 1; place <= order->count; place++) {
-        slice key = value_entry_key(order->entries[place]);
-
-        for (size_t i = 0; i < key.length; i++)
-            order->depths[place] += key.data[i] == VALUE_KEY_LEVEL;
+    for (size_t i = 0; i < history->latest.count; i++) {
+        if (field_equals(history->latest.items[i]->which, which))
+            return &history->latest.items[i];
     }
-}
-
-static void number_values(field_order *order, const generation *index, size_t total)
-{
-    located_value *values = NEW_ARRAY(located_value, total);
-    uint32_t **places = NEW_ARRAY(uint32_t *, index->count);
-
-    for (uint32_t part = 0, at = 0; part < index->count; part++) {
-        const column *of_part = &order->parts[part].values;
-
-        places[part] = ARENA_ZEROED(&order->pool, uint32_t, of_part->value_count + 1);
-        order->parts[part].places = places[part];
-        for (uint32_t value = 0; value < of_part->value_count; value++)
-            values[at++] = (located_value){
-                segment_entry(index->parts[part].segment, of_part, value), part, value};
-    }
-
-    uint32_t *sorted = string_sort(total, entry_of, values);
-
-    order->entries = ARENA_ARRAY(&order->pool, slice, total + 1);
-    for (size_t start = 0, end = 0; start < total; start = end) {
-        slice key = value_entry_key(values[sorted[start]].entry);
-
-        order->count++;
-        order->number_count += slice_compare(key, VALUE_KEY_TEXTS) < 0;
-        for (; end < total && slice_equals(value_entry_key(values[sorted[end]].entry), key); end++)
-            places[values[sorted[end]].part][values[sorted[end]].value + 1] = order->count;
-        order->entries[order->count] = commonest(order, index, values, sorted + start, end - start);
-    }
-    free(sorted);
-    free(places);
-    free(values);
+    VECTOR_PUSH(&history->latest, NULL);
+    return &history->latest.items[history->latest.count - 1];
 }
 
 /* NULL if no segment has the field. */
-static field_order *make_order(const generation *index, field which)
+static field_order *make_order(order_history *history, const generation *index, field which)
 {
     field_order *order = NEW(field_order);
     size_t total = 0;
 
-    order->which = (field){which.id, arena_copy(&order->pool, which.name)};
-    order->parts = ARENA_ZEROED(&order->pool, ordered_column, index->count);
+    *order = (field_order){1, which, .parts = NEW_ARRAY(ordered_column, index->count),
+                           .part_count = index->count, .index = index};
     for (size_t part = 0; part < index->count; part++) {
         order->parts[part].values = segment_column(index->parts[part].segment, which);
         total += order->parts[part].values.value_count;
     }
     if (total == 0) {
-        arena_free(&order->pool);
-        free(order);
+        release_order(order);
         return NULL;
     }
-    number_values(order, index, total);
-    if (which.id == FIELD_CATEGORIES)
-        measure_depths(order);
-    else
+
+    field_order **latest = find_latest(history, which);
+
+    order->which.name =
+        *latest != NULL ? (*latest)->which.name : arena_copy(&history->text, which.name);
+    number_values(order, *latest, &history->text);
+    order->count = order->numbering->count;
+    order->number_count = order->numbering->number_count;
+    order->entries = order->numbering->entries;
+    order->depths = order->numbering->depths;
+    if (order->numbering->has_contested)
+        order->spellings = memory_zeroed(order->count + 1, sizeof *order->spellings);
+    if (which.id != FIELD_CATEGORIES)
         place_columns_make(order, index);
+    release_order(*latest);
+    *latest = order;
+    order->holders++;
     return order;
 }
 
@@ -130,12 +183,13 @@ const field_order *field_order_get(field_orders *orders, const generation *index
 
     if (order != NULL)
         return order;
-    pthread_mutex_lock(&orders->making);
-    if ((order = find_order(orders, which)) == NULL && (order = make_order(index, which)) != NULL) {
+    pthread_mutex_lock(&orders->history->making);
+    if ((order = find_order(orders, which)) == NULL &&
+        (order = make_order(orders->history, index, which)) != NULL) {
         order->next = orders->first;
         orders->first = order;
     }
-    pthread_mutex_unlock(&orders->making);
+    pthread_mutex_unlock(&orders->history->making);
     if (order == NULL) {
         order = ARENA_NEW(pool, field_order);
         order->which = which;
@@ -144,27 +198,20 @@ const field_order *field_order_get(field_orders *orders, const generation *index
     return order;
 }
 
-void field_orders_free(field_orders *orders)
-{
-    for (field_order *order = orders->first, *next; order != NULL; order = next) {
-        next = order->next;
-        free(order->place_memory);
-        value_names_free(order->names);
-        arena_free(&order->pool);
-        free(order);
-    }
-    pthread_mutex_destroy(&orders->making);
-}
-
 uint32_t field_order_find(const field_order *order, slice key)
 {
-    uint32_t first = 1;
-    uint32_t end = order->count + 1;
+    return value_numbering_find(order->numbering, key);
+}
+
+uint32_t ordered_column_find(const ordered_column *of_part, uint32_t place)
+{
+    uint32_t first = 0;
+    uint32_t end = of_part->values.value_count;
 
     while (first < end) {
         uint32_t middle = first + (end - first) / 2;
 
-        if (slice_compare(order->entries[middle], key) < 0)
+        if (of_part->places[middle + 1] < place)
             first = middle + 1;
         else
             end = middle;

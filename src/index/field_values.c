@@ -59,7 +59,7 @@ slice field_sections_entry(const void *sections, uint32_t number)
     return (slice){self->entry_bytes.data + start, self->entry_ends.items[number] - start};
 }
 
-static void add_entry(field_sections *sections, field_id id, slice spelling)
+void field_sections_add_entry(field_sections *sections, field_id id, slice spelling)
 {
     buffer *bytes = &sections->entry_bytes;
     size_t start = bytes->length;
@@ -96,7 +96,7 @@ static uint32_t *write_entries(const field_values *values, field_sections *secti
     uint32_t *places = NEW_ARRAY(uint32_t, count);
 
     for (size_t i = 0; i < count; i++)
-        add_entry(sections, values->id, string_table_get(&values->spellings, i));
+        field_sections_add_entry(sections, values->id, string_table_get(&values->spellings, i));
 
     uint32_t *order = string_sort(count, later_entry, &added);
 

@@ -40,6 +40,8 @@ size_t field_values_add(field_values *values, size_t offer_number, slice value);
 stored_field field_values_write(const field_values *values, field_sections *sections);
 void field_values_free(field_values *values);
 
+void field_sections_add_entry(field_sections *sections, field_id id, slice spelling);
+
 /* A string_getter over the entries, in the order in which they were made. */
 slice field_sections_entry(const void *sections, uint32_t number);
 

@@ -4,19 +4,18 @@
 static holders find_gtin(search *self, const segment *offers, slice key)
 {
     const column *values = &offers->builtins[FIELD_GTIN];
-    uint32_t first = segment_find_value(offers, values, key);
+    uint32_t first = column_find_value(values, key);
     uint32_t end = first;
 
     while (end < values->value_count &&
-           slice_equals(value_entry_key(segment_entry(offers, values, end)), key))
+           slice_equals(value_entry_key(column_entry(values, end)), key))
         end++;
     if (first == end)
         return (holders){0};
 
     uint64_t *bits = ARENA_ZEROED(self->pool, uint64_t, offers->words);
 
-    postings_add_range(bits, &offers->value_postings, values->first_value + first,
-                       values->first_value + end);
+    column_add_holders(bits, values, first, end);
 
     size_t count = self->run->count_common(bits, bits, offers->words);
 

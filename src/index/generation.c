@@ -1,11 +1,13 @@
+#include "base/shared_block.h"
 #include "index/generation_format.h"
+#include "index/segment_patch.h"
 
 static status open_segment(generation_part *part, const char *folder, const generation *earlier,
                            error *err)
 {
     for (size_t i = 0; earlier != NULL && i < earlier->count; i++) {
         if (strcmp(earlier->parts[i].name.text, part->name.text) == 0) {
-            part->segment = segment_retain(earlier->parts[i].segment);
+            part->segment = segment_retain(segment_unpatched(earlier->parts[i].segment));
             return STATUS_OK;
         }
     }
@@ -26,70 +28,128 @@ static const void *take(slice *rest, size_t bytes)
     return taken;
 }
 
-static status open_parts(generation *self, const char *folder, const generation *earlier,
-                         error *err)
+/* What is left to read of each section. */
+typedef struct unread {
+    slice of[GENERATION_SECTION_COUNT];
+    bool is_short;
+} unread;
+
+static const void *take_shared(unread *rest, size_t section, size_t bytes)
 {
-    slice stored = container_section(&self->file, GENERATION_PARTS);
-    slice live = container_section(&self->file, GENERATION_LIVE);
-    slice splits = container_section(&self->file, GENERATION_SPLITS);
+    const void *taken = take(&rest->of[section], bytes);
+
+    rest->is_short |= taken == NULL;
+    return taken != NULL ? shared_copy(taken, bytes) : NULL;
+}
+
+static void read_arrays(generation_part *part, const stored_part *stored, unread *rest)
+{
+    part->live_count = stored->live_count;
+    if (part->live_count != part->segment->count)
+        part->live = take_shared(rest, GENERATION_LIVE, part->segment->words * sizeof(uint64_t));
+    if (stored->has_splits)
+        part->splits =
+            take_shared(rest, GENERATION_SPLITS, part->segment->run_count * sizeof(uint32_t));
+    for (quick_field which = 0; which < QUICK_COUNT; which++) {
+        FOR_EACH_BIT (page, &stored->pages[which], 1) {
+            const int64_t *values = take(&rest->of[GENERATION_PAGES], QUICK_PAGE_BYTES);
+
+            rest->is_short |= values == NULL;
+            if (values != NULL)
+                segment_put_page(&part->segment, which, page, values);
+        }
+    }
+}
+
+static status open_parts(generation *self, const container *file, const char *folder,
+                         const generation *earlier, error *err)
+{
+    const generation_totals *totals = container_array(file, GENERATION_TOTALS, 1, sizeof *totals);
+    unread rest = {0};
     const stored_part *next;
     status result;
 
-    self->parts = NEW_ARRAY(generation_part, stored.length / sizeof *next);
-    while ((next = take(&stored, sizeof *next)) != NULL) {
+    for (size_t section = 0; section < GENERATION_SECTION_COUNT; section++) {
+        if (totals == NULL || !container_section_is_intact(file, section))
+            return container_damaged(file, err, "it fails its checksum");
+        rest.of[section] = container_section(file, section);
+    }
+    self->totals = *totals;
+    self->parts = NEW_ARRAY(generation_part, rest.of[GENERATION_PARTS].length / sizeof *next);
+    while ((next = take(&rest.of[GENERATION_PARTS], sizeof *next)) != NULL) {
         generation_part *part = &self->parts[self->count];
         slice name = {next->name.text, strnlen(next->name.text, FILE_NAME_SIZE)};
 
         if (!file_name_parse(&part->name, name))
-            return container_damaged(&self->file, err, "a segment's name is unreadable");
+            return container_damaged(file, err, "a segment's name is unreadable");
         if ((result = open_segment(part, folder, earlier, err)) != STATUS_OK)
             return result;
         self->count++;
-        part->live_count = next->live_count;
-
-        bool has_deleted = part->live_count != part->segment->count;
-
-        if (has_deleted)
-            part->live = take(&live, part->segment->words * sizeof(uint64_t));
-        if (next->has_splits)
-            part->splits = take(&splits, part->segment->run_count * sizeof(uint32_t));
-        if ((has_deleted && part->live == NULL) || (next->has_splits && part->splits == NULL))
-            return container_damaged(&self->file, err, "it does not fit its segments");
+        read_arrays(part, next, &rest);
     }
-    return STATUS_OK;
+    return rest.is_short ? container_damaged(file, err, "it does not fit its segments") : STATUS_OK;
 }
 
 status generation_open(generation *out, const char *folder, file_name name,
                        const generation *earlier, error *err)
 {
     char *path = string_format("%s/%s", folder, name.text);
+    container file = {0};
+    status result = container_open(&file, path, GENERATION_KIND, err);
 
     *out = (generation){0};
-
-    status result = container_open(&out->file, path, GENERATION_KIND, err);
-
+    if (result == STATUS_OK)
+        result = open_parts(out, &file, folder, earlier, err);
+    container_close(&file);
     free(path);
-    if (result != STATUS_OK)
-        return result;
+    return result;
+}
 
-    const generation_totals *totals =
-        container_array(&out->file, GENERATION_TOTALS, 1, sizeof *totals);
-
-    for (size_t section = 0; section < GENERATION_SECTION_COUNT; section++) {
-        if (totals == NULL || !container_section_is_intact(&out->file, section))
-            return container_damaged(&out->file, err, "it fails its checksum");
-    }
-    out->totals = *totals;
-    return open_parts(out, folder, earlier, err);
+void generation_part_close(generation_part *part)
+{
+    segment_release(part->segment);
+    shared_release(part->live);
+    shared_release(part->splits);
 }
 
 void generation_close(generation *self)
 {
     for (size_t i = 0; i < self->count; i++)
-        segment_release(self->parts[i].segment);
+        generation_part_close(&self->parts[i]);
     free(self->parts);
-    container_close(&self->file);
     *self = (generation){0};
+}
+
+bool generation_locate(located_offer *out, const generation *self, slice source, slice id)
+{
+    uint64_t hash = slice_hash(id);
+
+    for (size_t i = 0; i < self->count; i++)
+        segment_prefetch_id(self->parts[i].segment, hash);
+    for (size_t i = 0; i < self->count; i++) {
+        size_t part = (out->part + i) % self->count;
+        size_t number;
+
+        if (segment_find_offer(&number, self->parts[part].segment, source, id, hash) &&
+            part_is_live(&self->parts[part], number)) {
+            *out = (located_offer){(uint32_t)part, (uint32_t)number};
+            return true;
+        }
+    }
+    return false;
+}
+
+void generation_find_runs(run_list *out, const generation *self, product_key key)
+{
+    for (uint32_t part = 0; part < self->count; part++) {
+        const segment *offers = self->parts[part].segment;
+
+        for (size_t at = segment_find_product(offers, key);
+             at < offers->run_count &&
+             product_key_equals(offers->run_keys[offers->runs_by_key[at]], key);
+             at++)
+            VECTOR_PUSH(out, (located_run){part, offers->runs_by_key[at]});
+    }
 }
 
 batch_list generation_batches(const generation *self, arena *pool)

@@ -1,5 +1,6 @@
-/* The index of one release: which segments, which of their offers are still live, and which
- * products are split over several runs. A generation never changes. */
+/* The index of a catalog at one moment: which segments, with which patches, which of their offers
+ * are still live, and which products are split over several runs. A generation is changed only as
+ * a copy that nobody else has yet seen. */
 #ifndef AISLE_INDEX_GENERATION_H
 #define AISLE_INDEX_GENERATION_H
 
@@ -8,8 +9,9 @@
 
 #define GENERATION_ENDING ".generation"
 
+/* Its arrays are shared blocks. */
 typedef struct generation_part {
-    file_name name;
+    file_name name; /* empty for a delta, which is a segment of live changes in memory */
     segment *segment;
     const uint64_t *live;   /* NULL if all its offers are */
     const uint32_t *splits; /* for each run, its split product's number from 1, or 0; or NULL */
@@ -18,14 +20,14 @@ typedef struct generation_part {
 
 typedef struct generation_totals {
     uint64_t offers;
-    uint64_t products;
-    uint64_t runs; /* those with a live offer */
     uint64_t description_length;
+    uint64_t split_count;
+    uint64_t products; /* this and the next are as they were when it was written */
+    uint64_t runs;     /* those with a live offer */
 } generation_totals;
 
 /* Starts as {0}. */
 typedef struct generation {
-    container file;
     generation_totals totals;
     generation_part *parts;
     size_t count;
@@ -37,10 +39,38 @@ status generation_open(generation *out, const char *folder, file_name name,
                        const generation *earlier, error *err);
 void generation_close(generation *self);
 
+void generation_part_close(generation_part *part);
+
+/* It has no deltas. Split products are found anew. */
+status generation_write(const char *path, const generation *self, error *err);
+
+/* Counts them anew, which reads every run. */
+generation_totals generation_count(const generation *self);
+
 batch_list generation_batches(const generation *self, arena *pool);
 
-/* Of each part, `name`, `segment` and `live` are read. */
-status generation_write(const char *path, const generation_part *parts, size_t count, error *err);
+typedef struct located_offer {
+    uint32_t part;
+    uint32_t number;
+} located_offer;
+
+/* Where a live offer is. The search starts at the part that *out names. */
+bool generation_locate(located_offer *out, const generation *self, slice source, slice id);
+
+typedef struct located_run {
+    uint32_t part;
+    uint32_t run;
+} located_run;
+
+typedef VECTOR(located_run) run_list;
+
+/* Adds the product's runs, whether or not they have a live offer. */
+void generation_find_runs(run_list *out, const generation *self, product_key key);
+
+static inline bool part_is_delta(const generation_part *part)
+{
+    return part->name.text[0] == '\0';
+}
 
 static inline bool part_is_live(const generation_part *part, size_t offer_number)
 {

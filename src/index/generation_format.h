@@ -9,15 +9,17 @@ enum generation_section {
     GENERATION_PARTS,  /* stored_part for each segment */
     GENERATION_LIVE,   /* the bitset of each part that has deleted offers */
     GENERATION_SPLITS, /* u32 for each run of each part that has split products */
+    GENERATION_PAGES,  /* the patched ones, by part, field and number */
     GENERATION_SECTION_COUNT,
 };
 
-#define GENERATION_KIND (&(container_kind){"AISLEGEN", 2, GENERATION_SECTION_COUNT})
+#define GENERATION_KIND (&(container_kind){"AISLEGEN", 3, GENERATION_SECTION_COUNT})
 
 typedef struct stored_part {
     file_name name;
     uint32_t live_count;
     uint32_t has_splits;
+    uint64_t pages[QUICK_COUNT]; /* a bit for each that is patched */
 } stored_part;
 
 #endif

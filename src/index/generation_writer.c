@@ -1,4 +1,5 @@
 #include "index/generation_format.h"
+#include "index/segment_patch.h"
 
 /* The first live run seen of a product. */
 typedef struct sighting {
@@ -11,7 +12,6 @@ typedef struct census {
     generation_totals totals;
     stored_part *stored;
     uint32_t **splits; /* for each part, made when first needed */
-    uint32_t split_count;
     sighting *slots;
     size_t slot_count;
 } census;
@@ -41,7 +41,7 @@ static void count_run(census *self, size_t part, uint32_t run)
             uint32_t *first = split_of(self, seen->part_plus_one - 1, seen->run);
 
             if (*first == 0)
-                *first = ++self->split_count;
+                *first = (uint32_t)++self->totals.split_count;
             *split_of(self, part, run) = *first;
             return;
         }
@@ -68,6 +68,55 @@ static void count_part(census *self, size_t number)
     }
 }
 
+static census take_census(const generation *index)
+{
+    census self = {index->parts, .stored = NEW_ARRAY(stored_part, index->count),
+                   .splits = NEW_ARRAY(uint32_t *, index->count), .slot_count = 1};
+
+    for (size_t i = 0; i < index->count; i++)
+        self.slot_count += 2 * index->parts[i].segment->run_count;
+    self.slots = NEW_ARRAY(sighting, self.slot_count);
+    for (size_t i = 0; i < index->count; i++)
+        count_part(&self, i);
+    return self;
+}
+
+static void free_census(census *self, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(self->splits[i]);
+    free(self->splits);
+    free(self->stored);
+    free(self->slots);
+}
+
+generation_totals generation_count(const generation *self)
+{
+    census taken = take_census(self);
+
+    free_census(&taken, self->count);
+    return taken.totals;
+}
+
+/* A page whose patches have all been taken off again is left out. */
+static void write_pages(container_writer *file, stored_part *stored, const segment *offers)
+{
+    for (quick_field which = 0; which < QUICK_COUNT; which++) {
+        for (size_t page = 0; page < PRICE_BLOCK_COUNT; page++) {
+            if (offers->patched[which][page] == NULL)
+                continue;
+
+            int64_t unpatched[PRICE_BLOCK_OFFERS] = {0};
+
+            segment_read_page(unpatched, offers->origin, which, page);
+            if (memcmp(unpatched, offers->patched[which][page], QUICK_PAGE_BYTES) == 0)
+                continue;
+            bitset_add(&stored->pages[which], page);
+            container_write(file, offers->patched[which][page], QUICK_PAGE_BYTES);
+        }
+    }
+}
+
 static void write_sections(container_writer *file, census *self, size_t count)
 {
     const generation_part *parts = self->parts;
@@ -83,33 +132,24 @@ static void write_sections(container_writer *file, census *self, size_t count)
         if (self->splits[i] != NULL)
             container_write(file, self->splits[i], parts[i].segment->run_count * sizeof(uint32_t));
     }
+    container_begin_section(file, GENERATION_PAGES);
+    for (size_t i = 0; i < count; i++)
+        write_pages(file, &self->stored[i], parts[i].segment);
     container_write_section(file, GENERATION_PARTS, self->stored, count * sizeof(stored_part));
     container_write_section(file, GENERATION_TOTALS, &self->totals, sizeof self->totals);
 }
 
-status generation_write(const char *path, const generation_part *parts, size_t count, error *err)
+status generation_write(const char *path, const generation *self, error *err)
 {
-    census self = {parts, .stored = NEW_ARRAY(stored_part, count),
-                   .splits = NEW_ARRAY(uint32_t *, count), .slot_count = 1};
+    census taken = take_census(self);
     container_writer *file;
-
-    for (size_t i = 0; i < count; i++)
-        self.slot_count += 2 * parts[i].segment->run_count;
-    self.slots = NEW_ARRAY(sighting, self.slot_count);
-    for (size_t i = 0; i < count; i++)
-        count_part(&self, i);
-
     status result = container_writer_open(&file, path, GENERATION_KIND, err);
 
     if (result == STATUS_OK) {
-        write_sections(file, &self, count);
+        write_sections(file, &taken, self->count);
         result = container_writer_finish(file, err);
     }
     container_writer_free(file);
-    for (size_t i = 0; i < count; i++)
-        free(self.splits[i]);
-    free(self.splits);
-    free(self.stored);
-    free(self.slots);
+    free_census(&taken, self->count);
     return result;
 }

@@ -1,30 +1,12 @@
 #include "index/hit_details.h"
 
-typedef struct located_run {
-    uint32_t part;
-    uint32_t run;
-} located_run;
-
-typedef VECTOR(located_run) run_list;
+#include "index/segment_patch.h"
 
 /* A variant's place in the field's order, then how readily it can be had. */
 typedef VECTOR(uint64_t) variant_codes;
 
 static const availability by_readiness[] = {AVAILABILITY_IN_STOCK, AVAILABILITY_BACKORDER,
                                             AVAILABILITY_PREORDER, AVAILABILITY_OUT_OF_STOCK};
-
-static void find_runs(run_list *out, const generation *index, product_key key)
-{
-    for (uint32_t part = 0; part < index->count; part++) {
-        const segment *offers = index->parts[part].segment;
-
-        for (size_t at = segment_find_product(offers, key);
-             at < offers->run_count &&
-             product_key_equals(offers->run_keys[offers->runs_by_key[at]], key);
-             at++)
-            VECTOR_PUSH(out, (located_run){part, offers->runs_by_key[at]});
-    }
-}
 
 static void add_matches(engine_hit *out, const search *self, located_run found)
 {
@@ -41,13 +23,10 @@ static void add_matches(engine_hit *out, const search *self, located_run found)
 
 static uint64_t readiness_of(const segment *offers, size_t offer_number)
 {
-    const column *values = &offers->builtins[FIELD_AVAILABILITY];
-    slice name =
-        value_entry_spelling(segment_entry(offers, values, values->dense[offer_number] - 1U));
+    int64_t state = segment_quick_value(offers, offer_number, QUICK_AVAILABILITY);
     size_t readiness = 0;
 
-    while (readiness + 1 < COUNT_OF(by_readiness) &&
-           !slice_equals(name, availability_name(by_readiness[readiness])))
+    while (readiness + 1 < COUNT_OF(by_readiness) && by_readiness[readiness] != state)
         readiness++;
     return readiness;
 }
@@ -94,7 +73,7 @@ static void list_variants(variant_list *out, search *self, field which, const lo
     for (size_t i = 0; i < codes.count; i++) {
         if (i == 0 || codes.items[i] >> 32 != codes.items[i - 1] >> 32)
             out->items[out->count++] =
-                (variant_value){value_entry_spelling(order->entries[codes.items[i] >> 32]),
+                (variant_value){field_order_spelling(order, (uint32_t)(codes.items[i] >> 32)),
                                 by_readiness[(uint32_t)codes.items[i]]};
     }
     free(codes.items);
@@ -118,7 +97,7 @@ static void describe_hit(engine_hit *out, search *self, const candidate *hit)
         .variants = ARENA_ARRAY(self->pool, variant_list, fields.count),
     };
     if (part->splits != NULL && part->splits[own.run] != 0)
-        find_runs(&split, self->index, out->product);
+        generation_find_runs(&split, self->index, out->product);
 
     const located_run *runs = split.count > 0 ? split.items : &own;
     size_t run_count = MAXIMUM(split.count, 1);

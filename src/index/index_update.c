@@ -1,191 +1,258 @@
+#include "feed/changed_keys.h"
 #include "index/append.h"
-
-/* When old segments are built again. Deleted offers and split products both slow searches, and so
- * does each segment, but in small numbers none of them is worth the work. */
-enum {
-    DELETED_ONE_IN = 4,
-    FEW_DELETED = 64,
-    SPLIT_ONE_IN = 8,
-    FEW_SPLITS = 1024,
-    SMALL_SEGMENT = SEGMENT_MAX_OFFERS / 2,
-    SMALL_SEGMENT_BYTES = 32 * MIB,
-    MOST_SMALL_SEGMENTS = 8,
-};
-
-typedef struct old_part {
-    const generation_part *part;
-    uint64_t *live;
-    size_t live_count;
-    bool is_rebuilt;
-} old_part;
+#include "index/generation_edit.h"
+#include "index/rebuild_choice.h"
+#include "index/segment_patch.h"
 
 typedef struct update_job {
     const index_update *update;
-    uint64_t **wanted; /* for each source, the entries to append; NULL for none */
-    old_part *old;
-    size_t old_count;
+    const stored_offers *offers;
+    product_grouping grouping;
+    generation index;
+    uint64_t **wanted; /* for each layer, the entries to append; NULL for none */
 } update_job;
 
-static int compare_name(const void *name, const void *source)
+static uint64_t *wanted_of(update_job *job, size_t layer)
 {
-    return slice_compare(*(const slice *)name, ((const index_source *)source)->name);
+    if (job->wanted[layer] == NULL)
+        job->wanted[layer] =
+            NEW_ARRAY(uint64_t, bitset_words(snapshot_count(stored_layer(job->offers, layer))));
+    return job->wanted[layer];
 }
 
-static const snapshot *snapshot_of(const update_job *job, size_t source)
+/* Whether the base has the source as it is now, apart from the changed keys. */
+static bool is_indexed(const update_job *job, slice source)
 {
-    return offer_set_snapshot(job->update->sources[source].offers);
+    return job->update->base != NULL &&
+           manifest_source_equals(job->update->base_release, &job->offers->release, source);
 }
 
-static uint64_t *wanted_of(update_job *job, size_t source)
+static stored_place find_stored(const update_job *job, located_offer found)
 {
-    if (job->wanted[source] == NULL)
-        job->wanted[source] =
-            NEW_ARRAY(uint64_t, bitset_words(snapshot_count(snapshot_of(job, source))));
-    return job->wanted[source];
+    const segment *offers = job->index.parts[found.part].segment;
+    stored_place place;
+
+    stored_offers_find(&place, job->offers, 0, segment_source(offers, found.number),
+                       segment_id(offers, found.number));
+    return place;
 }
 
-/* The offer stays where it is if its source still has the same, and moves if it is rebuilt. */
-static void revise_offer(update_job *job, old_part *old, size_t offer_number,
-                         const index_source *source)
+/* The offer stays where it is if it is still stored so. */
+static bool revise_offer(update_job *job, located_offer found, const stored_place *place)
 {
-    const segment *offers = old->part->segment;
-    size_t number = source != NULL ? (size_t)(source - job->update->sources) : 0;
-    uint32_t entry;
+    segment **offers = &job->index.parts[found.part].segment;
 
-    if (source == NULL ||
-        !snapshot_find(&entry, snapshot_of(job, number), segment_id(offers, offer_number)) ||
-        snapshot_entries(snapshot_of(job, number))[entry].hash != offers->hashes[offer_number]) {
-        bitset_remove(old->live, offer_number);
-        old->live_count--;
-    } else if (old->is_rebuilt) {
-        bitset_add(wanted_of(job, number), entry);
-    } else {
-        bitset_remove(wanted_of(job, number), entry);
+    if (!place->exists ||
+        snapshot_entries(stored_layer(job->offers, place->layer))[place->entry].hash !=
+            (*offers)->hashes[found.number]) {
+        generation_delete(&job->index, found);
+        return false;
     }
+    if (job->wanted[place->layer] != NULL)
+        bitset_remove(job->wanted[place->layer], place->entry);
+    if (place->patch.fields != 0 || (*offers)->patched_fields != 0)
+        segment_repatch(offers, found.number, &place->patch);
+    return true;
+}
+
+static void want_new_sources(update_job *job)
+{
+    const manifest *release = &job->offers->release;
+
+    for (size_t i = 0; i < release->sources.count; i++) {
+        if (!is_indexed(job, release->sources.items[i].name))
+            bitset_fill(wanted_of(job, i), snapshot_count(stored_layer(job->offers, i)));
+    }
+}
+
+static void want_puts_of(update_job *job, slice source)
+{
+    const stored_offers *offers = job->offers;
+    buffer prefix = {0};
+    changed_keys keys;
+
+    change_key_write(&prefix, source, SLICE(""));
+    changed_keys_open(&keys, offers, 0, offers->release.change_files.count, buffer_slice(&prefix));
+    for (changed_key changed; changed_keys_next(&changed, &keys);) {
+        slice id = slice_after(changed.key, prefix.length);
+        stored_place place;
+        size_t layer;
+        uint32_t entry;
+
+        stored_offers_place(&place, offers, source, id, &changed.state, SLICE(""));
+        if (manifest_find(&layer, &offers->release, source) &&
+            snapshot_find(&entry, stored_layer(offers, layer), id))
+            bitset_remove(wanted_of(job, layer), entry);
+        if (place.exists)
+            bitset_add(wanted_of(job, place.layer), place.entry);
+    }
+    changed_keys_close(&keys);
+    buffer_free(&prefix);
+}
+
+static void want_puts_of_new_sources(update_job *job)
+{
+    string_table sources = {0};
+
+    changed_sources_list(&sources, job->offers);
+    for (size_t i = 0; i < string_table_count(&sources); i++) {
+        if (!is_indexed(job, string_table_get(&sources, i)))
+            want_puts_of(job, string_table_get(&sources, i));
+    }
+    string_table_free(&sources);
 }
 
 /* By rank, which is also the order of the snapshots' entries. */
-static void revise_part(update_job *job, old_part *old)
+static void revise_new_sources(update_job *job, uint32_t part)
 {
-    const index_update *update = job->update;
-    const segment *offers = old->part->segment;
+    const segment *offers = job->update->base->parts[part].segment;
     const uint16_t *sources = offers->builtins[FIELD_SOURCE].dense;
-    const index_source *source = NULL;
+    bool is_new = false;
 
     for (size_t rank = 0, known = 0; rank < offers->count; rank++) {
-        size_t offer_number = offers->by_rank[rank];
+        located_offer found = {part, offers->by_rank[rank]};
 
-        if (sources[offer_number] != known) {
-            slice name = segment_source(offers, offer_number);
-
-            known = sources[offer_number];
-            source = update->source_count == 0
-                         ? NULL
-                         : bsearch(&name, update->sources, update->source_count, sizeof *source,
-                                   compare_name);
+        if (sources[found.number] != known) {
+            known = sources[found.number];
+            is_new = !is_indexed(job, segment_source(offers, found.number));
         }
-        if (bitset_has(old->live, offer_number) &&
-            (source == NULL || !source->is_indexed || old->is_rebuilt))
-            revise_offer(job, old, offer_number, source);
-    }
-}
+        if (is_new && part_is_live(&job->index.parts[part], found.number)) {
+            stored_place place = find_stored(job, found);
 
-static int compare_sizes(const void *left, const void *right)
-{
-    return COMPARE(((const old_part *)left)->live_count, ((const old_part *)right)->live_count);
-}
-
-static bool is_small(const old_part *old)
-{
-    return !old->is_rebuilt && old->live_count < SMALL_SEGMENT &&
-           old->part->segment->file.length < SMALL_SEGMENT_BYTES;
-}
-
-static void choose_rebuilt(update_job *job)
-{
-    generation_totals totals = job->update->base->totals;
-    uint64_t splits = totals.runs - totals.products;
-    bool reunites = splits > FEW_SPLITS && splits > totals.products / SPLIT_ONE_IN;
-    size_t small_count = 0;
-
-    memory_sort(job->old, job->old_count, sizeof(old_part), compare_sizes);
-    for (size_t i = 0; i < job->old_count; i++) {
-        old_part *old = &job->old[i];
-        size_t count = old->part->segment->count;
-        size_t deleted = count - old->live_count;
-
-        old->is_rebuilt = old->live_count == 0 || (reunites && old->part->splits != NULL) ||
-                          (deleted > FEW_DELETED && deleted > count / DELETED_ONE_IN);
-        small_count += is_small(old);
-    }
-
-    /* Merging only the smaller half keeps each offer from being rebuilt over and over. */
-    for (size_t i = 0, left = small_count;
-         small_count >= MOST_SMALL_SEGMENTS && left > MOST_SMALL_SEGMENTS / 2; i++) {
-        if (is_small(&job->old[i])) {
-            job->old[i].is_rebuilt = true;
-            left--;
+            revise_offer(job, found, &place);
         }
     }
 }
 
-static void revise_base(part_list *kept, update_job *job)
+static void want_again(update_job *job, located_offer deleted)
 {
-    const generation *base = job->update->base;
+    stored_place place = find_stored(job, deleted);
 
-    job->old = NEW_ARRAY(old_part, base->count);
-    job->old_count = base->count;
-    for (size_t i = 0; i < base->count; i++) {
-        const generation_part *part = &base->parts[i];
+    if (place.exists)
+        bitset_add(wanted_of(job, place.layer), place.entry);
+}
 
-        job->old[i] =
-            (old_part){part, NEW_ARRAY(uint64_t, part->segment->words), part->live_count, false};
-        part_copy_live(job->old[i].live, part);
-        revise_part(job, &job->old[i]);
+static status revise_changed(update_job *job, error *err)
+{
+    VECTOR(product_key) products = {0};
+    located_offers taken = {0};
+    offer_reader *reader = offer_reader_new();
+    buffer scratch = {0};
+    status result = STATUS_OK;
+    located_offer found = {0};
+
+    for (size_t i = 0; result == STATUS_OK && i < job->update->changed.count; i++) {
+        stored_place place;
+        slice source;
+        slice id;
+        offer item;
+
+        change_key_read(&source, &id, job->update->changed.items[i]);
+        stored_offers_find(&place, job->offers, 0, source, id);
+        if ((generation_locate(&found, &job->index, source, id) &&
+             revise_offer(job, found, &place)) ||
+            !place.exists)
+            continue;
+        bitset_add(wanted_of(job, place.layer), place.entry);
+        if ((result = stored_layer_read(&item, reader, job->offers, place.layer, place.entry,
+                                        err)) == STATUS_OK)
+            VECTOR_PUSH(&products, product_key_of(&item, &job->grouping, &scratch));
     }
-    choose_rebuilt(job);
-    for (size_t i = job->old_count; i-- > 0;) {
-        old_part *old = &job->old[i];
+    for (size_t i = 0; i < products.count; i++)
+        generation_take_product(&taken, &job->index, products.items[i]);
+    for (size_t i = 0; i < taken.count; i++)
+        want_again(job, taken.items[i]);
+    offer_reader_free(reader);
+    buffer_free(&scratch);
+    free(products.items);
+    free(taken.items);
+    return result;
+}
 
-        if (old->is_rebuilt)
-            revise_part(job, old);
-        else
-            VECTOR_PUSH(kept, (generation_part){.name = old->part->name,
-                                                .segment = segment_retain(old->part->segment),
-                                                .live = old->live});
+static void want_rebuilt_parts(update_job *job)
+{
+    bool *is_rebuilt = rebuild_choose(&job->index);
+
+    for (uint32_t number = 0; number < job->index.count; number++) {
+        const generation_part *part = &job->index.parts[number];
+
+        for (size_t rank = 0; is_rebuilt[number] && rank < part->segment->count; rank++) {
+            located_offer found = {number, part->segment->by_rank[rank]};
+
+            if (!part_is_live(part, found.number))
+                continue;
+            want_again(job, found);
+            generation_delete(&job->index, found);
+        }
     }
+    generation_drop_empty_parts(&job->index);
+    free(is_rebuilt);
+}
+
+static status revise_base(update_job *job, error *err)
+{
+    generation_copy(&job->index, job->update->base);
+    for (uint32_t part = 0; part < job->index.count; part++)
+        revise_new_sources(job, part);
+
+    status result = revise_changed(job, err);
+
+    want_rebuilt_parts(job);
+    return result;
+}
+
+static void patch_new_parts(update_job *job, size_t first)
+{
+    for (uint32_t part = (uint32_t)first;
+         job->offers->release.change_files.count > 0 && part < job->index.count; part++) {
+        segment **offers = &job->index.parts[part].segment;
+
+        for (size_t rank = 0; rank < (*offers)->count; rank++) {
+            located_offer found = {part, (*offers)->by_rank[rank]};
+            stored_place place = find_stored(job, found);
+
+            segment_patch(offers, found.number, &place.patch);
+        }
+    }
+}
+
+static status build(update_job *job, const char *path, error *err)
+{
+    status result =
+        product_grouping_parse(&job->grouping, slice_of(job->offers->release.products_by), err);
+
+    want_new_sources(job);
+    want_puts_of_new_sources(job);
+    if (result != STATUS_OK ||
+        (job->update->base != NULL && (result = revise_base(job, err)) != STATUS_OK))
+        return result;
+
+    size_t kept = job->index.count;
+
+    if ((result = index_append(&job->index, job->update, &job->grouping, job->wanted, err)) !=
+        STATUS_OK)
+        return result;
+    patch_new_parts(job, kept);
+    return generation_write(path, &job->index, err);
 }
 
 status index_update_run(file_name *out, string_table *files, const index_update *update, error *err)
 {
-    update_job job = {update, .wanted = NEW_ARRAY(uint64_t *, update->source_count)};
-    part_list parts = {0};
+    size_t layer_count = stored_layer_count(update->offers);
+    update_job job = {update, update->offers, .wanted = NEW_ARRAY(uint64_t *, layer_count)};
 
-    for (size_t i = 0; i < update->source_count; i++) {
-        if (update->base == NULL || !update->sources[i].is_indexed)
-            bitset_fill(wanted_of(&job, i), snapshot_count(snapshot_of(&job, i)));
-    }
-    if (update->base != NULL)
-        revise_base(&parts, &job);
     *out = file_name_random(GENERATION_ENDING);
     string_table_add(files, slice_of(out->text));
 
     char *path = string_format("%s/%s", update->folder, out->text);
-    status result = index_append(&parts, update, job.wanted, err);
+    status result = build(&job, path, err);
 
-    if (result == STATUS_OK)
-        result = generation_write(path, parts.items, parts.count, err);
-    for (size_t i = 0; i < parts.count; i++) {
-        string_table_add(files, slice_of(parts.items[i].name.text));
-        segment_release(parts.items[i].segment);
-    }
-    for (size_t i = 0; i < job.old_count; i++)
-        free(job.old[i].live);
-    for (size_t i = 0; i < update->source_count; i++)
+    for (size_t i = 0; i < job.index.count; i++)
+        string_table_add(files, slice_of(job.index.parts[i].name.text));
+    for (size_t i = 0; i < layer_count; i++)
         free(job.wanted[i]);
-    free(job.old);
+    generation_close(&job.index);
     free(job.wanted);
-    free(parts.items);
     free(path);
     return result;
 }

@@ -1,25 +1,21 @@
-/* Makes the index of a release from that of an earlier one, by deleting the offers that have gone
- * or changed and appending the rest. Only new files are written. */
+/* Makes the stored index of a release from an earlier one, by deleting the offers that have gone
+ * or changed and appending the rest. Only new files are written.
+ *
+ * Its segments hold the offers as their files have them, and patches lie over those, so that a
+ * patch that an import overrules can be taken off again. */
 #ifndef AISLE_INDEX_INDEX_UPDATE_H
 #define AISLE_INDEX_INDEX_UPDATE_H
 
 #include "base/progress.h"
-#include "feed/offer_set.h"
+#include "feed/stored_offers.h"
 #include "index/generation.h"
 
-typedef struct index_source {
-    slice name;
-    offer_set *offers;
-    bool is_indexed; /* the base holds exactly these offers of the source */
-} index_source;
-
 typedef struct index_update {
-    const generation *base;      /* of the same language and grouping; or NULL */
-    const index_source *sources; /* all of the new release, in byte order of name */
-    size_t source_count;
-    const char *language;
-    const product_grouping *grouping;
-    const char *folder; /* for the new files */
+    const stored_offers *offers;  /* to be indexed, without their tail */
+    const generation *base;       /* of the same language and grouping; or NULL */
+    const manifest *base_release; /* whose offers that holds */
+    slice_list changed;           /* the keys that live changes have touched between the two */
+    const char *folder;           /* for the new files */
     const progress *progress;
 } index_update;
 

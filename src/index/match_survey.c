@@ -68,8 +68,7 @@ static slice folded_text(slice entry)
 }
 
 /* A title is three cache misses away. Each is taken for all at once, so that they overlap. */
-static void take_entries(title_sample *sample, const segment *offers, const column *values,
-                         size_t match_count)
+static void take_entries(title_sample *sample, const column *values, size_t match_count)
 {
     size_t count = 0;
 
@@ -79,7 +78,7 @@ static void take_entries(title_sample *sample, const segment *offers, const colu
         if (sample->values[i] == NO_VALUE || (i > 0 && sample->values[i] == sample->values[i - 1]))
             continue;
 
-        slice entry = segment_entry(offers, values, sample->values[i] - 1);
+        slice entry = column_entry(values, sample->values[i] - 1);
 
         __builtin_prefetch(entry.data);
         __builtin_prefetch(entry.data + entry.length / 2);
@@ -94,7 +93,7 @@ static void sample_part(title_sample *sample, const search *self, size_t part)
         self->run->list(sample->offers, sample->before, self->parts[part].matches, offers->words);
 
     for (size_t i = 0; i < (sample->with_codes ? COUNT_OF(sampled_fields) : 1); i++)
-        take_entries(sample, offers, &offers->builtins[sampled_fields[i]], count);
+        take_entries(sample, &offers->builtins[sampled_fields[i]], count);
     while (sample->next < count)
         sample->next += sample->step;
     sample->next -= count;

@@ -1,8 +1,19 @@
 #include "index/place_column.h"
 
+#include "base/shared_block.h"
+
 /* Neighbours often have the same value. Counting them in turns keeps each from waiting on the last.
  */
 enum { TURNS = 4, FEW_PLACES = 64 };
+
+static size_t offers_lacking_places(const field_order *order, const generation *index, size_t part)
+{
+    const ordered_column *of_part = &order->parts[part];
+
+    return of_part->values.dense != NULL && of_part->place_block == NULL
+               ? index->parts[part].segment->count
+               : 0;
+}
 
 void place_columns_make(field_order *order, const generation *index)
 {
@@ -10,30 +21,33 @@ void place_columns_make(field_order *order, const generation *index)
     size_t offer_count = 0;
 
     for (size_t part = 0; part < index->count; part++)
-        offer_count +=
-            order->parts[part].values.dense != NULL ? index->parts[part].segment->count : 0;
+        offer_count += offers_lacking_places(order, index, part);
     if (order->count > UINT16_MAX || offer_count == 0)
         return;
-    order->place_memory = memory_large(offer_count * width);
 
-    uint8_t *narrow = order->place_memory;
-    uint16_t *wide = order->place_memory;
+    void *block = shared_new(offer_count * width);
+    uint8_t *narrow = block;
+    uint16_t *wide = block;
 
     for (size_t part = 0; part < index->count; part++) {
         ordered_column *of_part = &order->parts[part];
         const uint16_t *dense = of_part->values.dense;
-        size_t count = dense != NULL ? index->parts[part].segment->count : 0;
+        size_t count = offers_lacking_places(order, index, part);
 
-        if (count > 0 && width == sizeof(uint8_t)) {
+        if (count == 0)
+            continue;
+        of_part->place_block = shared_retain(block);
+        if (width == sizeof(uint8_t)) {
             of_part->narrow = narrow;
             for (size_t i = 0; i < count; i++)
                 *narrow++ = (uint8_t)of_part->places[dense[i]];
-        } else if (count > 0) {
+        } else {
             of_part->wide = wide;
             for (size_t i = 0; i < count; i++)
                 *wide++ = (uint16_t)of_part->places[dense[i]];
         }
     }
+    shared_release(block);
 }
 
 /* Turns each place that its run already had into zero. */

@@ -17,7 +17,8 @@ static inline void tally_once(tally *counted, uint32_t unit)
     counted->latest = unit;
 }
 
-/* Gives each of the order's dense columns its `narrow` or `wide` places, if they fit. */
+/* Gives each of the order's dense columns its `narrow` or `wide` places, if they fit and it has
+ * none. */
 void place_columns_make(field_order *order, const generation *index);
 
 /* Counts the matches, or with `first_run` their runs, which are numbered from that. Zero counts

@@ -75,4 +75,8 @@ void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t 
 /* Writes the sections and frees the writer. */
 void postings_writer_finish(postings_writer *writer, container_writer *file, size_t first_section);
 
+/* Instead, ends it and reads it where it is, until the caller frees it. */
+postings postings_writer_lend(postings_writer *writer);
+void postings_writer_free(postings_writer *writer);
+
 #endif

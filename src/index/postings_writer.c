@@ -64,10 +64,33 @@ void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t 
 void postings_writer_finish(postings_writer *writer, container_writer *file, size_t first_section)
 {
     add_start(writer);
-    for (size_t i = 0; i < POSTINGS_SECTION_COUNT; i++) {
-        buffer *section = &writer->sections[i];
+    for (size_t i = 0; i < POSTINGS_SECTION_COUNT; i++)
+        container_write_section(file, first_section + i, writer->sections[i].data,
+                                writer->sections[i].length);
+    postings_writer_free(writer);
+}
 
-        container_write_section(file, first_section + i, section->data, section->length);
-        buffer_free(section);
-    }
+postings postings_writer_lend(postings_writer *writer)
+{
+    buffer *sections = writer->sections;
+
+    add_start(writer);
+    for (size_t i = 0; i < POSTINGS_SECTION_COUNT; i++)
+        buffer_reserve(&sections[i], 1); /* so that an empty one has an address */
+    return (postings){
+        .words = bitset_words(writer->offer_count),
+        .starts = (const uint32_t *)sections[POSTINGS_STARTS].data,
+        .lists = (const uint16_t *)sections[POSTINGS_LISTS].data,
+        .list_impacts = (const uint8_t *)sections[POSTINGS_LIST_IMPACTS].data,
+        .frequent = (const frequent_entry *)sections[POSTINGS_FREQUENT].data,
+        .frequent_count = sections[POSTINGS_FREQUENT].length / sizeof(frequent_entry),
+        .bits = (const uint64_t *)sections[POSTINGS_BITS].data,
+        .bit_impacts = (const uint8_t *)sections[POSTINGS_BIT_IMPACTS].data,
+    };
+}
+
+void postings_writer_free(postings_writer *writer)
+{
+    for (size_t i = 0; i < POSTINGS_SECTION_COUNT; i++)
+        buffer_free(&writer->sections[i]);
 }

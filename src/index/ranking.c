@@ -1,6 +1,7 @@
 #include "index/ranking.h"
 
 #include "base/integer_sort.h"
+#include "index/position.h"
 #include "index/shortlist.h"
 
 #define KEY_SET_ASIDE INT64_MAX
@@ -33,7 +34,6 @@ status ranking_new(ranking **out, search *self, error *err)
 {
     const engine_query *query = self->query;
     ranking *best = ARENA_NEW(self->pool, ranking);
-    candidate *after = &best->after.hit;
 
     *out = best;
     best->within = self;
@@ -43,13 +43,9 @@ status ranking_new(ranking **out, search *self, error *err)
     sort_keys_prepare(&best->sort, self);
     if (query->after.length == 0)
         return STATUS_OK;
-    if (query->after.length == sizeof *after)
-        memcpy(after, query->after.data, sizeof *after);
-    if (query->after.length != sizeof *after || after->part >= self->index->count ||
-        after->offer >= self->index->parts[after->part].segment->count)
+    if (!position_read(&best->after.hit, self, &best->sort))
         return error_set(err, STATUS_EXPIRED, "the cursor is from another index; search again");
     best->after.is_set = true;
-    (void)search_prices(self, after->part);
     return STATUS_OK;
 }
 
@@ -277,12 +273,7 @@ const candidate *ranking_finish(engine_result *out, ranking *best)
 
     out->total = best->total;
     out->hit_count = MINIMUM(query->limit, best->list.kept_count - skipped);
-    if (best->list.wanted > 0 && best->list.kept_count == best->list.wanted) {
-        const candidate *last = &best->list.kept[best->list.wanted - 2];
-        candidate *position = ARENA_NEW(best->within->pool, candidate); /* with zeros as padding */
-
-        memcpy(position, last, offsetof(candidate, rank) + sizeof last->rank);
-        out->position = (slice){(const char *)position, sizeof *position};
-    }
+    if (best->list.wanted > 0 && best->list.kept_count == best->list.wanted)
+        out->position = position_write(best->within, &best->list.kept[best->list.wanted - 2]);
     return best->list.kept + skipped;
 }

@@ -1,5 +1,15 @@
 #include "index/segment.h"
 
+#include "index/quick_column.h"
+#include "index/segment_patch.h"
+
+uint64_t segment_new_serial(void)
+{
+    static atomic_uint_fast64_t latest;
+
+    return ++latest;
+}
+
 static const void *array(bool *whole, const segment *self, size_t section, size_t count,
                          size_t size)
 {
@@ -11,7 +21,6 @@ static const void *array(bool *whole, const segment *self, size_t section, size_
 
 static bool open_offer_arrays(segment *self)
 {
-    static atomic_uint_fast64_t opened;
     const container *file = &self->file;
     size_t count = self->count;
     bool whole = true;
@@ -28,17 +37,21 @@ static bool open_offer_arrays(segment *self)
     self->popularity = container_array(file, SEGMENT_POPULARITY, count, sizeof(float));
     self->named = array(&whole, self, SEGMENT_WORDS_NAMED, self->spellings.count, sizeof(uint32_t));
     self->hashes = array(&whole, self, SEGMENT_HASHES, count, sizeof(uint64_t));
+    self->stored_prices[QUICK_PRICE] = array(&whole, self, SEGMENT_PRICES, count, sizeof(amount));
+    self->stored_prices[QUICK_SALE_PRICE] =
+        container_array(file, SEGMENT_SALE_PRICES, count, sizeof(amount));
+    self->stored_prices[QUICK_SALE_STARTS] =
+        container_array(file, SEGMENT_SALE_STARTS, count, sizeof(moment));
+    self->stored_prices[QUICK_SALE_ENDS] =
+        container_array(file, SEGMENT_SALE_ENDS, count, sizeof(moment));
     self->columns = (offer_columns){
-        .serial = ++opened,
+        .serial = segment_new_serial(),
         .count = count,
-        .price = array(&whole, self, SEGMENT_PRICES, count, sizeof(amount)),
         .currency = array(&whole, self, SEGMENT_CURRENCIES, count, sizeof(currency)),
-        .sale_price = container_array(file, SEGMENT_SALE_PRICES, count, sizeof(amount)),
-        .sale_starts = container_array(file, SEGMENT_SALE_STARTS, count, sizeof(moment)),
-        .sale_ends = container_array(file, SEGMENT_SALE_ENDS, count, sizeof(moment)),
     };
     segment_offer_columns(&self->columns);
-    return whole && (self->columns.sale_starts == NULL) == (self->columns.sale_ends == NULL);
+    segment_lay_pages(self);
+    return whole;
 }
 
 static bool field_fits(const segment *self, const stored_field *stored)
@@ -53,6 +66,8 @@ static bool field_fits(const segment *self, const stored_field *stored)
 
 static column find_column(const segment *self, field which)
 {
+    column values = {self->columns.serial, .strings = &self->values,
+                     .lists = &self->value_postings};
     buffer name = {0};
     uint32_t number;
 
@@ -62,11 +77,12 @@ static column find_column(const segment *self, field which)
 
     buffer_free(&name);
     if (!found)
-        return (column){0};
+        return values;
 
     const stored_field *stored = &self->fields[number];
-    column values = {.first_value = stored->first_value, .value_count = stored->value_count};
 
+    values.first_value = stored->first_value;
+    values.value_count = stored->value_count;
     if (stored->is_dense) {
         values.dense = (const uint16_t *)container_section(&self->file, SEGMENT_DENSE).data +
                        stored->column_start;
@@ -122,20 +138,28 @@ static bool open_sections(segment *self)
            open_offer_arrays(self) && open_fields(self);
 }
 
+static status finish_opening(segment **out, status result, error *err)
+{
+    (*out)->holders = 1;
+    if (result == STATUS_OK && !open_sections(*out))
+        result = container_damaged(&(*out)->file, err, "its sections do not fit together");
+    if (result != STATUS_OK) {
+        segment_release(*out);
+        *out = NULL;
+    }
+    return result;
+}
+
 status segment_open(segment **out, const char *path, error *err)
 {
-    segment *self = NEW(segment);
-    status result = container_open(&self->file, path, SEGMENT_KIND, err);
+    *out = NEW(segment);
+    return finish_opening(out, container_open(&(*out)->file, path, SEGMENT_KIND, err), err);
+}
 
-    self->holders = 1;
-    if (result == STATUS_OK && !open_sections(self))
-        result = container_damaged(&self->file, err, "its sections do not fit together");
-    if (result != STATUS_OK) {
-        segment_release(self);
-        self = NULL;
-    }
-    *out = self;
-    return result;
+status segment_take(segment **out, container_writer *writer, error *err)
+{
+    *out = NEW(segment);
+    return finish_opening(out, container_take(&(*out)->file, writer, SEGMENT_KIND, err), err);
 }
 
 segment *segment_retain(segment *self)
@@ -148,20 +172,29 @@ void segment_release(segment *self)
 {
     if (self == NULL || --self->holders > 0)
         return;
-    container_close(&self->file);
+    if (self->origin != NULL) {
+        segment_free_patches(self);
+        segment_release(self->origin);
+    } else {
+        container_close(&self->file);
+    }
     free(self);
 }
 
 column segment_column(const segment *self, field which)
 {
+    quick_field quick = self->patched_fields != 0 ? quick_field_of(which.id) : QUICK_COUNT;
+
+    if (quick != QUICK_PRICE && (self->patched_fields >> quick & 1) != 0)
+        return quick_column_get(self, quick);
     return which.id < FIELD_ATTRIBUTE ? self->builtins[which.id] : find_column(self, which);
 }
 
-uint32_t segment_find_value(const segment *self, const column *values, slice key)
+uint32_t column_find_value(const column *values, slice key)
 {
     uint32_t end = values->first_value + values->value_count;
 
-    return dictionary_lower_bound(&self->values, values->first_value, end, key) -
+    return dictionary_lower_bound(values->strings, values->first_value, end, key) -
            values->first_value;
 }
 
@@ -199,7 +232,7 @@ holders segment_term(const segment *self, slice term)
 static slice exact_value(const segment *self, field_id id, size_t offer_number)
 {
     const column *values = &self->builtins[id];
-    slice entry = segment_entry(self, values, values->dense[offer_number] - 1U);
+    slice entry = column_entry(values, values->dense[offer_number] - 1U);
 
     return slice_after(slice_first(entry, entry.length - 1), 1);
 }

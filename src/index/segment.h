@@ -1,9 +1,10 @@
-/* A mapped segment. It never changes, and is counted, so that views can share it. */
+/* A segment, mapped or made in memory. It is counted, and never changes once it is shared. */
 #ifndef AISLE_INDEX_SEGMENT_H
 #define AISLE_INDEX_SEGMENT_H
 
 #include "index/scoring.h"
 #include "index/segment_format.h"
+#include "model/quick_fields.h"
 #include "query/columns.h"
 #include "store/dictionary.h"
 
@@ -13,7 +14,10 @@ enum { SEGMENT_MAX_OFFERS = COLUMNS_MAX_OFFERS, SEGMENT_MAX_WORDS = 1024 };
 
 /* One field of a segment. Its values are numbered from zero, in the order of their entries. */
 typedef struct column {
-    uint32_t first_value; /* in the segment's dictionary */
+    uint64_t serial; /* among the columns of one field, no other has had it */
+    const dictionary *strings;
+    const postings *lists;
+    uint32_t first_value; /* in those two */
     uint32_t value_count;
     const uint16_t *dense; /* for each offer its value plus one, or zero; NULL in a sparse column */
     const uint16_t *sparse_offers;
@@ -23,7 +27,6 @@ typedef struct column {
 
 typedef struct segment {
     offer_columns columns; /* first, so that a pointer to it is a pointer to the segment */
-    atomic_size_t holders;
     container file;
     size_t count;
     size_t words;
@@ -35,7 +38,7 @@ typedef struct segment {
     postings value_postings;
     dictionary field_names;
     const stored_field *fields;
-    column builtins[FIELD_ATTRIBUTE];
+    column builtins[FIELD_ATTRIBUTE]; /* without patches */
     const id_slot *id_slots;
     size_t run_count;
     const uint16_t *run_starts;
@@ -48,12 +51,26 @@ typedef struct segment {
     const text_lengths *lengths;
     const float *popularity; /* NULL if no offer has one */
     const uint64_t *hashes;
+    const int64_t
+        *stored_prices[QUICK_SALE_ENDS + 1]; /* by quick_field; NULL if no offer has one */
+
+    struct segment *origin; /* owns all the above, if this is a patched copy */
+    const int64_t *patched[QUICK_COUNT][PRICE_BLOCK_COUNT]; /* shared blocks, or NULL */
+    unsigned patched_fields;
+
+    atomic_size_t holders; /* only this and what follows it ever change */
+    _Atomic(struct quick_column *) quick_columns[QUICK_COUNT];
 } segment;
 
 /* The caller releases *out, which is NULL after a failure. */
 status segment_open(segment **out, const char *path, error *err);
+/* The same, with the bytes of a finished writer that had no path. */
+status segment_take(segment **out, container_writer *writer, error *err);
 segment *segment_retain(segment *self);
 void segment_release(segment *self);
+
+/* A number that nothing in the process has had. */
+uint64_t segment_new_serial(void);
 
 /* Sets the functions of `columns`. */
 void segment_offer_columns(offer_columns *columns);
@@ -61,13 +78,25 @@ void segment_offer_columns(offer_columns *columns);
 /* A field that no offer here has gives an empty sparse column. */
 column segment_column(const segment *self, field which);
 
-static inline slice segment_entry(const segment *self, const column *values, uint32_t value)
+static inline slice column_entry(const column *values, uint32_t value)
 {
-    return dictionary_get(&self->values, values->first_value + value);
+    return dictionary_get(values->strings, values->first_value + value);
+}
+
+static inline holders column_holders(const column *values, uint32_t value)
+{
+    return postings_get(values->lists, values->first_value + value);
+}
+
+/* Sets the bit of each offer that has one of the values in [first, end). */
+static inline void column_add_holders(uint64_t *bits, const column *values, uint32_t first,
+                                      uint32_t end)
+{
+    postings_add_range(bits, values->lists, values->first_value + first, values->first_value + end);
 }
 
 /* The first of the column's values whose key is not below `key`, or their count. */
-uint32_t segment_find_value(const segment *self, const column *values, slice key);
+uint32_t column_find_value(const column *values, slice key);
 
 /* Where in a sparse column the values of this offer, or of a later one, start. Only places from
  * `start` on are looked at, and near ones are found fastest. */
@@ -77,6 +106,20 @@ holders segment_term(const segment *self, slice term);
 
 slice segment_source(const segment *self, size_t offer_number);
 slice segment_id(const segment *self, size_t offer_number);
+
+static inline segment *segment_unpatched(segment *self)
+{
+    return self->origin != NULL ? self->origin : self;
+}
+
+static inline void segment_prefetch_id(const segment *self, uint64_t hash)
+{
+    __builtin_prefetch(
+        &self->id_slots[id_home_slot(hash, id_slot_count(self->builtins[FIELD_ID].value_count))]);
+}
+
+/* False if it has no such offer. `hash` is the id's slice_hash. */
+bool segment_find_offer(size_t *out, const segment *self, slice source, slice id, uint64_t hash);
 
 /* How many of the segment's offers come before (source, id). */
 size_t segment_rank_of(const segment *self, slice source, slice id);

@@ -15,7 +15,7 @@ static uint32_t find_id(const segment *self, uint64_t hash, string_getter get, c
         id_slot slot = self->id_slots[at];
 
         if (slot.hash == (uint16_t)hash &&
-            slice_equals(value_entry_spelling(segment_entry(self, ids, slot.value_plus_one - 1U)),
+            slice_equals(value_entry_spelling(column_entry(ids, slot.value_plus_one - 1U)),
                          get(context, number)))
             return slot.value_plus_one;
     }
@@ -29,15 +29,14 @@ static void find_ids(const offer_columns *columns, const id_search *wanted)
 
     for (uint32_t i = 0; i < wanted->count; i++) {
         if (i + IDS_AHEAD < wanted->count)
-            __builtin_prefetch(&self->id_slots[id_home_slot(wanted->hashes[i + IDS_AHEAD],
-                                                            id_slot_count(ids->value_count))]);
+            segment_prefetch_id(self, wanted->hashes[i + IDS_AHEAD]);
 
         uint32_t value = find_id(self, wanted->hashes[i], wanted->get, wanted->context, i);
 
         if (value == 0)
             continue;
 
-        holders found = postings_get(&self->value_postings, ids->first_value + value - 1);
+        holders found = column_holders(ids, value - 1);
 
         for (size_t at = 0; found.list != NULL && at < found.count; at++)
             wanted->found(wanted->context, i, found.list[at]);
@@ -46,22 +45,45 @@ static void find_ids(const offer_columns *columns, const id_search *wanted)
     }
 }
 
+static slice the_id(const void *id, uint32_t number)
+{
+    (void)number;
+    return *(const slice *)id;
+}
+
+bool segment_find_offer(size_t *out, const segment *self, slice source, slice id, uint64_t hash)
+{
+    uint32_t value = find_id(self, hash, the_id, &id, 0);
+    holders found =
+        value != 0 ? column_holders(&self->builtins[FIELD_ID], value - 1) : (holders){0};
+
+    /* Thousands of merchants may each have an offer `1`. */
+    if (found.count > 1) {
+        size_t rank = segment_rank_of(self, source, id);
+
+        *out = self->by_rank[MINIMUM(rank, self->count - 1)];
+        return slice_equals(segment_source(self, *out), source) &&
+               slice_equals(segment_id(self, *out), id);
+    }
+    *out = found.count > 0 ? found.list[0] : 0;
+    return found.count > 0 && slice_equals(segment_source(self, *out), source);
+}
+
 static slice id_in_range(const void *ranges, uint32_t number)
 {
     return slice_after(((const key_range *)ranges)[number].low, 1);
 }
 
 /* Where the values of the range end, given where they start. */
-static uint32_t end_of_range(const segment *self, const column *values, uint32_t first, slice high)
+static uint32_t end_of_range(const column *values, uint32_t first, slice high)
 {
     enum { NEAR = 3 }; /* most ranges are one value in a few spellings */
 
     for (uint32_t end = first; end < first + NEAR; end++) {
-        if (end == values->value_count ||
-            slice_compare(segment_entry(self, values, end), high) >= 0)
+        if (end == values->value_count || slice_compare(column_entry(values, end), high) >= 0)
             return end;
     }
-    return segment_find_value(self, values, high);
+    return column_find_value(values, high);
 }
 
 static void select_values(uint64_t *bits, const offer_columns *columns, const filter *node)
@@ -80,16 +102,15 @@ static void select_values(uint64_t *bits, const offer_columns *columns, const fi
             first = end - (end > 0);
         } else if (node->which.id == FIELD_CATEGORIES && !is_any) {
             /* A category's own postings already take in its subtree. */
-            end = first = segment_find_value(self, &values, range.low);
+            end = first = column_find_value(&values, range.low);
             while (end < values.value_count &&
-                   slice_equals(value_entry_key(segment_entry(self, &values, end)), range.low))
+                   slice_equals(value_entry_key(column_entry(&values, end)), range.low))
                 end++;
         } else {
-            first = segment_find_value(self, &values, range.low);
-            end = end_of_range(self, &values, first, range.high);
+            first = column_find_value(&values, range.low);
+            end = end_of_range(&values, first, range.high);
         }
-        postings_add_range(bits, &self->value_postings, values.first_value + first,
-                           values.first_value + end);
+        column_add_holders(bits, &values, first, end);
     }
 }
 

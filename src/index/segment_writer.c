@@ -1,6 +1,5 @@
 #include "index/segment_writer.h"
 
-#include "index/segment.h"
 #include "index/term_writer.h"
 #include "index/value_writer.h"
 #include "query/text_query.h"
@@ -131,11 +130,12 @@ static void complete_arrays(segment_writer *writer)
     }
 }
 
-status segment_writer_finish(segment_writer *writer, const char *path, error *err)
+status segment_writer_finish(segment **out, segment_writer *writer, const char *path, error *err)
 {
     container_writer *file;
     status result = container_writer_open(&file, path, SEGMENT_KIND, err);
 
+    *out = NULL;
     if (result != STATUS_OK)
         return result;
     complete_arrays(writer);
@@ -145,7 +145,8 @@ status segment_writer_finish(segment_writer *writer, const char *path, error *er
     }
     term_writer_finish(writer->terms, file);
     value_writer_finish(writer->values, file);
-    result = container_writer_finish(file, err);
+    if ((result = container_writer_finish(file, err)) == STATUS_OK)
+        result = path != NULL ? segment_open(out, path, err) : segment_take(out, file, err);
     container_writer_free(file);
     return result;
 }

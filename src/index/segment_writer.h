@@ -2,6 +2,7 @@
 #ifndef AISLE_INDEX_SEGMENT_WRITER_H
 #define AISLE_INDEX_SEGMENT_WRITER_H
 
+#include "index/segment.h"
 #include "model/product.h"
 #include "text/analyzer.h"
 
@@ -17,7 +18,8 @@ bool segment_writer_is_full(const segment_writer *writer);
 /* Searches are fastest where a product's offers are added one after another. */
 void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash);
 
-/* After at least one offer, and only once. */
-status segment_writer_finish(segment_writer *writer, const char *path, error *err);
+/* After at least one offer, and only once. With no path it stays in memory. The caller releases
+ * *out, which is NULL after a failure. */
+status segment_writer_finish(segment **out, segment_writer *writer, const char *path, error *err);
 
 #endif

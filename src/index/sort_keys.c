@@ -85,7 +85,7 @@ void sort_keys_fill(int64_t *restrict keys, const sort_keys *sort, const match_l
     }
 }
 
-static int64_t later_key(const sort_keys *sort, size_t level, const candidate *hit)
+int64_t sort_key_of(const sort_keys *sort, size_t level, const candidate *hit)
 {
     size_t at = 0;
 
@@ -97,8 +97,8 @@ static int64_t later_key(const sort_keys *sort, size_t level, const candidate *h
 int sort_keys_compare_rest(const sort_keys *sort, const candidate *left, const candidate *right)
 {
     for (size_t level = 1; level < sort->within->query->sort_count; level++) {
-        int64_t of_left = later_key(sort, level, left);
-        int64_t of_right = later_key(sort, level, right);
+        int64_t of_left = sort_key_of(sort, level, left);
+        int64_t of_right = sort_key_of(sort, level, right);
 
         if (of_left != of_right)
             return COMPARE(of_left, of_right);

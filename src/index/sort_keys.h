@@ -27,6 +27,9 @@ void sort_keys_prepare(sort_keys *out, search *self);
 void sort_keys_fill(int64_t *keys, const sort_keys *sort, const match_list *matches,
                     const float *scores);
 
+/* The key of one term. The hit's part has been priced. */
+int64_t sort_key_of(const sort_keys *sort, size_t level, const candidate *hit);
+
 /* By the terms of the sort after the first. Both parts have been priced. */
 int sort_keys_compare_rest(const sort_keys *sort, const candidate *left, const candidate *right);
 

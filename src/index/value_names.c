@@ -1,12 +1,13 @@
 #include "index/value_names.h"
 
 #include "base/integer_sort.h"
+#include "base/shared_block.h"
 #include "index/category_levels.h"
 #include "index/kernels.h"
 
-static slice spelling_of(const void *order, uint32_t number)
+static slice spelling_of(const void *numbering, uint32_t number)
 {
-    return value_entry_spelling(((const field_order *)order)->entries[number + 1]);
+    return value_entry_spelling(((const value_numbering *)numbering)->entries[number + 1]);
 }
 
 static size_t count_runs(holders found, const segment *offers)
@@ -20,23 +21,32 @@ static size_t count_runs(holders found, const segment *offers)
     return count;
 }
 
-static uint64_t *rank_by_size(const field_order *order, const generation *index, bool by_product)
+static const uint32_t *measure_values(const column *values, const segment *offers)
+{
+    uint32_t *sizes = shared_new(2 * sizeof *sizes * values->value_count);
+
+    for (size_t value = 0; value < values->value_count; value++) {
+        holders found = column_holders(values, (uint32_t)value);
+
+        sizes[2 * value] = (uint32_t)found.count;
+        sizes[2 * value + 1] = (uint32_t)count_runs(found, offers);
+    }
+    return sizes;
+}
+
+static uint64_t *rank_by_size(field_order *order, const generation *index, bool by_product)
 {
     uint32_t *sizes = NEW_ARRAY(uint32_t, order->count + 1);
     uint64_t *ranks = NEW_ARRAY(uint64_t, order->count);
     uint64_t *spare = NEW_ARRAY(uint64_t, order->count);
 
     for (size_t i = 0; i < index->count; i++) {
-        const segment *offers = index->parts[i].segment;
-        const ordered_column *of_part = &order->parts[i];
+        ordered_column *of_part = &order->parts[i];
 
-        for (uint32_t value = 0; value < of_part->values.value_count; value++) {
-            holders found =
-                postings_get(&offers->value_postings, of_part->values.first_value + value);
-
-            sizes[of_part->places[value + 1]] +=
-                by_product ? count_runs(found, offers) : found.count;
-        }
+        if (of_part->sizes == NULL)
+            of_part->sizes = measure_values(&of_part->values, index->parts[i].segment);
+        for (size_t value = 0; value < of_part->values.value_count; value++)
+            sizes[of_part->places[value + 1]] += of_part->sizes[2 * value + by_product];
     }
     for (uint32_t place = 1; place <= order->count; place++)
         ranks[place - 1] = value_rank(sizes[place], place);
@@ -61,21 +71,29 @@ static uint32_t *find_parents(const field_order *order)
     return parents;
 }
 
+static value_names *make_names(field_order *order, const generation *index, analyzer *reader)
+{
+    value_numbering *numbering = order->numbering;
+    value_names *made = NEW(value_names);
+
+    if (numbering->names == NULL) {
+        numbering->names = name_index_new(reader, numbering->count, spelling_of, numbering);
+        numbering->parents = find_parents(order);
+    }
+    *made = (value_names){numbering->names, rank_by_size(order, index, false),
+                          rank_by_size(order, index, true), numbering->parents};
+    return made;
+}
+
 const value_names *value_names_get(field_orders *orders, const generation *index,
                                    const field_order *order, analyzer *reader)
 {
     if (order->count == 0 || order->names != NULL)
         return order->names;
-    pthread_mutex_lock(&orders->making);
-    if (order->names == NULL) {
-        value_names *made = NEW(value_names);
-
-        *made = (value_names){name_index_new(reader, order->count, spelling_of, order),
-                              rank_by_size(order, index, false), rank_by_size(order, index, true),
-                              find_parents(order)};
-        ((field_order *)order)->names = made;
-    }
-    pthread_mutex_unlock(&orders->making);
+    pthread_mutex_lock(&orders->history->making);
+    if (order->names == NULL)
+        ((field_order *)order)->names = make_names((field_order *)order, index, reader);
+    pthread_mutex_unlock(&orders->history->making);
     return order->names;
 }
 
@@ -83,9 +101,7 @@ void value_names_free(value_names *self)
 {
     if (self == NULL)
         return;
-    name_index_free(self->index);
     free(self->by_offers);
     free(self->by_products);
-    free(self->parents);
     free(self);
 }

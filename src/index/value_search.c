@@ -89,31 +89,13 @@ static size_t sort_splits(value_search *self)
     return kept;
 }
 
-static uint32_t first_value_from(const ordered_column *of_part, uint32_t place)
-{
-    uint32_t first = 0;
-    uint32_t end = of_part->values.value_count;
-
-    while (first < end) {
-        uint32_t middle = first + (end - first) / 2;
-
-        if (of_part->places[middle + 1] < place)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
-}
-
 static void count_in_part(value_search *self, tally *counted, uint32_t place, uint32_t part)
 {
     const ordered_column *of_part = &self->order->parts[part];
     const generation_part *home = &self->within->index->parts[part];
-    const postings *lists = &home->segment->value_postings;
     const kernels *run = self->within->run;
     size_t words = home->segment->words;
-    uint32_t base = of_part->values.first_value;
-    uint32_t first = first_value_from(of_part, place);
+    uint32_t first = ordered_column_find(of_part, place);
     uint32_t end = first;
 
     self->work += WORK_PER_LOOK_UP;
@@ -122,12 +104,12 @@ static void count_in_part(value_search *self, tally *counted, uint32_t place, ui
     if (first == end)
         return;
 
-    holders found = postings_get(lists, base + first);
+    holders found = column_holders(&of_part->values, first);
 
     if (found.list == NULL || found.count > words / 2 || end > first + 1) {
         self->work += words + (found.list != NULL ? found.count : 0);
         bitset_clear(self->bits, words);
-        postings_add_range(self->bits, lists, base + first, base + end);
+        column_add_holders(self->bits, &of_part->values, first, end);
         run->intersect(self->bits, self->matches[part], words);
         if (!self->within->query->by_product || home->splits == NULL) {
             counted->count += self->within->query->by_product
@@ -252,8 +234,8 @@ facet_result value_search_finish(value_search *sought)
     for (size_t i = 0; i < result.count; i++) {
         uint64_t rank = sought->best.items[i];
 
-        result.values[i] = (facet_value){
-            value_entry_spelling(sought->order->entries[(uint32_t)rank]), ~(uint32_t)(rank >> 32)};
+        result.values[i] = (facet_value){field_order_spelling(sought->order, (uint32_t)rank),
+                                         ~(uint32_t)(rank >> 32)};
     }
     free(sought->splits.items);
     free(sought->best.items);

@@ -1,23 +1,20 @@
 /* The lexicons of a generation, made on first use. Making one of every segment takes a while, so
- * it is handed on from one generation to the next, and newer segments get a small one beside it. */
+ * it is handed on from one generation to the next, and newer segments get smaller ones beside it.
+ */
 #ifndef AISLE_INDEX_VOCABULARY_H
 #define AISLE_INDEX_VOCABULARY_H
 
 #include "index/generation.h"
 #include "text/lexicon.h"
 
-#include <pthread.h>
-
 typedef struct vocabulary {
-    pthread_mutex_t making;
+    struct vocabulary_history *history; /* shared with the generations before and after */
     atomic_bool is_made;
-    lexicon *older;
-    VECTOR(uint64_t) serials; /* of the segments in that one */
-    lexicon *newer;
+    lexicon_list lexicons;
 } vocabulary;
 
 /* `earlier` may be NULL. */
-void vocabulary_open(vocabulary *out, vocabulary *earlier);
+void vocabulary_open(vocabulary *out, const vocabulary *earlier);
 void vocabulary_close(vocabulary *self);
 
 lexicon_list vocabulary_get(vocabulary *self, const generation *index);

@@ -8,6 +8,9 @@
 
 enum { NO_MARK = -1, NAP_MS = 5 };
 
+/* A plan prices every offer, so live changes gather for a while. */
+enum { LIVE_CHANGES_MS = 1000 };
+
 /* A failure that is too costly to repeat at every tick. It is reported until a success. */
 typedef struct setback {
     status result;
@@ -23,6 +26,7 @@ struct courier {
     view_name basis;
     delivery_targets targets;
     bool is_behind; /* the roster has yet to follow those two */
+    int64_t follows_changes_at_ms;
     setback view_setback;
 
     folder_lock leadership;
@@ -115,8 +119,11 @@ static status read_catalog(courier *self, error *err)
         delivery_targets_free(&self->targets);
         self->targets = fresh;
     }
-    if (!price_basis_equals(basis, self->basis)) {
+    if (!price_basis_equals(basis, self->basis))
         self->is_behind = basis.release != 0;
+    if (basis.release != self->basis.release ||
+        basis.pricing_version != self->basis.pricing_version) {
+        self->follows_changes_at_ms = 0;
         self->view_setback.retry_at_ms = 0;
     }
     self->basis = basis;
@@ -147,6 +154,9 @@ static status catch_up(courier *self, error *err)
 
     if (job_clock_ms() < self->view_setback.retry_at_ms)
         return setback_report(&self->view_setback, err);
+    if (job_clock_ms() < self->follows_changes_at_ms)
+        return STATUS_OK;
+    self->follows_changes_at_ms = job_clock_ms() + LIVE_CHANGES_MS;
     if (self->targets.list.count > 0)
         result = view_open(&live, self->owner, VIEW_LIVE, self->roster.live, err);
     setback_note(&self->view_setback, result, err);

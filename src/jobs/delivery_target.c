@@ -10,8 +10,10 @@
 
 status price_basis_read(view_name *out, catalog *owner, error *err)
 {
-    status result = manifest_live_release(&out->release, owner, err);
+    log_head head;
+    status result = change_log_head(&head, owner->db, err);
 
+    *out = (view_name){head.release, .position = head.position};
     return result == STATUS_OK ? pricing_latest_version(&out->pricing_version, owner, err) : result;
 }
 
@@ -107,7 +109,8 @@ status delivery_state_read(delivery_state *out, database *jobs, const delivery_t
     json_object *shares = json_member(saved, "shares");
 
     *out = (delivery_state){
-        .basis = {json_member_integer(saved, "release"), json_member_integer(saved, "version")},
+        .basis = {json_member_integer(saved, "release"), json_member_integer(saved, "version"),
+                  .position = json_member_integer(saved, "position")},
         .priced_at = json_member_integer(saved, "priced_at"),
         .holds_until = json_member_integer(saved, "holds_until"),
         .sequence = json_member_integer(saved, "sequence"),
@@ -142,6 +145,7 @@ json_object *delivery_state_checkpoint(const delivery_state *self)
 
     json_set_integer(saved, "release", self->basis.release);
     json_set_integer(saved, "version", self->basis.pricing_version);
+    json_set_integer(saved, "position", self->basis.position);
     json_set_integer(saved, "priced_at", self->priced_at);
     json_set_integer(saved, "holds_until", self->holds_until);
     json_set_integer(saved, "sequence", self->sequence);
@@ -172,5 +176,7 @@ const char *delivery_state_cause(const delivery_state *self, view_name live, int
         return "pricing";
     if (self->basis.release != live.release)
         return "release";
+    if (self->basis.position != live.position)
+        return "live changes";
     return now >= self->holds_until || now < self->priced_at ? "clock" : NULL;
 }

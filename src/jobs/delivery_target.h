@@ -23,7 +23,8 @@ status price_basis_read(view_name *out, catalog *owner, error *err);
 
 static inline bool price_basis_equals(view_name left, view_name right)
 {
-    return left.release == right.release && left.pricing_version == right.pricing_version;
+    return left.release == right.release && left.pricing_version == right.pricing_version &&
+           left.position == right.position;
 }
 
 /* Starts as {0}. */

@@ -1,6 +1,7 @@
 #include "model/product.h"
 
 #include "model/gtin.h"
+#include "model/quick_fields.h"
 
 #include <xxhash.h>
 
@@ -18,7 +19,8 @@ status product_grouping_parse(product_grouping *out, slice text, error *err)
         if (out->count == PRODUCT_MAX_FIELDS)
             return error_set(err, STATUS_INVALID, "products_by takes at most %d fields",
                              PRODUCT_MAX_FIELDS);
-        if (which.name.length == 0 || type == FIELD_TYPE_PRICE)
+        if (which.name.length == 0 || type == FIELD_TYPE_PRICE ||
+            quick_field_of(which.id) != QUICK_COUNT)
             return error_set(err, STATUS_INVALID,
                              "products cannot be grouped by \"%.*s\"; try gtin or group_id",
                              SLICE_ARGUMENTS(name));

@@ -15,14 +15,20 @@ typedef enum quick_field {
     QUICK_COUNT,
 } quick_field;
 
-/* QUICK_COUNT for any other field. */
-static inline quick_field quick_field_of(field_id id)
+static inline field_id quick_field_id(quick_field which)
 {
     static const field_id ids[] = {FIELD_PRICE,     FIELD_SALE_PRICE, FIELD_SALE_STARTS,
                                    FIELD_SALE_ENDS, FIELD_STOCK,      FIELD_AVAILABILITY};
+
+    return ids[which];
+}
+
+/* QUICK_COUNT for any other field. */
+static inline quick_field quick_field_of(field_id id)
+{
     quick_field found = 0;
 
-    while (found < QUICK_COUNT && ids[found] != id)
+    while (found < QUICK_COUNT && quick_field_id(found) != id)
         found++;
     return found;
 }
@@ -36,6 +42,11 @@ typedef struct quick_patch {
     unsigned fields; /* a bit for each quick_field that it sets */
     quick_values values;
 } quick_patch;
+
+static inline bool quick_patch_has(const quick_patch *patch, quick_field which)
+{
+    return (patch->fields >> which & 1) != 0;
+}
 
 static inline quick_values quick_values_of(const offer *item)
 {
@@ -55,8 +66,8 @@ static inline void quick_values_put(offer *item, quick_values values)
 
 static inline quick_values quick_patch_apply(const quick_patch *patch, quick_values values)
 {
-    for (int i = 0; i < QUICK_COUNT; i++)
-        values.of[i] = (patch->fields >> i & 1) != 0 ? patch->values.of[i] : values.of[i];
+    for (quick_field i = 0; i < QUICK_COUNT; i++)
+        values.of[i] = quick_patch_has(patch, i) ? patch->values.of[i] : values.of[i];
     return values;
 }
 

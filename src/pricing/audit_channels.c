@@ -31,13 +31,16 @@ static void find_dearest(dearest_list *out, const offer_batch *batch)
     for (size_t at = 0; at < columns->count; at++) {
         size_t slot = 0;
 
-        if (columns->price[at] == AMOUNT_NONE || !is_live(batch, at))
+        if (columns->pages[at / PRICE_BLOCK_OFFERS].price[at % PRICE_BLOCK_OFFERS] == AMOUNT_NONE ||
+            !is_live(batch, at))
             continue;
         while (slot < out->count && out->items[slot].unit != columns->currency[at])
             slot++;
         if (slot == out->count)
             VECTOR_PUSH(out, (dearest_offer){columns->currency[at], 0});
-        out->items[slot].price = MAXIMUM(out->items[slot].price, columns->price[at]);
+        out->items[slot].price =
+            MAXIMUM(out->items[slot].price,
+                    columns->pages[at / PRICE_BLOCK_OFFERS].price[at % PRICE_BLOCK_OFFERS]);
     }
 }
 

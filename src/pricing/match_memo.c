@@ -2,6 +2,7 @@
 
 #include "base/bitset.h"
 #include "base/integer_sort.h"
+#include "model/quick_fields.h"
 
 enum { MOST_WORDS = (COLUMNS_MAX_OFFERS + WORD_BITS - 1) / WORD_BITS, FIRST_SLOT_COUNT = 64 };
 
@@ -45,8 +46,7 @@ static size_t end_of_stretch(const uint64_t *bits, size_t first, size_t offer_co
     return clear == 0 ? most : word * WORD_BITS + (size_t)__builtin_ctzll(clear);
 }
 
-static matched_offers match_condition(match_memo *memo, const offer_columns *columns,
-                                      const filter *all)
+static matched_offers match_condition(arena *pool, const offer_columns *columns, const filter *all)
 {
     size_t words = bitset_words(columns->count);
     VECTOR(stretch) found = {0};
@@ -61,7 +61,7 @@ static matched_offers match_condition(match_memo *memo, const offer_columns *col
         VECTOR_PUSH(&found, (stretch){(uint16_t)first, (uint16_t)(end - first)});
     }
 
-    stretch *kept = ARENA_ARRAY(&memo->pool, stretch, found.count);
+    stretch *kept = ARENA_ARRAY(pool, stretch, found.count);
 
     for (size_t i = 0; i < found.count; i++)
         kept[i] = found.items[i];
@@ -147,12 +147,24 @@ void match_memo_prefetch(const match_memo *memo, const plan_step *step)
         __builtin_prefetch(&memo->slots[step->match.hash & (memo->slot_count - 1)]);
 }
 
+/* The memo is of the offers as they were before any patch. */
+static bool reads_quick_field(const filter *all)
+{
+    for (size_t i = 0; i < all->count; i++) {
+        if (quick_field_of(all->operands[i].which.id) != QUICK_COUNT)
+            return true;
+    }
+    return false;
+}
+
 matched_offers match_memo_get(match_memo *memo, const offer_columns *columns, const rule_book *book,
                               const plan_step *step, arena *passing)
 {
     /* Thousands of customers' short lists would crowd out what all of them share. */
     if (step->fixed != NULL && step->fixed->count <= FEW_FIXED_PRICES)
         return match_fixed(passing, columns, book->fixed, step->fixed);
+    if (step->fixed == NULL && columns->revision != 0 && reads_quick_field(&step->match.condition))
+        return match_condition(passing, columns, &step->match.condition);
     if (2 * memo->count >= memo->slot_count)
         grow(memo);
 
@@ -162,7 +174,7 @@ matched_offers match_memo_get(match_memo *memo, const offer_columns *columns, co
         slot->hash = step->match.hash;
         slot->offers = step->fixed != NULL
                            ? match_fixed(&memo->pool, columns, book->fixed, step->fixed)
-                           : match_condition(memo, columns, &step->match.condition);
+                           : match_condition(&memo->pool, columns, &step->match.condition);
         memo->count++;
         memo->bytes += slot->offers.count * (sizeof(stretch) + sizeof(uint32_t));
     }

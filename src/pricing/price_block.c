@@ -46,6 +46,7 @@ static void price_the_rest(price_block *head, block_draft *draft, const channel_
                            const uint64_t *on_sale)
 {
     const channel *sold_on = &plan->channel->settings;
+    const price_page *page = &columns->pages[first / PRICE_BLOCK_OFFERS];
     conversion exchange = {0};
     currency converted = CURRENCY_NONE;
 
@@ -60,8 +61,8 @@ static void price_the_rest(price_block *head, block_draft *draft, const channel_
             exchange = book_conversion(plan->book, converted = unit, sold_on);
 
         price_outcome outcome =
-            price_compute(&found, sold_on, &exchange, &own, columns->price[first + at],
-                          bitset_has(on_sale, at) ? columns->sale_price[first + at] : AMOUNT_NONE);
+            price_compute(&found, sold_on, &exchange, &own, page->price[at],
+                          bitset_has(on_sale, at) ? page->sale_price[at] : AMOUNT_NONE);
 
         price_range_add(&draft->bounds, found.price);
         draft->price[at] = found.price;
@@ -79,21 +80,22 @@ price_block *price_block_new(const channel_plan *plan, const offer_columns *colu
 {
     size_t first = number * PRICE_BLOCK_OFFERS;
     size_t count = MINIMUM(columns->count - first, PRICE_BLOCK_OFFERS);
+    const amount *given = columns->pages[number].price;
     price_block *block = NEW(price_block);
     block_draft draft = {price_memory_take(memory), price_memory_take(memory),
                          .bounds = PRICE_RANGE_EMPTY};
 
-    price_most(&draft, plan, terms, columns->price + first, columns->currency + first, count);
+    price_most(&draft, plan, terms, given, columns->currency + first, count);
     price_the_rest(block, &draft, plan, columns, first, terms, on_sale);
 
     /* Without rules or without discounts, one or both columns need no copy. */
-    bool has_regular = memcmp(draft.regular, columns->price + first, count * sizeof(amount)) != 0;
+    bool has_regular = memcmp(draft.regular, given, count * sizeof(amount)) != 0;
     bool has_price = memcmp(draft.price, draft.regular, count * sizeof(amount)) != 0;
 
     block->holders = 1;
     block->memory = memory;
     block->bounds = draft.bounds;
-    block->regular = has_regular ? (block->owned[0] = draft.regular) : columns->price + first;
+    block->regular = has_regular ? (block->owned[0] = draft.regular) : given;
     block->price = has_price ? (block->owned[1] = draft.price) : block->regular;
     price_memory_return(memory, has_regular ? NULL : draft.regular);
     price_memory_return(memory, has_price ? NULL : draft.price);

@@ -100,24 +100,26 @@ static void sign_layer(sheet_maker *self, const layer *laid)
 static void find_sales(uint64_t *on_sale, sheet_maker *self, size_t block)
 {
     const offer_columns *columns = self->order->columns;
-    size_t first = block * PRICE_BLOCK_OFFERS;
-    size_t end = MINIMUM(first + PRICE_BLOCK_OFFERS, columns->count);
+    const price_page *page = &columns->pages[block];
+    size_t count = MINIMUM(columns->count - block * PRICE_BLOCK_OFFERS, PRICE_BLOCK_OFFERS);
     moment starts = MOMENT_NONE;
     moment ends = MOMENT_NONE;
     bool is_on = true;
 
-    for (size_t at = first; columns->sale_price != NULL && at < end; at++) {
-        if (columns->sale_price[at] <= 0)
+    for (size_t at = 0; page->sale_price != NULL && at < count; at++) {
+        moment own_start = page->sale_starts != NULL ? page->sale_starts[at] : MOMENT_NONE;
+        moment own_end = page->sale_ends != NULL ? page->sale_ends[at] : MOMENT_NONE;
+
+        if (page->sale_price[at] <= 0)
             continue;
-        if (columns->sale_starts != NULL &&
-            (columns->sale_starts[at] != starts || columns->sale_ends[at] != ends)) {
-            starts = columns->sale_starts[at];
-            ends = columns->sale_ends[at];
+        if (own_start != starts || own_end != ends) {
+            starts = own_start;
+            ends = own_end;
             is_on = period_includes(&self->sheet->holds, starts, ends, self->sold_on->zone,
                                     self->order->plan->at);
         }
         if (is_on)
-            bitset_add(on_sale, at - first);
+            bitset_add(on_sale, at);
     }
 }
 
@@ -223,7 +225,8 @@ static price_block *find_or_make_block(sheet_maker *self, size_t number)
     uint64_t *signature = &self->sheet->signatures[number];
 
     find_sales(on_sale, self, number);
-    if (order->columns->sale_price != NULL)
+    *signature = mix(*signature, order->columns->pages[number].revision);
+    if (order->columns->pages[number].sale_price != NULL)
         *signature = mix(*signature, hash_numbers(on_sale, PRICE_BLOCK_WORDS));
     for (size_t i = 0; i < COUNT_OF(order->donors); i++) {
         if (order->donors[i] != NULL && order->donors[i]->signatures[number] == *signature) {

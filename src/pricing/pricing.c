@@ -112,12 +112,17 @@ static cache_key key_of(const channel_prices *self, const offer_columns *columns
     return (cache_key){columns->serial, slice_hash(self->channel->settings.name)};
 }
 
+static uint64_t variant_of(const channel_prices *self, const offer_columns *columns)
+{
+    return self->plan_hash + columns->revision;
+}
+
 static cached_sheet *find_cached(const channel_prices *self, const offer_columns *columns)
 {
     cache_entry *found =
-        price_cache_find(self->cache, key_of(self, columns), self->plan_hash, self->now);
+        price_cache_find(self->cache, key_of(self, columns), variant_of(self, columns), self->now);
 
-    if (cache_entry_fits(found, self->plan_hash, self->now))
+    if (cache_entry_fits(found, variant_of(self, columns), self->now))
         return (cached_sheet *)found;
     price_cache_release(self->cache, found);
     return NULL;
@@ -132,14 +137,14 @@ static cached_sheet *make_cached(channel_prices *self, const offer_columns *colu
                          .donors = {parent != NULL ? sheet_of(parent, columns) : NULL},
                          price_cache_memory(self->cache)};
     cached_memo *memo = lock_memo(self->cache, columns);
-    cache_entry *found = price_cache_find(self->cache, key, self->plan_hash, self->now);
+    cache_entry *found = price_cache_find(self->cache, key, variant_of(self, columns), self->now);
 
-    if (!cache_entry_fits(found, self->plan_hash, self->now)) {
+    if (!cache_entry_fits(found, variant_of(self, columns), self->now)) {
         cached_sheet *made = memory_resize(NULL, 1, sizeof *made);
 
         order.donors[1] = found != NULL ? &((cached_sheet *)found)->sheet : NULL;
         make_sheet(&made->sheet, memo, &order);
-        made->entry = (cache_entry){key, self->plan_hash, made->sheet.holds, .holders = 1,
+        made->entry = (cache_entry){key, variant_of(self, columns), made->sheet.holds, .holders = 1,
                                     .destroy = destroy_sheet};
         price_cache_release(self->cache, found);
         found = &made->entry;

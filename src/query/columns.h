@@ -5,7 +5,20 @@
 #include "base/string_sort.h"
 #include "query/filter.h"
 
-enum { COLUMNS_MAX_OFFERS = UINT16_MAX };
+enum {
+    COLUMNS_MAX_OFFERS = UINT16_MAX,
+    PRICE_BLOCK_OFFERS = 1024,
+    PRICE_BLOCK_COUNT = (COLUMNS_MAX_OFFERS + PRICE_BLOCK_OFFERS - 1) / PRICE_BLOCK_OFFERS,
+};
+
+/* Of one block of offers. */
+typedef struct price_page {
+    const amount *price;
+    const amount *sale_price; /* this and the next two are each NULL if no offer has one */
+    const moment *sale_starts;
+    const moment *sale_ends;
+    uint64_t revision; /* the batch's, when one of these offers was last patched */
+} price_page;
 
 /* Offers are numbered from zero. Nothing here ever changes, and any thread may read it. */
 typedef struct offer_columns offer_columns;
@@ -20,13 +33,11 @@ typedef struct id_search {
 } id_search;
 
 struct offer_columns {
-    uint64_t serial; /* no other batch in the process has had it, so it may key a cache */
+    uint64_t serial;   /* no other offers in the process have had it, so it may key a cache */
+    uint64_t revision; /* likewise for the patches to their quick fields; zero if there are none */
     size_t count;
-    const amount *price;
     const currency *currency;
-    const amount *sale_price;  /* NULL if no offer has one */
-    const moment *sale_starts; /* this and the next are NULL if no offer has either */
-    const moment *sale_ends;
+    price_page pages[PRICE_BLOCK_COUNT];
 
     /* Sets the bit of each offer that a node of FILTER_VALUES takes, and clears none. */
     void (*select)(uint64_t *bits, const offer_columns *self, const filter *node);

@@ -116,7 +116,17 @@ typedef struct offer_place {
     size_t number;
 } offer_place;
 
-/* One release as an engine holds it. It never changes, and any thread may search it. */
+typedef struct source_count {
+    slice name;
+    uint64_t offers;
+} source_count;
+
+typedef struct source_counts {
+    const source_count *items;
+    size_t count;
+} source_counts;
+
+/* One moment of a catalog as an engine holds it. It never changes, and any thread may search it. */
 typedef struct engine engine;
 
 typedef struct engine_functions {
@@ -137,6 +147,12 @@ typedef struct engine_functions {
 
     /* The attributes that some offer has, in byte order. */
     slice_list (*attribute_names)(engine *self, arena *pool);
+
+    /* The sources that have offers, in byte order. */
+    source_counts (*sources)(engine *self, arena *pool);
+
+    /* Whether the source has offers, or lately had. */
+    bool (*has_source)(engine *self, slice name);
 
     /* All its offers, each live in exactly one batch. */
     batch_list (*batches)(engine *self, arena *pool);

@@ -5,11 +5,6 @@
 #include "base/bitset.h"
 #include "query/columns.h"
 
-enum {
-    PRICE_BLOCK_OFFERS = 1024,
-    PRICE_BLOCK_COUNT = (COLUMNS_MAX_OFFERS + PRICE_BLOCK_OFFERS - 1) / PRICE_BLOCK_OFFERS,
-};
-
 /* Both are AMOUNT_NONE for an offer that is listed without a price. */
 typedef struct offer_prices {
     amount price;

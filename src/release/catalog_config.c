@@ -6,7 +6,7 @@
 #include "store/config.h"
 #include "text/language.h"
 
-enum { MOST_KEPT_RELEASES = 100000, MOST_HELD_DAYS = 3650 };
+enum { MOST_KEPT_RELEASES = 100000, MOST_HELD_DAYS = 3650, MOST_UNMERGED = 1000000 };
 
 /* A list becomes its items with commas. *out is NULL if the setting is absent. */
 static status read_text(const char **out, json_object *value, arena *pool, error *err)
@@ -115,6 +115,7 @@ status catalog_config_check(json_object *section, error *err)
         {"products_by", RULE_LIST, .each = &text, .takes_one = true},
         {"keep_releases", RULE_INTEGER, .least = FEWEST_KEPT_RELEASES, .most = MOST_KEPT_RELEASES},
         {"keep_held_days", RULE_INTEGER, .least = 1, .most = MOST_HELD_DAYS},
+        {"merge_after", RULE_INTEGER, .least = 1, .most = MOST_UNMERGED},
         {"webhook", RULE_OBJECT, .members = webhook},
         {0},
     };
@@ -235,6 +236,7 @@ status catalog_config_read(catalog_config *out, catalog *target, arena *pool, er
     *out = (catalog_config){
         .keep_releases = integer_or(section, "keep_releases", DEFAULT_KEPT_RELEASES),
         .keep_held_days = integer_or(section, "keep_held_days", DEFAULT_KEEP_HELD_DAYS),
+        .merge_after = json_member_integer(section, "merge_after"),
         .webhook_url = copy_text(json_member(section, "webhook"), "url", pool),
         .webhook_secret = copy_text(json_member(section, "webhook"), "secret", pool),
     };

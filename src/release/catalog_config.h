@@ -11,6 +11,7 @@ enum { FEWEST_KEPT_RELEASES = 2, DEFAULT_KEPT_RELEASES = 10, DEFAULT_KEEP_HELD_D
 typedef struct catalog_config {
     int64_t keep_releases;
     int64_t keep_held_days;
+    int64_t merge_after;     /* zero unless it is set */
     const char *webhook_url; /* NULL or as written: both need variables_expand */
     const char *webhook_secret;
 } catalog_config;

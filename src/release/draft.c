@@ -1,30 +1,24 @@
 #include "release/draft.h"
 
-#include "base/parallel.h"
-#include "release/snapshot_files.h"
-
 static bool analyses_alike(const manifest *left, const manifest *right)
 {
     return slice_is(slice_of(left->language), right->language) &&
            slice_is(slice_of(left->products_by), right->products_by);
 }
 
-static bool has_snapshot(const manifest *release, const manifest_source *source)
-{
-    const file_name *found = manifest_snapshot(release, source->name);
-
-    return found != NULL && strcmp(found->text, source->snapshot.text) == 0;
-}
-
 static bool index_alike(const manifest *left, const manifest *right)
 {
-    return analyses_alike(left, right) && manifest_sources_equal(&left->sources, &right->sources);
+    return analyses_alike(left, right) && left->folded_at == right->folded_at &&
+           manifest_sources_equal(&left->sources, &right->sources) &&
+           (left->change_files.count == 0 ||
+            manifest_sources_equal(&left->removed, &right->removed));
 }
 
 static bool are_alike(const manifest *left, const manifest *right)
 {
     return index_alike(left, right) && left->currency == right->currency &&
            left->is_sample == right->is_sample &&
+           manifest_sources_equal(&left->removed, &right->removed) &&
            manifest_sources_equal(&left->supplements, &right->supplements);
 }
 
@@ -50,25 +44,6 @@ static bool reuse_index(draft *self, catalog *target, int64_t release)
     return fits;
 }
 
-typedef struct opening {
-    draft *self;
-    const catalog *target;
-    const workspace *staged;
-} opening;
-
-static status open_source(void *context, size_t number, size_t worker, error *err)
-{
-    const opening *job = context;
-    const manifest_source *source = &job->self->next.sources.items[number];
-    offer_set *offers;
-    status result = snapshot_files_open(&offers, job->staged, job->target, source->snapshot, err);
-
-    (void)worker;
-    job->self->sources[number] =
-        (index_source){source->name, offers, has_snapshot(&job->self->base, source)};
-    return result;
-}
-
 static status open_files(draft *self, catalog *target, const workspace *staged,
                          const release_change *change, error *err)
 {
@@ -80,6 +55,7 @@ static status open_files(draft *self, catalog *target, const workspace *staged,
     if (result != STATUS_OK ||
         (result = change->edit(&self->next, change->context, err)) != STATUS_OK)
         return result;
+    manifest_keep_changes(&self->next, &self->base);
 
     /* An index that cannot be opened is simply built again. */
     self->has_base_index = self->base.release > 0 && !change->rebuilds_index &&
@@ -92,15 +68,12 @@ static status open_files(draft *self, catalog *target, const workspace *staged,
         (!change->rebuilds_index && (reuse_index(self, target, self->base.release) ||
                                      reuse_index(self, target, self->base.release - 1))))
         return STATUS_OK;
-    self->sources = NEW_ARRAY(index_source, self->next.sources.count);
-    return parallel_for(self->next.sources.count, parallel_cores(), open_source,
-                        &(opening){self, target, staged}, err);
+    return stored_offers_open(&self->offers, &self->next, target, staged, NULL, err);
 }
 
 status draft_build(draft *out, catalog *target, const workspace *staged,
                    const release_change *change, error *err)
 {
-    product_grouping grouping;
     folder_lock lock;
     status result = catalog_lock_files(&lock, target, LOCK_SHARED, err);
 
@@ -108,17 +81,13 @@ status draft_build(draft *out, catalog *target, const workspace *staged,
     if (result == STATUS_OK)
         result = open_files(out, target, staged, change, err);
     folder_lock_release(&lock);
-    if (result != STATUS_OK || out->sources == NULL ||
-        (result = product_grouping_parse(&grouping, slice_of(out->next.products_by), err)) !=
-            STATUS_OK)
+    if (result != STATUS_OK || out->offers == NULL)
         return result;
 
     const index_update update = {
+        .offers = out->offers,
         .base = out->has_base_index ? &out->base_index : NULL,
-        .sources = out->sources,
-        .source_count = out->next.sources.count,
-        .language = out->next.language,
-        .grouping = &grouping,
+        .base_release = &out->base,
         .folder = staged->folder,
         .progress = change->progress,
     };
@@ -139,9 +108,7 @@ void draft_discard(const draft *self, const workspace *staged)
 
 void draft_free(draft *self)
 {
-    for (size_t i = 0; self->sources != NULL && i < self->next.sources.count; i++)
-        offer_set_release(self->sources[i].offers);
-    free(self->sources);
+    stored_offers_release(self->offers);
     generation_close(&self->base_index);
     manifest_free(&self->base);
     manifest_free(&self->next);

@@ -12,7 +12,7 @@ typedef struct draft {
     bool differs; /* from the base; if not, nothing was built */
     generation base_index;
     bool has_base_index;
-    index_source *sources; /* beside those of `next`; NULL if no index had to be built */
+    stored_offers *offers; /* of `next`; NULL if no index had to be built */
     string_table index_files;
 } draft;
 

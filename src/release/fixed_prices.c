@@ -160,12 +160,9 @@ static void add_remarks(json_object *report, const fixed_table *table, const vie
 
     for (size_t i = 0; i < table->rows.count; i++) {
         const fixed_price *row = &table->rows.items[i];
-        uint32_t entry;
-        size_t at;
 
         if (row->amount == AMOUNT_NONE ||
-            (live != NULL && manifest_find(&at, &live->release, row->source) &&
-             snapshot_find(&entry, offer_set_snapshot(live->offers[at]), row->id)))
+            (live != NULL && view_has_offer(live, row->source, row->id)))
             continue;
         example = unknown++ == 0 ? row : example;
     }
@@ -182,6 +179,17 @@ static void add_remarks(json_object *report, const fixed_table *table, const vie
                                           json_text(table->ignored_columns).data));
 }
 
+/* Empty if there are several. Borrowed from the view. */
+static slice only_source(const view *live)
+{
+    arena pool = {0};
+    source_counts all = view_sources(live, &pool);
+    slice name = all.count == 1 ? all.items[0].name : SLICE("");
+
+    arena_free(&pool);
+    return name;
+}
+
 static status load(json_object *report, fixed_job *job, const fixed_load_options *options,
                    error *err)
 {
@@ -194,8 +202,8 @@ static status load(json_object *report, fixed_job *job, const fixed_load_options
     table->book = job->state.book;
     table->default_channel = slice_of(options->channel);
     table->default_source = slice_of(options->source);
-    if (options->source == NULL && live != NULL && live->release.sources.count == 1)
-        table->default_source = live->release.sources.items[0].name;
+    if (options->source == NULL && live != NULL)
+        table->default_source = only_source(live);
     if (result == STATUS_OK && (result = fixed_table_read(table, err)) == STATUS_OK) {
         for (size_t i = 0; options->replaces && i < table->rows.count; i++)
             string_table_add(&job->emptied, table->rows.items[i].channel);

@@ -57,8 +57,10 @@ void import_edit_sources(manifest *next, const import_job *job)
             strcmp(live != NULL ? live->text : "", known != NULL ? known->text : "") != 0)
             continue;
         if (source->outcome == OUTCOME_RELEASED)
-            manifest_set(next, slice_of(source->name), source->snapshot,
-                         source_config_is_supplement(source->settings));
+            manifest_set(
+                next,
+                (manifest_source){slice_of(source->name), source->snapshot, source->imported_at},
+                source_config_is_supplement(source->settings));
         else if (source->outcome == OUTCOME_EXPIRED || source->outcome == OUTCOME_REMOVED)
             manifest_remove(next, slice_of(source->name));
     }

@@ -1,10 +1,15 @@
-#include "index/generation.h"
+#include "index/embedded.h"
 #include "release/source_state.h"
 #include "release/sources.h"
+#include "search/view.h"
 
-static void describe_release(json_object *report, const catalog *target, const manifest *live,
-                             const generation *index)
+static void describe_release(json_object *report, const catalog *target, const view *now)
 {
+    const manifest *live = &now->release;
+    const generation *index = embedded_generation(now->engine);
+    change_counts unmerged = change_tail_counts(now->offers->tail);
+    generation_totals totals =
+        now->position > live->folded_at ? generation_count(index) : index->totals;
     slice fields = slice_of(live->products_by);
     size_t deleted = 0;
 
@@ -18,8 +23,8 @@ static void describe_release(json_object *report, const catalog *target, const m
         json_object_array_add(products_by, json_new_slice(name));
     json_set_integer(report, "release", live->release);
     json_set_time(report, "released_at", live->created_at);
-    json_set_integer(report, "offers", (int64_t)index->totals.offers);
-    json_set_integer(report, "products", (int64_t)index->totals.products);
+    json_set_integer(report, "offers", (int64_t)totals.offers);
+    json_set_integer(report, "products", (int64_t)totals.products);
     json_set_integer(report, "disk_bytes", (int64_t)files_size(target->folder));
     for (size_t i = 0; i < index->count; i++)
         deleted += index->parts[i].segment->count - index->parts[i].live_count;
@@ -28,6 +33,7 @@ static void describe_release(json_object *report, const catalog *target, const m
 
     json_set_integer(of_index, "segments", (int64_t)index->count);
     json_set_integer(of_index, "deleted", (int64_t)deleted);
+    json_set_integer(of_index, "unmerged", (int64_t)(unmerged.replacements + unmerged.patches));
 }
 
 static status describe_sources(json_object *report, catalog *target, const manifest *live,
@@ -47,41 +53,30 @@ static status describe_sources(json_object *report, catalog *target, const manif
 
 static status describe(json_object *report, catalog *target, error *err)
 {
-    generation index = {0};
-    manifest live;
-    status result = manifest_load(&live, target, MANIFEST_LIVE, err);
+    view *live;
+    status result = view_open(&live, target, VIEW_LIVE, NULL, err);
 
-    if (result == STATUS_OK && live.release == 0)
-        result = catalog_missing(slice_of(target->name), err);
-    else if (result == STATUS_OK &&
-             (result = generation_open(&index, target->index_folder, live.generation, NULL, err)) !=
-                 STATUS_OK)
-        error_prefix(err, "the index needs `aisle reindex`: ");
     if (result == STATUS_OK) {
-        describe_release(report, target, &live, &index);
-        result = describe_sources(report, target, &live, err);
+        describe_release(report, target, live);
+        result = describe_sources(report, target, &live->release, err);
     }
-    generation_close(&index);
-    manifest_free(&live);
+    view_release(live);
     return result;
 }
 
 status overview_run(json_object **report, const catalog_address *address, error *err)
 {
-    folder_lock lock = {0};
     catalog *target;
     status result;
 
     *report = json_object_new_object();
     if ((result = catalog_open(&target, address->data_folder, slice_of(address->name),
-                               CATALOG_EXISTING, err)) == STATUS_OK &&
-        (result = catalog_lock_files(&lock, target, LOCK_SHARED, err)) == STATUS_OK)
+                               CATALOG_EXISTING, err)) == STATUS_OK)
         result = describe(*report, target, err);
     if (result != STATUS_OK) {
         json_object_put(*report);
         *report = NULL;
     }
-    folder_lock_release(&lock);
     catalog_close(target);
     return result;
 }

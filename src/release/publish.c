@@ -75,13 +75,15 @@ static status build_durably(draft *out, catalog *target, const workspace *staged
 status release_publish(manifest *out, catalog *target, const workspace *staged,
                        const release_change *change, error *err)
 {
+    folder_lock building;
     folder_lock lock = {0};
-    draft built;
+    draft built = {0};
     int64_t live;
     status result;
 
     *out = (manifest){0};
-    if ((result = build_durably(&built, target, staged, change, err)) != STATUS_OK ||
+    if ((result = catalog_lock_builds(&building, target, LOCK_SHARED, err)) != STATUS_OK ||
+        (result = build_durably(&built, target, staged, change, err)) != STATUS_OK ||
         (result = catalog_lock_commits(&lock, target, err)) != STATUS_OK ||
         (result = manifest_live_release(&live, target, err)) != STATUS_OK)
         goto done;
@@ -96,6 +98,7 @@ status release_publish(manifest *out, catalog *target, const workspace *staged,
         manifest_copy(out, &built.next);
 done:
     folder_lock_release(&lock);
+    folder_lock_release(&building);
     draft_free(&built);
     return result;
 }

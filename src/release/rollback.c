@@ -67,10 +67,9 @@ static status edit_manifest(manifest *next, void *context, error *err)
     next->sources.count = 0;
     next->supplements.count = 0;
     for (size_t i = 0; i < wanted->sources.count; i++)
-        manifest_set(next, wanted->sources.items[i].name, wanted->sources.items[i].snapshot, false);
+        manifest_set(next, wanted->sources.items[i], false);
     for (size_t i = 0; i < wanted->supplements.count; i++)
-        manifest_set(next, wanted->supplements.items[i].name, wanted->supplements.items[i].snapshot,
-                     true);
+        manifest_set(next, wanted->supplements.items[i], true);
     return STATUS_OK;
 }
 

@@ -53,8 +53,7 @@ void cursor_write(buffer *out, const reading *within, const search_request *requ
     sign(bytes + signed_length, within, bytes, signed_length);
     json_write_string(out, slice_of(sodium_bin2base64(ARENA_ARRAY(&within->desk->pool, char, room),
                                                       room, bytes, length, ALPHABET)));
-    if (within->view->pinned_until < head.expires)
-        within->view->pinned_until = head.expires;
+    view_pin(within->view, head.expires);
 }
 
 static bool decode(cursor_head *head, slice *position, const reading *within, slice text)

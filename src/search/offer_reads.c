@@ -1,4 +1,4 @@
-/* Reads that go straight to the snapshots: one offer, or all of them. */
+/* Reads that go straight to the stored offers: one offer, or all of them. */
 #include "base/json_writer.h"
 #include "search/offer_json.h"
 #include "search/parameter.h"
@@ -71,21 +71,20 @@ status search_get_offer(buffer *out, search_service *service, const read_request
     return result;
 }
 
-static status walk_source(reading *within, const offer_set *set, const offer_walk *walk, error *err)
+typedef struct showing {
+    reading *within;
+    const offer_walk *walk;
+    offer_place place;
+} showing;
+
+static status show_next(void *context, const offer *item, error *err)
 {
-    offer_place place = {0};
-    size_t count = snapshot_count(offer_set_snapshot(set));
-    status result = STATUS_OK;
+    showing *self = context;
+    shown_offer shown;
 
-    for (uint32_t entry = 0; result == STATUS_OK && entry < count; entry++) {
-        shown_offer shown;
-        offer item;
-
-        if ((result = offer_read(&item, within->desk->reader, set, entry, err)) == STATUS_OK &&
-            show(&shown, &place, within, &item))
-            result = walk->visit(walk->context, &shown, err);
-    }
-    return result;
+    return show(&shown, &self->place, self->within, item)
+               ? self->walk->visit(self->walk->context, &shown, err)
+               : STATUS_OK;
 }
 
 status search_walk_offers(search_service *service, const read_request *request,
@@ -97,8 +96,9 @@ status search_walk_offers(search_service *service, const read_request *request,
 
     if (result == STATUS_OK && walk->begin != NULL)
         result = walk->begin(walk->context, reading_attribute_names(&within), err);
-    for (size_t i = 0; result == STATUS_OK && i < within.view->release.sources.count; i++)
-        result = walk_source(&within, within.view->offers[i], walk, err);
+    if (result == STATUS_OK)
+        result = view_walk(within.view, SLICE(""), within.desk->reader, show_next,
+                           &(showing){.within = &within, .walk = walk}, err);
     reading_end(&within);
     return result;
 }

@@ -33,6 +33,10 @@ typedef struct reading {
     price_list *prices;
 } reading;
 
+/* Borrowed from the service. STATUS_NOT_FOUND: it has no release. */
+status search_service_catalog(served_catalog **out, search_service *service, slice name,
+                              error *err);
+
 /* On the live release. The caller ends the reading whatever comes of it. */
 status reading_begin(reading *out, search_service *service, const read_request *request,
                      error *err);

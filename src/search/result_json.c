@@ -64,7 +64,7 @@ static void prefetch_offers(const view *of_release, const engine_hit *hits, size
 
     for (size_t i = 0; i < count; i++)
         files[i] = manifest_find(&at, &of_release->release, hits[i].source)
-                       ? offer_set_snapshot(of_release->offers[at])
+                       ? stored_layer(of_release->offers, at)
                        : NULL;
     for (int step = 0; step < SNAPSHOT_PREFETCH_STEPS; step++) {
         for (size_t i = 0; i < count; i++) {

@@ -2,9 +2,6 @@
 
 #include "store/config.h"
 
-/* Each one keeps its files on the disk. */
-enum { MOST_RETIRED_VIEWS = 16 };
-
 status served_catalog_open(served_catalog **out, const char *data_folder, slice name, error *err)
 {
     served_catalog *self = NEW(served_catalog);
@@ -38,48 +35,67 @@ void served_catalog_close(served_catalog *self)
     free(self);
 }
 
-static status follow(served_catalog *self, error *err)
+/* *out is NULL if more is new than live changes. */
+static status advance_live(view **out, served_catalog *self, error *err)
 {
-    int64_t mark;
-    view_name latest = {.plugin_stamp = self->live->plugins.stamp};
-    bool is_stale = plugin_set_is_stale(&self->live->plugins);
-    view *next;
-    status result = database_change_mark(&mark, self->store->db, err);
+    view *live = self->live;
+    view_name latest = {.plugin_stamp = live->plugins.stamp, .position = live->position};
+    log_head head;
+    status result;
 
-    if (result != STATUS_OK || (mark == self->change_mark && !is_stale) ||
-        (result = manifest_live_release(&latest.release, self->store, err)) != STATUS_OK ||
+    *out = NULL;
+    if ((result = change_log_head(&head, self->store->db, err)) != STATUS_OK ||
         (result = pricing_latest_version(&latest.pricing_version, self->store, err)) != STATUS_OK ||
         (result = config_section_revision(&latest.search_revision, self->store, SEARCH_SECTION,
                                           err)) != STATUS_OK)
         return result;
-    if (is_stale || !view_is(self->live, latest)) {
-        if ((result = view_open(&next, self->store, VIEW_LIVE, self->live, err)) != STATUS_OK)
-            return result;
-        pthread_mutex_lock(&self->switching);
-        VECTOR_PUSH(&self->retired, self->live);
-        self->live = next;
-        pthread_mutex_unlock(&self->switching);
+    latest.release = head.release;
+    if (!view_is(live, latest) || head.folded_at != live->release.folded_at)
+        return STATUS_OK;
+    if (head.position == live->position) {
+        *out = view_retain(live);
+        return STATUS_OK;
     }
+    result = change_tail_catch_up(live->offers->tail, self->store->db, err);
+    return result == STATUS_OK ? view_advance(out, live, head.position, err) : result;
+}
+
+static status follow(served_catalog *self, error *err)
+{
+    database *db = self->store->db;
+    bool is_stale = plugin_set_is_stale(&self->live->plugins);
+    view *next = NULL;
+    int64_t mark;
+    status result = database_change_mark(&mark, db, err);
+
+    if (result != STATUS_OK || (mark == self->change_mark && !is_stale))
+        return result;
+    if (!is_stale && (result = database_begin_reading(db, err)) == STATUS_OK) {
+        result = advance_live(&next, self, err);
+        database_end_reading(db);
+    }
+    if (result == STATUS_OK && next == NULL)
+        result = view_open(&next, self->store, VIEW_LIVE, self->live, err);
+    if (result != STATUS_OK)
+        return result;
     self->change_mark = mark;
+    if (next == self->live) {
+        view_release(next);
+        return STATUS_OK;
+    }
+    pthread_mutex_lock(&self->switching);
+    VECTOR_PUSH(&self->retired, self->live);
+    self->live = next;
+    pthread_mutex_unlock(&self->switching);
     return STATUS_OK;
 }
 
-/* Takes one view that is no longer needed off the list. One that a request still holds stays,
- * since that request may yet give out a cursor. */
 static view *take_unneeded(served_catalog *self, int64_t now)
 {
-    view *unneeded = NULL;
-
     pthread_mutex_lock(&self->switching);
-    for (size_t i = 0; unneeded == NULL && i < self->retired.count; i++) {
-        view **slot = &self->retired.items[i];
 
-        if (self->retired.count > MOST_RETIRED_VIEWS ||
-            ((*slot)->holders == 1 && (*slot)->pinned_until < now)) {
-            unneeded = *slot;
-            memmove(slot, slot + 1, (--self->retired.count - i) * sizeof(view *));
-        }
-    }
+    view *unneeded = retired_views_take(&self->retired, self->live, now);
+
     pthread_mutex_unlock(&self->switching);
     return unneeded;
 }
@@ -106,28 +122,31 @@ view *served_catalog_live(served_catalog *self)
     return live;
 }
 
-static view *find_open(served_catalog *self, view_name name)
+static view *find_nearest(served_catalog *self, view_name name)
 {
-    view *found = NULL;
-
     pthread_mutex_lock(&self->switching);
-    for (size_t i = 0; found == NULL && i <= self->retired.count; i++) {
-        view *open = i < self->retired.count ? self->retired.items[i] : self->live;
 
-        if (view_is(open, name))
-            found = view_retain(open);
-    }
+    view *found =
+        view_is(self->live, name) ? self->live : retired_views_nearest(&self->retired, name);
+
+    if (found != NULL)
+        view_retain(found);
     pthread_mutex_unlock(&self->switching);
     return found;
 }
 
+/* The cursor is another process's, and its files may well be there still. */
 static view *open_again(served_catalog *self, view_name name)
 {
     view *opened;
     error ignored;
 
-    if (view_open(&opened, self->store, name, self->live, &ignored) != STATUS_OK ||
-        view_is(opened, name))
+    pthread_mutex_lock(&self->loading);
+
+    status result = view_open(&opened, self->store, name, self->live, &ignored);
+
+    pthread_mutex_unlock(&self->loading);
+    if (result != STATUS_OK || view_is(opened, name))
         return opened;
     view_release(opened); /* a plugin's file has changed since */
     return NULL;
@@ -135,18 +154,24 @@ static view *open_again(served_catalog *self, view_name name)
 
 view *served_catalog_earlier(served_catalog *self, view_name name)
 {
-    view *found = find_open(self, name);
+    view *nearest = find_nearest(self, name);
+    view *made = NULL;
+    error ignored;
 
-    if (found != NULL)
-        return found;
-
-    /* The cursor is another process's, and its files may well be there still. */
-    pthread_mutex_lock(&self->loading);
-    if ((found = find_open(self, name)) == NULL && (found = open_again(self, name)) != NULL) {
-        pthread_mutex_lock(&self->switching);
-        VECTOR_PUSH(&self->retired, view_retain(found));
-        pthread_mutex_unlock(&self->switching);
+    if (nearest != NULL && view_is(nearest, name)) {
+        nearest->is_walked = true;
+        return nearest;
     }
-    pthread_mutex_unlock(&self->loading);
-    return found;
+    if (nearest != NULL)
+        (void)view_advance(&made, nearest, name.position, &ignored);
+    else
+        made = open_again(self, name);
+    view_release(nearest);
+    if (made == NULL)
+        return NULL;
+    made->is_walked = true;
+    pthread_mutex_lock(&self->switching);
+    VECTOR_PUSH(&self->retired, view_retain(made));
+    pthread_mutex_unlock(&self->switching);
+    return made;
 }

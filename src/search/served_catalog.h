@@ -1,9 +1,10 @@
-/* A catalog that follows its live release, and keeps earlier views for the cursors on them. */
+/* A catalog that follows its live release and changes, and keeps earlier views for the cursors on
+ * them. */
 #ifndef AISLE_SEARCH_SERVED_CATALOG_H
 #define AISLE_SEARCH_SERVED_CATALOG_H
 
 #include "search/plugin_counts.h"
-#include "search/view.h"
+#include "search/retired_views.h"
 
 #include <pthread.h>
 
@@ -13,7 +14,7 @@ typedef struct served_catalog {
     int64_t change_mark;
     pthread_mutex_t switching; /* guards the views, and is held only to count one */
     view *live;
-    VECTOR(view *) retired; /* oldest first */
+    retired_views retired;
     plugin_counts plugin_counts;
     struct served_catalog *next;
 } served_catalog;

@@ -79,7 +79,7 @@ static served_catalog *find_catalog(search_service *service, slice name)
     return served;
 }
 
-static status get_catalog(served_catalog **out, search_service *service, slice name, error *err)
+status search_service_catalog(served_catalog **out, search_service *service, slice name, error *err)
 {
     status result = STATUS_OK;
 
@@ -121,7 +121,7 @@ status reading_begin(reading *out, search_service *service, const read_request *
                      .now = request->now};
     err->parameter[0] = '\0';
 
-    status result = get_catalog(&out->catalog, service, request->catalog, err);
+    status result = search_service_catalog(&out->catalog, service, request->catalog, err);
 
     if (result == STATUS_OK) {
         out->view = served_catalog_live(out->catalog);

@@ -5,47 +5,72 @@
 
 #include <inttypes.h>
 
-static status open_offers(offer_set **out, const catalog *target, const manifest_source *source,
-                          const view *earlier, error *err)
+static bool has_same_files(const view *earlier, const manifest *release)
 {
-    size_t at;
-
-    if (earlier != NULL && manifest_find(&at, &earlier->release, source->name) &&
-        strcmp(earlier->release.sources.items[at].snapshot.text, source->snapshot.text) == 0) {
-        *out = offer_set_retain(earlier->offers[at]);
-        return STATUS_OK;
-    }
-
-    char *path = string_format("%s/%s", target->snapshots_folder, source->snapshot.text);
-    status result = offer_set_open(out, path, err);
-
-    free(path);
-    return result;
+    return earlier != NULL &&
+           strcmp(earlier->release.generation.text, release->generation.text) == 0;
 }
 
-static status open_files(view *self, catalog *target, int64_t release, const view *earlier,
-                         error *err)
+/* The log holds only what follows the live release's latest fold. */
+static status open_offers(view *self, catalog *target, view_name name, const view *earlier,
+                          error *err)
 {
-    status result = manifest_load(&self->release, target, release, err);
+    manifest release;
+    log_head head;
+    status result = manifest_load(&release, target, name.release, err);
 
-    self->offers = NEW_ARRAY(offer_set *, self->release.sources.count);
-    if (result == STATUS_OK && self->release.release == 0)
-        return catalog_missing(slice_of(target->name), err);
-    for (size_t i = 0; result == STATUS_OK && i < self->release.sources.count; i++)
-        result =
-            open_offers(&self->offers[i], target, &self->release.sources.items[i], earlier, err);
+    if (result == STATUS_OK && (result = change_log_head(&head, target->db, err)) == STATUS_OK) {
+        self->position = name.position == CHANGES_LATEST ? head.position : name.position;
+        if (release.release == 0)
+            result = catalog_missing(slice_of(target->name), err);
+        else if (release.folded_at != head.folded_at || self->position < head.folded_at)
+            result =
+                error_set(err, STATUS_NOT_FOUND, "live changes have been merged since; try again");
+    }
+    if (result == STATUS_OK && has_same_files(earlier, &release) &&
+        earlier->release.release == release.release)
+        self->offers = stored_offers_retain(earlier->offers);
+    else if (result == STATUS_OK)
+        result = stored_offers_open(&self->offers, &release, target, NULL,
+                                    earlier != NULL ? earlier->offers : NULL, err);
+    manifest_free(&release);
     if (result != STATUS_OK)
         return result;
-    if (earlier != NULL &&
-        strcmp(earlier->release.generation.text, self->release.generation.text) == 0) {
+    self->release = self->offers->release;
+    return change_tail_catch_up(self->offers->tail, target->db, err);
+}
+
+/* *at is the position that it has. */
+static status open_engine(int64_t *at, view *self, const catalog *target, const view *earlier,
+                          error *err)
+{
+    if (has_same_files(earlier, &self->release) && earlier->position <= self->position &&
+        (earlier->offers == self->offers || earlier->position == earlier->release.folded_at)) {
         self->engine = engine_retain(earlier->engine);
+        *at = earlier->position;
         return STATUS_OK;
     }
-    result = embedded_open(&self->engine, target->index_folder, self->release.generation,
-                           earlier != NULL ? earlier->engine : NULL, err);
+
+    status result = embedded_open(&self->engine, target->index_folder, self->release.generation,
+                                  earlier != NULL ? earlier->engine : NULL, err);
+
+    *at = self->release.folded_at;
     if (result != STATUS_OK)
         error_prefix(
             err, "the index of release %" PRId64 " needs `aisle reindex`: ", self->release.release);
+    return result;
+}
+
+static status advance_engine(view *self, int64_t from, error *err)
+{
+    engine *earlier = self->engine;
+
+    if (from == self->position)
+        return STATUS_OK;
+
+    status result = embedded_advance(&self->engine, earlier, self->offers, self->position, err);
+
+    engine_release(earlier);
     return result;
 }
 
@@ -101,13 +126,18 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
     view *self = NEW(view);
     folder_lock lock;
     status result = catalog_lock_files(&lock, target, LOCK_SHARED, err);
+    int64_t engine_at = 0;
 
     self->holders = 1;
+    if (result == STATUS_OK && (result = database_begin_reading(target->db, err)) == STATUS_OK) {
+        result = open_offers(self, target, name, earlier, err);
+        database_end_reading(target->db);
+    }
     if (result == STATUS_OK &&
-        (result = open_files(self, target, name.release, earlier, err)) == STATUS_OK)
+        (result = open_engine(&engine_at, self, target, earlier, err)) == STATUS_OK)
         result = open_prices(self, target, name.pricing_version, earlier, err);
     folder_lock_release(&lock);
-    if (result == STATUS_OK)
+    if (result == STATUS_OK && (result = advance_engine(self, engine_at, err)) == STATUS_OK)
         result = open_settings(self, target, name.search_revision, earlier, err);
     if (result == STATUS_OK)
         plugin_set_open(&self->plugins, self->settings->plugins, target->plugins_folder,
@@ -117,6 +147,24 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
         self = NULL;
     }
     *out = self;
+    return result;
+}
+
+status view_advance(view **out, view *earlier, int64_t position, error *err)
+{
+    view *self = NEW(view);
+
+    memcpy(self, earlier, offsetof(view, root));
+    self->root = view_retain(earlier->root != NULL ? earlier->root : earlier);
+    self->position = position;
+    self->engine = engine_retain(earlier->engine);
+    self->holders = 1;
+
+    status result = advance_engine(self, earlier->position, err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        view_release(self);
     return result;
 }
 
@@ -137,14 +185,28 @@ status view_try_section(view *self, const catalog *target, json_object *section,
 view_name view_name_of(const view *self)
 {
     return (view_name){self->release.release, self->pricing_version, self->search_revision,
-                       self->plugins.stamp};
+                       self->plugins.stamp, self->position};
+}
+
+bool view_leads_to(const view *self, view_name name)
+{
+    return self->release.release == name.release && self->pricing_version == name.pricing_version &&
+           self->search_revision == name.search_revision &&
+           self->plugins.stamp == name.plugin_stamp && self->position <= name.position &&
+           name.position <= change_tail_end(self->offers->tail);
 }
 
 bool view_is(const view *self, view_name name)
 {
-    return self->release.release == name.release && self->pricing_version == name.pricing_version &&
-           self->search_revision == name.search_revision &&
-           self->plugins.stamp == name.plugin_stamp;
+    return self->position == name.position && view_leads_to(self, name);
+}
+
+void view_pin(view *self, int64_t until)
+{
+    for (; self != NULL; self = self->root) {
+        if (self->pinned_until < until)
+            self->pinned_until = until;
+    }
 }
 
 view *view_retain(view *self)
@@ -158,36 +220,13 @@ void view_release(view *self)
     if (self == NULL || --self->holders > 0)
         return;
     engine_release(self->engine);
-    rule_book_release(self->prices);
-    plugin_set_close(&self->plugins);
-    search_settings_release(self->settings);
-    for (size_t i = 0; i < self->release.sources.count; i++)
-        offer_set_release(self->offers[i]);
-    free(self->offers);
-    manifest_free(&self->release);
+    if (self->root != NULL) {
+        view_release(self->root);
+    } else {
+        rule_book_release(self->prices);
+        plugin_set_close(&self->plugins);
+        search_settings_release(self->settings);
+        stored_offers_release(self->offers);
+    }
     free(self);
-}
-
-bool view_has_offer(const view *self, slice source, slice id)
-{
-    size_t at;
-    uint32_t entry;
-
-    return manifest_find(&at, &self->release, source) &&
-           snapshot_find(&entry, offer_set_snapshot(self->offers[at]), id);
-}
-
-status view_read_offer(offer *out, const view *self, offer_reader *reader, slice source, slice id,
-                       error *err)
-{
-    size_t at;
-    uint32_t entry;
-
-    if (!manifest_find(&at, &self->release, source))
-        return error_set(err, STATUS_NOT_FOUND, "there is no source \"%.*s\"",
-                         SLICE_ARGUMENTS(slice_excerpt(source)));
-    if (!snapshot_find(&entry, offer_set_snapshot(self->offers[at]), id))
-        return error_set(err, STATUS_NOT_FOUND, "the source %.*s has no offer \"%.*s\"",
-                         SLICE_ARGUMENTS(source), SLICE_ARGUMENTS(slice_excerpt(id)));
-    return offer_read(out, reader, self->offers[at], entry, err);
 }

@@ -1,10 +1,10 @@
-/* One release, open for reading: its manifest, snapshots, engine, price rules and search settings.
- * A view never changes, and is counted. It outlives the files' names, so a later release cannot
- * pull it away. */
+/* A catalog at one moment: a release, the live changes up to a position, its engine, price rules
+ * and search settings. A view never changes, and is counted. It outlives the files' names, so a
+ * later release cannot pull it away. */
 #ifndef AISLE_SEARCH_VIEW_H
 #define AISLE_SEARCH_VIEW_H
 
-#include "feed/offer_set.h"
+#include "feed/changed_keys.h"
 #include "pricing/pricing_store.h"
 #include "query/engine.h"
 #include "search/plugin_set.h"
@@ -18,23 +18,28 @@ typedef struct view_name {
     int64_t pricing_version;
     int64_t search_revision; /* of the configuration, when its section `search` last changed */
     uint64_t plugin_stamp;   /* of that section's files */
+    int64_t position;        /* in the log of live changes */
 } view_name;
 
-enum { SEARCH_LATEST = -1 };
+enum { SEARCH_LATEST = -1, CHANGES_LATEST = -1 };
 
-#define VIEW_LIVE ((view_name){MANIFEST_LIVE, PRICING_LATEST, SEARCH_LATEST, 0})
+#define VIEW_LIVE ((view_name){MANIFEST_LIVE, PRICING_LATEST, SEARCH_LATEST, 0, CHANGES_LATEST})
 
 typedef struct view {
-    atomic_size_t holders;
-    manifest release;
-    offer_set **offers; /* beside the manifest's sources */
-    engine *engine;
+    manifest release; /* that of the offers, which own it */
+    stored_offers *offers;
     int64_t pricing_version;
     rule_book *prices;
     int64_t search_revision;
     search_settings *settings;
     plugin_set plugins;
+
+    struct view *root; /* owns all the above, if this one was advanced from it */
+    int64_t position;
+    engine *engine;
+    atomic_size_t holders;
     _Atomic int64_t pinned_until; /* by the cursors that it gave out */
+    atomic_bool is_walked;        /* one of them came back */
 } view;
 
 /* What `earlier`, unless NULL, has mapped is shared with it. The caller releases *out, which is
@@ -42,18 +47,36 @@ typedef struct view {
  * whatever the name's stamp. */
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err);
 
+/* The same for a later position, which the tail of its offers has to have reached. */
+status view_advance(view **out, view *earlier, int64_t position, error *err);
+
 /* Gives a view that nobody else holds a checked section `search` in place of the stored one. */
 status view_try_section(view *self, const catalog *target, json_object *section, error *err);
 
 view_name view_name_of(const view *self);
 bool view_is(const view *self, view_name name);
+
+/* Whether it is the one of that name, or can be advanced to it. */
+bool view_leads_to(const view *self, view_name name);
+
+/* Keeps it, or else a way to make it again, until that time. */
+void view_pin(view *self, int64_t until);
+
 view *view_retain(view *self);
 void view_release(view *self);
+
+/* Those that have offers, with or without a snapshot. */
+source_counts view_sources(const view *self, arena *pool);
+uint64_t view_count_offers(const view *self, slice source);
 
 bool view_has_offer(const view *self, slice source, slice id);
 
 /* What *out points to is the reader's. STATUS_NOT_FOUND: no such offer. */
 status view_read_offer(offer *out, const view *self, offer_reader *reader, slice source, slice id,
                        error *err);
+
+/* Every offer of one source, by id, or with an empty name of every source. */
+status view_walk(const view *self, slice source, offer_reader *reader, offer_visitor visit,
+                 void *context, error *err);
 
 #endif

@@ -86,7 +86,14 @@ static const char *const catalog_migrations[] = {
     "  is_sample INTEGER NOT NULL,"
     "  cause TEXT NOT NULL,"
     "  restores INTEGER NOT NULL,"
-    "  generation TEXT NOT NULL);"
+    "  generation TEXT NOT NULL,"
+    "  folded_at INTEGER NOT NULL," /* this, the generation and the next change with each fold */
+    "  change_files JSON_TEXT NOT NULL,"
+    "  floors JSON_TEXT NOT NULL);"
+    "CREATE TABLE change_log ("
+    "  position INTEGER PRIMARY KEY,"
+    "  checksum INTEGER NOT NULL,"
+    "  records BLOB NOT NULL);"
     "CREATE TABLE release_sources ("
     "  release INTEGER NOT NULL REFERENCES releases ON DELETE CASCADE,"
     "  source TEXT NOT NULL,"
@@ -236,6 +243,11 @@ void catalog_close(catalog *target)
 status catalog_lock_commits(folder_lock *out, const catalog *target, error *err)
 {
     return folder_lock_take(out, target->folder, LOCK_EXCLUSIVE, err);
+}
+
+status catalog_lock_builds(folder_lock *out, const catalog *target, lock_mode mode, error *err)
+{
+    return folder_lock_take(out, target->index_folder, mode, err);
 }
 
 status catalog_lock_files(folder_lock *out, const catalog *target, lock_mode mode, error *err)

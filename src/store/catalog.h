@@ -3,7 +3,7 @@
  *   aisle.db                       the catalogs' names, keys, and the secret that signs cursors
  *   plugins/NAME.lua               search plugins, which the operator puts there
  *   catalogs/RANDOM/catalog.db     configuration, sources, snapshots and releases
- *   catalogs/RANDOM/snapshots/     the offers
+ *   catalogs/RANDOM/snapshots/     the offers, and the live changes to them
  *   catalogs/RANDOM/index/         derived from the snapshots
  *   catalogs/RANDOM/live/HASH/     the lock and the state of whoever follows a live source
  *   catalogs/RANDOM/work/RANDOM/   files that a running job has not yet released */
@@ -48,6 +48,9 @@ void catalog_close(catalog *target);
 
 /* Held to commit a release. */
 status catalog_lock_commits(folder_lock *out, const catalog *target, error *err);
+
+/* Shared while a release is built, and exclusive for a fold, which would pull its base away. */
+status catalog_lock_builds(folder_lock *out, const catalog *target, lock_mode mode, error *err);
 
 /* Shared from reading a manifest until its files are mapped; exclusive to remove files. */
 status catalog_lock_files(folder_lock *out, const catalog *target, lock_mode mode, error *err);

@@ -33,6 +33,8 @@ typedef struct trailer {
 struct container_writer {
     char *path;
     FILE *stream;
+    char *memory;
+    size_t memory_length;
     uint64_t offset;
     uint64_t written_back;
     int failure; /* the errno of the first failed write */
@@ -62,20 +64,23 @@ static void write_bytes(container_writer *writer, const void *bytes, size_t leng
 status container_writer_open(container_writer **out, const char *path, const container_kind *kind,
                              error *err)
 {
-    FILE *stream = fopen(path, "we");
+    container_writer *writer = NEW(container_writer);
     header start = {.version = kind->version};
 
     *out = NULL;
-    if (stream == NULL)
-        return error_system(err, "cannot create %s", path);
-    *out = NEW(container_writer);
-    **out = (container_writer){
-        .path = memory_copy_string(path),
-        .stream = stream,
-        .table = NEW_ARRAY(section_place, kind->section_count),
-        .section_count = kind->section_count,
-        .checksum = XXH3_createState(),
-    };
+    writer->path = memory_copy_string(path != NULL ? path : "memory");
+    writer->stream =
+        path != NULL ? fopen(path, "we") : open_memstream(&writer->memory, &writer->memory_length);
+    if (writer->stream == NULL) {
+        status result = error_system(err, "cannot create %s", writer->path);
+
+        container_writer_free(writer);
+        return result;
+    }
+    writer->table = NEW_ARRAY(section_place, kind->section_count);
+    writer->section_count = kind->section_count;
+    writer->checksum = XXH3_createState();
+    *out = writer;
     ASSERT((*out)->checksum != NULL);
     memcpy(start.magic, kind->magic, sizeof start.magic);
     write_bytes(*out, &start, sizeof start);
@@ -156,6 +161,7 @@ void container_writer_free(container_writer *writer)
     if (writer->stream != NULL)
         (void)fclose(writer->stream);
     XXH3_freeState(writer->checksum);
+    free(writer->memory);
     free(writer->table);
     free(writer->path);
     free(writer);
@@ -240,9 +246,20 @@ status container_open(container *out, const char *path, const container_kind *ki
     return result;
 }
 
+status container_take(container *out, container_writer *writer, const container_kind *kind,
+                      error *err)
+{
+    *out = (container){memory_copy_string(writer->path), writer->memory, writer->memory_length,
+                       .is_in_memory = true};
+    writer->memory = NULL;
+    return check_table(out, kind, err);
+}
+
 void container_close(container *file)
 {
-    if (file->bytes != NULL)
+    if (file->is_in_memory)
+        free((void *)file->bytes);
+    else if (file->bytes != NULL)
         munmap((void *)file->bytes, file->length);
     free(file->path);
     *file = (container){0};

@@ -20,7 +20,8 @@ typedef struct container_kind {
 
 typedef struct container_writer container_writer;
 
-/* Creates or replaces `path`. The caller frees *out, which is NULL after a failure. */
+/* Creates or replaces `path`, or with NULL writes to memory. The caller frees *out, which is NULL
+ * after a failure. */
 status container_writer_open(container_writer **out, const char *path, const container_kind *kind,
                              error *err);
 
@@ -46,10 +47,14 @@ typedef struct container {
     const char *bytes;
     size_t length;
     const struct section_place *table;
+    bool is_in_memory;
 } container;
 
 /* Checks the frame but reads no section. STATUS_CORRUPT, STATUS_TOO_OLD or STATUS_TOO_NEW. */
 status container_open(container *out, const char *path, const container_kind *kind, error *err);
+/* Takes the bytes of a finished writer that had no path. */
+status container_take(container *out, container_writer *writer, const container_kind *kind,
+                      error *err);
 void container_close(container *file);
 
 slice container_section(const container *file, size_t section);

@@ -37,6 +37,9 @@ static int bind(sqlite3_stmt *prepared, int place, sql_value value)
     case SQL_TEXT:
         return sqlite3_bind_text64(prepared, place, value.text.length > 0 ? value.text.data : "",
                                    value.text.length, SQLITE_STATIC, SQLITE_UTF8);
+    case SQL_BYTES:
+        return sqlite3_bind_blob64(prepared, place, value.text.length > 0 ? value.text.data : "",
+                                   value.text.length, SQLITE_STATIC);
     default:
         return sqlite3_bind_null(prepared, place);
     }
@@ -74,8 +77,29 @@ static status read_row(json_object *row, const database *db, sqlite3_stmt *prepa
     return STATUS_OK;
 }
 
-/* `rows` is NULL if nobody wants them. */
-static status run(json_object *rows, database *db, sql statement, error *err)
+typedef struct row_taker {
+    json_object *rows; /* or else */
+    sql_visitor visit; /* or neither */
+    void *context;
+} row_taker;
+
+static status visit_row(const row_taker *taker, sqlite3_stmt *prepared, error *err)
+{
+    sql_value cells[SQL_MAX_VISITED_COLUMNS];
+
+    ASSERT(sqlite3_column_count(prepared) <= SQL_MAX_VISITED_COLUMNS);
+    for (int column = 0; column < sqlite3_column_count(prepared); column++) {
+        if (sqlite3_column_type(prepared, column) == SQLITE_INTEGER) {
+            cells[column] = sql_integer(sqlite3_column_int64(prepared, column));
+            continue;
+        }
+        cells[column] = sql_bytes((slice){sqlite3_column_blob(prepared, column), 0});
+        cells[column].text.length = (size_t)sqlite3_column_bytes(prepared, column);
+    }
+    return taker->visit(taker->context, cells, err);
+}
+
+static status run(row_taker taker, database *db, sql statement, error *err)
 {
     sqlite3_stmt *prepared = NULL;
     int code = sqlite3_prepare_v2(db->connection, statement.text, -1, &prepared, NULL);
@@ -84,8 +108,10 @@ static status run(json_object *rows, database *db, sql statement, error *err)
     for (size_t i = 0; code == SQLITE_OK && i < statement.value_count; i++)
         code = bind(prepared, (int)i + 1, statement.values[i]);
     while (result == STATUS_OK && (code == SQLITE_OK || code == SQLITE_ROW)) {
-        if ((code = sqlite3_step(prepared)) == SQLITE_ROW && rows != NULL)
-            result = read_row(json_append_object(rows), db, prepared, err);
+        if ((code = sqlite3_step(prepared)) == SQLITE_ROW && taker.rows != NULL)
+            result = read_row(json_append_object(taker.rows), db, prepared, err);
+        else if (code == SQLITE_ROW && taker.visit != NULL)
+            result = visit_row(&taker, prepared, err);
     }
     if (result == STATUS_OK && code != SQLITE_DONE)
         result = failure(db, err);
@@ -95,14 +121,14 @@ static status run(json_object *rows, database *db, sql statement, error *err)
 
 status database_execute(database *db, sql statement, error *err)
 {
-    return run(NULL, db, statement, err);
+    return run((row_taker){0}, db, statement, err);
 }
 
 status database_select(json_object **rows, database *db, sql statement, error *err)
 {
     *rows = json_object_new_array();
 
-    status result = run(*rows, db, statement, err);
+    status result = run((row_taker){.rows = *rows}, db, statement, err);
 
     if (result != STATUS_OK) {
         json_object_put(*rows);
@@ -119,6 +145,21 @@ status database_select_one(json_object **row, database *db, sql statement, error
     *row = json_length(rows) > 0 ? json_object_get(json_object_array_get_idx(rows, 0)) : NULL;
     json_object_put(rows);
     return result;
+}
+
+status database_visit(database *db, sql statement, sql_visitor visit, void *context, error *err)
+{
+    return run((row_taker){NULL, visit, context}, db, statement, err);
+}
+
+status database_begin_reading(database *db, error *err)
+{
+    return run_script(db, "SAVEPOINT reading", err);
+}
+
+void database_end_reading(database *db)
+{
+    sqlite3_exec(db->connection, "RELEASE reading", NULL, NULL, NULL);
 }
 
 status database_begin(database *db, error *err)
@@ -193,8 +234,10 @@ static status prepare(database *db, const char *folder, const char *const *migra
     while (migrations[newest] != NULL)
         newest++;
     sqlite3_busy_timeout(db->connection, BUSY_MILLISECONDS);
-    if ((result = run_script(db, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON", err)) !=
-            STATUS_OK ||
+    if ((result = run_script(db,
+                             "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                             "PRAGMA journal_size_limit = 16777216",
+                             err)) != STATUS_OK ||
         (result = read_version(&version, db, newest, err)) != STATUS_OK || version == newest)
         return result;
 

@@ -9,7 +9,7 @@ typedef struct database database;
 
 /* Values only ever reach SQL as bound parameters. */
 typedef struct sql_value {
-    enum { SQL_NULL, SQL_INTEGER, SQL_TEXT } kind;
+    enum { SQL_NULL, SQL_INTEGER, SQL_TEXT, SQL_BYTES } kind;
     int64_t integer;
     slice text;
 } sql_value;
@@ -32,6 +32,11 @@ static inline sql_value sql_integer(int64_t value)
 static inline sql_value sql_slice(slice text)
 {
     return (sql_value){.kind = SQL_TEXT, .text = text};
+}
+
+static inline sql_value sql_bytes(slice bytes)
+{
+    return (sql_value){.kind = SQL_BYTES, .text = bytes};
 }
 
 /* NULL binds as NULL. */
@@ -63,6 +68,16 @@ status database_select(json_object **rows, database *db, sql statement, error *e
 
 /* The first row alone, or NULL if there is none. */
 status database_select_one(json_object **row, database *db, sql statement, error *err);
+
+enum { SQL_MAX_VISITED_COLUMNS = 8 };
+
+/* Hands over each row's integers and bytes, which last until the visitor returns. */
+typedef status (*sql_visitor)(void *context, const sql_value *cells, error *err);
+status database_visit(database *db, sql statement, sql_visitor visit, void *context, error *err);
+
+/* Between these two, all reads see one moment. They may be within a transaction. */
+status database_begin_reading(database *db, error *err);
+void database_end_reading(database *db);
 
 /* Takes the write lock at once, so that what the transaction reads stays true. */
 status database_begin(database *db, error *err);

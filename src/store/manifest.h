@@ -11,6 +11,7 @@ enum { MANIFEST_LIVE = 0 };
 typedef struct manifest_source {
     slice name; /* with a terminator */
     file_name snapshot;
+    int64_t floor; /* live changes up to this position are overruled */
 } manifest_source;
 
 /* In byte order of name. */
@@ -29,6 +30,9 @@ typedef struct manifest {
     file_name generation; /* the index file that lists the rest */
     manifest_sources sources;
     manifest_sources supplements; /* already joined into the sources' snapshots */
+    manifest_sources removed;     /* only their names and floors */
+    int64_t folded_at; /* the log's position that the generation and these files are at */
+    VECTOR(file_name) change_files; /* newest first */
     arena strings;
 } manifest;
 
@@ -46,14 +50,34 @@ bool manifest_find(size_t *out, const manifest *self, slice source);
 /* Of a source or a supplement. NULL if the release has neither by that name. */
 const file_name *manifest_snapshot(const manifest *self, slice source);
 
-/* Adds the source, or gives it another snapshot. */
-void manifest_set(manifest *self, slice source, file_name snapshot, bool is_supplement);
+/* Live changes to the source count if they are later than this. */
+int64_t manifest_floor(const manifest *self, slice source);
+
+/* When the source was last removed, or zero. */
+int64_t manifest_removed_at(const manifest *self, slice source);
+
+/* Adds the source, or gives it another snapshot. Its floor is when its feed was read. */
+void manifest_set(manifest *self, manifest_source source, bool is_supplement);
+
+/* Also overrules its live changes so far, whether or not it has a snapshot. */
 void manifest_remove(manifest *self, slice source);
 
+/* Gives an edited manifest the live changes of the one that it follows, whatever the edit did.
+ * Those to a sample shop go with it. */
+void manifest_keep_changes(manifest *self, const manifest *base);
+
+/* Whether both give the source the same snapshot, or none, and the same floor. */
+bool manifest_source_equals(const manifest *left, const manifest *right, slice source);
+
+/* Of their snapshots and floors. */
 bool manifest_sources_equal(const manifest_sources *left, const manifest_sources *right);
 
 /* Within a transaction. STATUS_CONFLICT: its number is taken. */
 status manifest_insert(catalog *target, const manifest *self, const string_table *index_files,
+                       error *err);
+
+/* Likewise. Gives a stored release the generation and the change files of this one. */
+status manifest_update(catalog *target, const manifest *self, const string_table *index_files,
                        error *err);
 
 #endif

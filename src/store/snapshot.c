@@ -127,6 +127,16 @@ size_t snapshot_spare_count(const snapshot *file)
     return file->entry_count - file->ids.count;
 }
 
+size_t snapshot_bytes(const snapshot *file)
+{
+    return file->file.length;
+}
+
+bool snapshot_notes_are_intact(const snapshot *file)
+{
+    return container_section_is_intact(&file->file, SNAPSHOT_NOTES);
+}
+
 bool snapshot_find(uint32_t *out, const snapshot *file, slice id)
 {
     return dictionary_find(out, &file->ids, id);

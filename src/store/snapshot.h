@@ -32,12 +32,16 @@ void snapshot_close(snapshot *file);
 /* What these return is borrowed until the snapshot is closed. */
 const snapshot_labels *snapshot_labels_of(const snapshot *file);
 size_t snapshot_count(const snapshot *file);
+size_t snapshot_bytes(const snapshot *file);
 const snapshot_entry *snapshot_entries(const snapshot *file);
 slice snapshot_id(const snapshot *file, uint32_t entry);
 
 /* Records that make no offer, kept for when the rules change. They have no ids, and their entries
  * follow the others'. */
 size_t snapshot_spare_count(const snapshot *file);
+
+/* Reads them whole, to compare them with their checksum. */
+bool snapshot_notes_are_intact(const snapshot *file);
 
 bool snapshot_find(uint32_t *out, const snapshot *file, slice id);
 

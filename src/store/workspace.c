@@ -48,6 +48,17 @@ void workspace_close(workspace *self)
     self->folder = NULL;
 }
 
+char *workspace_find(const workspace *self, const catalog *target, file_name name)
+{
+    char *path =
+        self != NULL && self->folder != NULL ? path_in(self->folder, slice_of(name.text)) : NULL;
+
+    if (path != NULL && files_exist(path))
+        return path;
+    free(path);
+    return path_in(target->snapshots_folder, slice_of(name.text));
+}
+
 status workspace_move_in(const workspace *self, const catalog *target, error *err)
 {
     string_table names = {0};
@@ -56,6 +67,7 @@ status workspace_move_in(const workspace *self, const catalog *target, error *er
     for (size_t i = 0; result == STATUS_OK && i < string_table_count(&names); i++) {
         slice name = string_table_get(&names, i);
         bool is_snapshot = slice_ends_with(name, SLICE(SNAPSHOT_ENDING)) ||
+                           slice_ends_with(name, SLICE(CHANGES_ENDING)) ||
                            slice_ends_with(name, SLICE(FIXED_LIST_ENDING));
         char *from = path_in(self->folder, name);
         char *to = path_in(is_snapshot ? target->snapshots_folder : target->index_folder, name);
@@ -105,7 +117,9 @@ status catalog_sweep(catalog *target, error *err)
         result = remove_unlisted(
             target, target->snapshots_folder,
             SQL("SELECT file FROM snapshots UNION ALL SELECT fixed_file FROM pricing_versions"
-                " WHERE number >= (SELECT max(number) - 1 FROM pricing_versions)"),
+                " WHERE number >= (SELECT max(number) - 1 FROM pricing_versions)"
+                " UNION ALL SELECT value FROM json_each((SELECT change_files FROM releases"
+                "  ORDER BY number DESC LIMIT 1))"),
             err);
     if (result == STATUS_OK)
         result =

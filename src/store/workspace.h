@@ -7,6 +7,7 @@
 
 /* Files with these endings are truth, and are kept apart from the index. */
 #define SNAPSHOT_ENDING ".snapshot"
+#define CHANGES_ENDING ".changes"
 #define FIXED_LIST_ENDING ".prices"
 
 /* Starts as {0}. */
@@ -19,6 +20,10 @@ status workspace_open(workspace *out, const catalog *target, error *err);
 
 /* Removes the folder and whatever is left in it. */
 void workspace_close(workspace *self);
+
+/* Of a snapshot or a change file: in the workspace if it is open and has the file, else in the
+ * catalog. `self` may be NULL. The caller frees the result. */
+char *workspace_find(const workspace *self, const catalog *target, file_name name);
 
 /* Moves the files, which are synced, to the catalog's snapshots and index, durably.
  * The caller holds the commit lock. */

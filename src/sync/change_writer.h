@@ -7,8 +7,6 @@
 #include "search/service.h"
 #include "search/view.h"
 
-#define VERSION_NONE INT64_MIN
-
 typedef enum change_kind {
     CHANGE_PUT,
     CHANGE_PATCH, /* of quick fields */
@@ -71,5 +69,9 @@ status change_writers_commit(change_writers *self, slice catalog_name, change_ba
 /* With all that any process has committed. The caller releases *out. STATUS_NOT_FOUND: the catalog
  * has no release. view_walk and view_read_offer give its offers. */
 status change_writers_view(view **out, change_writers *self, slice catalog_name, error *err);
+
+/* This process's "commits", "changes" and "merges", the catalog's "unmerged" changes, and a
+ * "merge_error". It is empty until the process has written. The caller puts it. */
+json_object *change_writers_report(change_writers *self, slice catalog_name);
 
 #endif

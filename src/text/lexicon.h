@@ -32,9 +32,11 @@ typedef struct lexicon {
     size_t node_count;
 } lexicon;
 
+enum { LEXICON_MOST_PARTS = 4 };
+
 /* Those of several parts of a catalog. A word may be in more than one. */
 typedef struct lexicon_list {
-    const lexicon *items[2];
+    const lexicon *items[LEXICON_MOST_PARTS];
     size_t count;
 } lexicon_list;
 

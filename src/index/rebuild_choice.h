@@ -1,0 +1,11 @@
+/* When old segments are built again. Deleted offers and split products both slow searches, and so
+ * does each segment, but in small numbers none of them is worth the work. */
+#ifndef AISLE_INDEX_REBUILD_CHOICE_H
+#define AISLE_INDEX_REBUILD_CHOICE_H
+
+#include "index/generation.h"
+
+/* One for each part. The caller frees the result. */
+bool *rebuild_choose(const generation *index);
+
+#endif

@@ -1,0 +1,236 @@
+#include "sync/catalog_writer.h"
+
+#include "base/clock.h"
+#include "release/first_release.h"
+#include "search/reading.h"
+#include "sync/change_group.h"
+#include "sync/change_merger.h"
+
+/* A commit takes no more batches once it has so many changes, as the first of them waits for all.
+ */
+enum { ENOUGH_CHANGES = 50000 };
+
+typedef struct waiting_batch {
+    change_batch *batch;
+    error *err;
+    status result;
+    bool is_done;
+    struct waiting_batch *next;
+} waiting_batch;
+
+struct catalog_writer {
+    search_service *service;
+    const char *data_folder;
+    catalog *store;         /* only the thread that commits uses its database */
+    served_catalog *served; /* this and the next are NULL until there is a release */
+    _Atomic(change_merger *) merger;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t finished;
+    waiting_batch *first;
+    waiting_batch **end;
+    bool is_committing;
+    int64_t commits;
+    int64_t changes;
+};
+
+status catalog_writer_open(catalog_writer **out, search_service *service, const char *data_folder,
+                           slice name, error *err)
+{
+    catalog *store;
+    status result = catalog_open(&store, data_folder, name, CATALOG_CREATE, err);
+
+    *out = NULL;
+    if (result != STATUS_OK)
+        return result;
+    *out = NEW(catalog_writer);
+    **out = (catalog_writer){service, data_folder, store, .end = &(*out)->first};
+    pthread_mutex_init(&(*out)->lock, NULL);
+    pthread_cond_init(&(*out)->finished, NULL);
+    return STATUS_OK;
+}
+
+void catalog_writer_close(catalog_writer *self)
+{
+    change_merger_stop(self->merger);
+    catalog_close(self->store);
+    pthread_cond_destroy(&self->finished);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
+
+const char *catalog_writer_name(const catalog_writer *self)
+{
+    return self->store->name;
+}
+
+static currency first_currency(const change_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->changes[i].kind == CHANGE_PUT &&
+            batch->changes[i].item->currency != CURRENCY_NONE)
+            return batch->changes[i].item->currency;
+    }
+    return CURRENCY_NONE;
+}
+
+static bool has_puts(const change_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->changes[i].kind == CHANGE_PUT)
+            return true;
+    }
+    return false;
+}
+
+static status record_all(catalog_writer *self, const waiting_batch *group, error *err)
+{
+    status result = STATUS_OK;
+
+    for (; result == STATUS_OK && group != NULL; group = group->next) {
+        if (group->batch->record != NULL)
+            result = group->batch->record(self->store->db, group->batch->context, err);
+    }
+    return result;
+}
+
+/* A catalog that has no release has nothing to change, but a checkpoint may still be due. */
+static status commit_to_nothing(catalog_writer *self, const waiting_batch *alone, error *err)
+{
+    status result = database_begin(self->store->db, err);
+
+    for (size_t i = 0; i < alone->batch->count; i++) {
+        change *asked = &alone->batch->changes[i];
+
+        asked->outcome = asked->kind == CHANGE_DELETE ? CHANGE_UNCHANGED : CHANGE_NOT_FOUND;
+    }
+    return result == STATUS_OK ? database_end(self->store->db, record_all(self, alone, err), err)
+                               : result;
+}
+
+/* STATUS_OK with no merger: the catalog has no release, and the batch gives no cause for one. */
+static status start_serving(catalog_writer *self, const change_batch *batch, error *err)
+{
+    change_merger *merger = NULL;
+    int64_t release;
+    status result = manifest_live_release(&release, self->store, err);
+
+    if (result == STATUS_OK && release == 0 &&
+        (result = first_release_make(self->store, first_currency(batch), err)) == STATUS_INVALID &&
+        !has_puts(batch))
+        return STATUS_OK;
+    if (result == STATUS_OK &&
+        (result = search_service_catalog(&self->served, self->service, slice_of(self->store->name),
+                                         err)) == STATUS_OK)
+        result = change_merger_start(&merger, self->served, self->data_folder, err);
+    self->merger = merger;
+    return result;
+}
+
+/* The transaction keeps every other process from committing, so the live view is the latest. */
+static status write_group(catalog_writer *self, const waiting_batch *group, error *err)
+{
+    status result = served_catalog_refresh(self->served, clock_now(), err);
+    view *before = served_catalog_live(self->served);
+    change_group *changes = change_group_new(before);
+
+    for (const waiting_batch *next = group; result == STATUS_OK && next != NULL; next = next->next)
+        result = change_group_add(changes, next->batch, err);
+    if (result == STATUS_OK &&
+        (result = change_group_append(changes, self->store->db, err)) == STATUS_OK)
+        result = record_all(self, group, err);
+    change_group_free(changes);
+    view_release(before);
+    return result;
+}
+
+static status commit_group(catalog_writer *self, const waiting_batch *group, error *err)
+{
+    status result = self->merger == NULL ? start_serving(self, group->batch, err) : STATUS_OK;
+
+    if (result != STATUS_OK)
+        return result;
+    if (self->merger == NULL)
+        return commit_to_nothing(self, group, err);
+    change_merger_wait(self->merger);
+    if ((result = database_begin(self->store->db, err)) != STATUS_OK ||
+        (result = database_end(self->store->db, write_group(self, group, err), err)) != STATUS_OK)
+        return result;
+    change_merger_note_commit(self->merger);
+    if ((result = served_catalog_refresh(self->served, clock_now(), err)) != STATUS_OK)
+        error_prefix(err, "the changes are stored, but cannot be served: ");
+    return result;
+}
+
+/* Before the first release, one batch's failure is not to be the others'. */
+static waiting_batch *take_group(catalog_writer *self)
+{
+    waiting_batch *group = self->first;
+    waiting_batch *last = group;
+
+    for (size_t count = last->batch->count;
+         self->merger != NULL && last->next != NULL && count < ENOUGH_CHANGES;
+         count += last->batch->count)
+        last = last->next;
+    self->first = last->next;
+    last->next = NULL;
+    if (self->first == NULL)
+        self->end = &self->first;
+    return group;
+}
+
+/* Called with the lock, which it lets go of meanwhile. */
+static void commit_next(catalog_writer *self)
+{
+    waiting_batch *group = take_group(self);
+    error err = {0};
+
+    self->is_committing = true;
+    pthread_mutex_unlock(&self->lock);
+
+    status result = commit_group(self, group, &err);
+
+    pthread_mutex_lock(&self->lock);
+    self->is_committing = false;
+    self->commits += result == STATUS_OK;
+    for (; group != NULL; group = group->next) {
+        group->result = result;
+        group->is_done = true;
+        if (result == STATUS_OK)
+            self->changes += (int64_t)group->batch->count;
+        else
+            *group->err = err;
+    }
+    pthread_cond_broadcast(&self->finished);
+}
+
+status catalog_writer_commit(catalog_writer *self, change_batch *batch, error *err)
+{
+    waiting_batch own = {.batch = batch, .err = err};
+
+    pthread_mutex_lock(&self->lock);
+    *self->end = &own;
+    self->end = &own.next;
+    while (!own.is_done) {
+        if (self->is_committing)
+            pthread_cond_wait(&self->finished, &self->lock);
+        else
+            commit_next(self);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return own.result;
+}
+
+json_object *catalog_writer_report(catalog_writer *self)
+{
+    json_object *report = json_object_new_object();
+    change_merger *merger = self->merger;
+
+    pthread_mutex_lock(&self->lock);
+    json_set_integer(report, "commits", self->commits);
+    json_set_integer(report, "changes", self->changes);
+    pthread_mutex_unlock(&self->lock);
+    if (merger != NULL)
+        change_merger_report(report, merger);
+    return report;
+}

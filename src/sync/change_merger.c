@@ -1,0 +1,208 @@
+#include "sync/change_merger.h"
+
+#include "base/clock.h"
+#include "index/embedded.h"
+#include "release/catalog_config.h"
+#include "release/fold.h"
+
+/* Changes are weighed in offers that a restart would have to index. */
+enum {
+    LEAST_MERGE_AFTER = 20000,
+    MERGE_AFTER_ONE_IN = 50, /* of the catalog's offers, since a fold also reads every product */
+    PATCHES_PER_OFFER = 10,
+    BYTES_PER_OFFER = 4 * KIB,
+    IDLE_ONE_IN = 20, /* so much is enough once the writers pause */
+    MOST_BEHIND = 4,
+};
+
+enum { TICK_MS = 50, IDLE_MS = 2000, RETRY_MS = 5000, MICROSECONDS_PER_MS = 1000 };
+
+struct change_merger {
+    served_catalog *served;
+    catalog *store;
+    pthread_t thread;
+    _Atomic int64_t written_at;
+    _Atomic uint64_t merge_after;
+    int64_t retry_at;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    bool is_stopping;
+    bool is_folding;
+    int64_t merges;
+    error trouble;
+};
+
+static uint64_t weight_of(const view *live)
+{
+    change_counts counts = change_tail_counts(live->offers->tail);
+    const generation *index = embedded_generation(live->engine);
+    uint64_t in_deltas = 0;
+
+    for (size_t i = 0; i < index->count; i++)
+        in_deltas += part_is_delta(&index->parts[i]) ? index->parts[i].live_count : 0;
+
+    uint64_t weight = MAXIMUM(counts.replacements, in_deltas) +
+                      (counts.patches + PATCHES_PER_OFFER - 1) / PATCHES_PER_OFFER;
+
+    return MAXIMUM(weight, counts.bytes / BYTES_PER_OFFER);
+}
+
+static uint64_t live_weight(change_merger *self)
+{
+    view *live = served_catalog_live(self->served);
+    uint64_t weight = weight_of(live);
+
+    view_release(live);
+    return weight;
+}
+
+static status read_threshold(change_merger *self, error *err)
+{
+    view *live = served_catalog_live(self->served);
+    catalog_config config;
+    arena pool = {0};
+    status result = catalog_config_read(&config, self->store, &pool, err);
+
+    self->merge_after =
+        config.merge_after > 0
+            ? (uint64_t)config.merge_after
+            : MAXIMUM(live->engine->offer_count / MERGE_AFTER_ONE_IN, LEAST_MERGE_AFTER);
+    arena_free(&pool);
+    view_release(live);
+    return result;
+}
+
+static bool is_due(change_merger *self)
+{
+    int64_t now = clock_microseconds();
+    uint64_t weight = live_weight(self);
+    error ignored;
+
+    if (weight == 0 || now < self->retry_at || read_threshold(self, &ignored) != STATUS_OK)
+        return false;
+    return weight >= self->merge_after || (now - self->written_at > IDLE_MS * MICROSECONDS_PER_MS &&
+                                           weight >= self->merge_after / IDLE_ONE_IN);
+}
+
+static void fold(change_merger *self)
+{
+    error err;
+
+    pthread_mutex_lock(&self->lock);
+    self->is_folding = true;
+    pthread_mutex_unlock(&self->lock);
+
+    status result = fold_run(self->store, &err);
+
+    if (result == STATUS_OK)
+        result = served_catalog_refresh(self->served, clock_now(), &err);
+    pthread_mutex_lock(&self->lock);
+    self->is_folding = false;
+    if (result == STATUS_OK) {
+        self->merges++;
+        self->trouble.message[0] = '\0';
+    } else if (result != STATUS_CONFLICT) {
+        self->trouble = err;
+        self->retry_at = clock_microseconds() + RETRY_MS * MICROSECONDS_PER_MS;
+    }
+    pthread_cond_broadcast(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+}
+
+/* False once it is to stop. */
+static bool pause_a_tick(change_merger *self)
+{
+    int64_t end = clock_microseconds() + TICK_MS * MICROSECONDS_PER_MS;
+    const struct timespec until = {end / MICROSECONDS_PER_SECOND,
+                                   end % MICROSECONDS_PER_SECOND * 1000};
+
+    pthread_mutex_lock(&self->lock);
+    if (!self->is_stopping)
+        (void)pthread_cond_clockwait(&self->changed, &self->lock, CLOCK_MONOTONIC, &until);
+
+    bool goes_on = !self->is_stopping;
+
+    pthread_mutex_unlock(&self->lock);
+    return goes_on;
+}
+
+static void *run(void *context)
+{
+    change_merger *self = context;
+
+    for (bool goes_on = true; goes_on;) {
+        goes_on = pause_a_tick(self);
+        if (is_due(self))
+            fold(self);
+    }
+    return NULL;
+}
+
+static void free_merger(change_merger *self)
+{
+    pthread_cond_destroy(&self->changed);
+    pthread_mutex_destroy(&self->lock);
+    catalog_close(self->store);
+    free(self);
+}
+
+status change_merger_start(change_merger **out, served_catalog *served, const char *data_folder,
+                           error *err)
+{
+    change_merger *self = NEW(change_merger);
+    status result = catalog_open(&self->store, data_folder, slice_of(served->store->name),
+                                 CATALOG_EXISTING, err);
+
+    self->served = served;
+    self->written_at = clock_microseconds();
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->changed, NULL);
+    if (result == STATUS_OK && (result = read_threshold(self, err)) == STATUS_OK &&
+        pthread_create(&self->thread, NULL, run, self) != 0)
+        result = error_set(err, STATUS_SYSTEM, "cannot start a thread to merge live changes");
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        free_merger(self);
+    return result;
+}
+
+void change_merger_stop(change_merger *self)
+{
+    if (self == NULL)
+        return;
+    pthread_mutex_lock(&self->lock);
+    self->is_stopping = true;
+    pthread_cond_broadcast(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+    pthread_join(self->thread, NULL);
+    free_merger(self);
+}
+
+void change_merger_note_commit(change_merger *self)
+{
+    self->written_at = clock_microseconds();
+}
+
+void change_merger_wait(change_merger *self)
+{
+    pthread_mutex_lock(&self->lock);
+    while (self->is_folding &&
+           live_weight(self) > MOST_BEHIND * MAXIMUM(self->merge_after, LEAST_MERGE_AFTER))
+        pthread_cond_wait(&self->changed, &self->lock);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void change_merger_report(json_object *out, change_merger *self)
+{
+    view *live = served_catalog_live(self->served);
+    change_counts counts = change_tail_counts(live->offers->tail);
+
+    json_set_integer(out, "unmerged", (int64_t)(counts.replacements + counts.patches));
+    view_release(live);
+    pthread_mutex_lock(&self->lock);
+    json_set_integer(out, "merges", self->merges);
+    json_set_string(out, "merge_error",
+                    self->trouble.message[0] != '\0' ? self->trouble.message : NULL);
+    pthread_mutex_unlock(&self->lock);
+}
