@@ -15,6 +15,7 @@ import opensearch_node
 import pricing
 import resources
 import shoppers_typing
+import writes
 from generated_feed import COLUMNS, write_feed
 from race import Race
 from servers import BenchError, Json, say
@@ -51,7 +52,10 @@ def parse_arguments() -> argparse.Namespace:
     race.add_argument("--only", choices=("aisle", "opensearch"), help="run just one side")
     prices = names.add_parser("pricing", parents=[common], help="20 channels and 1,000 rules")
     prices.add_argument("--only", choices=("aisle",), help="leave out OpenSearch")
-    for with_peer in (race, prices):
+    live = names.add_parser("writes", parents=[common], help="patches, and search during writes")
+    live.add_argument("--seconds", type=positive, default=5, help="for each turn; default: 5")
+    live.add_argument("--only", choices=("aisle",), help="leave out OpenSearch")
+    for with_peer in (race, prices, live):
         with_peer.add_argument(
             "--opensearch",
             type=Path,
@@ -93,6 +97,8 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
         feed = choose_feed(arguments, scratch)
         return pricing.measure(BINARY, feed, scratch, arguments.seed, prefix)
     race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+    if arguments.name == "writes":
+        return writes.measure(BINARY, race, prefix)
     return race.run(BINARY if arguments.only != "opensearch" else None, prefix)
 
 

@@ -194,9 +194,10 @@ static void remove_from(manifest_sources *list, slice source)
 {
     size_t at;
 
-    if (find_in(&at, list, source))
-        memmove(list->items + at, list->items + at + 1,
-                (--list->count - at) * sizeof(manifest_source));
+    if (!find_in(&at, list, source))
+        return;
+    for (list->count--; at < list->count; at++)
+        list->items[at] = list->items[at + 1];
 }
 
 int64_t manifest_removed_at(const manifest *self, slice source)
