@@ -72,6 +72,7 @@ extern const command evaluate_command;
 extern const command export_command;
 extern const command status_command;
 extern const command reindex_command;
+extern const command reconcile_command;
 extern const command apply_command;
 extern const command config_command;
 extern const command prices_command;

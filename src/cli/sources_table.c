@@ -1,5 +1,6 @@
 #include "cli/sources_table.h"
 
+#include "cli/drift_page.h"
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
@@ -21,6 +22,7 @@ static void write_followed(buffer *out, json_object *followed)
     for (size_t i = 0; i < json_length(followed); i++) {
         json_object *source = json_object_array_get_idx(followed, i);
 
+        drift_write_last(out, json_member(source, "reconciliation"));
         if (json_member(source, "last_error") == NULL)
             continue;
         buffer_printf(out, "\n%s last failed at %s: ", json_member_string(source, "source"),

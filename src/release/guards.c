@@ -118,6 +118,34 @@ static void check_prices(json_object *reasons, const guard_facts *facts, buffer 
     free(example);
 }
 
+static void check_counts(json_object *reasons, const guard_facts *facts, guard_counts counts,
+                         const char *high_name)
+{
+    buffer what = {0};
+
+    if (counts.after == 0)
+        return;
+    buffer_printf(&what, "fewer offers than %s (%" PRId64 ", down from %" PRId64 ")", high_name,
+                  counts.after, counts.high);
+    check_share(reasons, facts,
+                (share){"max_drop", DEFAULT_MAX_DROP, counts.high - counts.after, counts.high},
+                &what, "");
+    buffer_printf(&what, "of the live offers are gone (%" PRId64 " of %" PRId64 ")", counts.removed,
+                  counts.before);
+    check_share(reasons, facts, (share){"max_removed", ALL, counts.removed, counts.before}, &what,
+                "");
+    buffer_free(&what);
+}
+
+void guards_check_removal(json_object *reasons, json_object *settings, guard_counts counts)
+{
+    if (counts.after == 0 && !json_object_get_boolean(json_member(settings, "allow_empty")))
+        guards_add_reason(reasons, "allow_empty", "the query gives no offers");
+    check_counts(reasons, &(guard_facts){.settings = settings}, counts, "before");
+    if (json_object_get_boolean(json_member(settings, "always_hold")))
+        guards_add_reason(reasons, "always_hold", "this source is always held");
+}
+
 void guards_check(json_object *reasons, const guard_facts *facts)
 {
     int64_t offers = json_member_integer(facts->staged, "offers");
@@ -133,16 +161,10 @@ void guards_check(json_object *reasons, const guard_facts *facts)
     if (offers == 0 && !json_object_get_boolean(json_member(facts->settings, "allow_empty")))
         guards_add_reason(reasons, "allow_empty",
                           rows > 0 ? "no row of the feed is an offer" : "the feed is empty");
-    if (offers > 0) {
-        buffer_printf(&what,
-                      "fewer offers than the %d-day high (%" PRId64 ", down from %" PRId64 ")",
-                      GUARD_HIGH_DAYS, offers, high);
-        check_share(reasons, facts, (share){"max_drop", DEFAULT_MAX_DROP, high - offers, high},
-                    &what, "");
-        buffer_printf(&what, "of the live offers are gone (%" PRId64 " of %" PRId64 ")", removed,
-                      before);
-        check_share(reasons, facts, (share){"max_removed", ALL, removed, before}, &what, "");
-    }
+    buffer_printf(&what, "the %d-day high", GUARD_HIGH_DAYS);
+    check_counts(reasons, facts, (guard_counts){before, high, offers, removed},
+                 buffer_string(&what));
+    buffer_clear(&what);
     buffer_printf(&what, "of rows were rejected (%" PRId64 " of %" PRId64 ")", rejected, rows);
     check_share(reasons, facts, (share){"max_rejected", DEFAULT_MAX_REJECTED, rejected, rows},
                 &what, "");

@@ -19,6 +19,16 @@ typedef struct guard_facts {
 /* Appends {"guard", "message"} to `reasons` for each guard that the import trips. */
 void guards_check(json_object *reasons, const guard_facts *facts);
 
+typedef struct guard_counts {
+    int64_t before;
+    int64_t high;
+    int64_t after;
+    int64_t removed;
+} guard_counts;
+
+/* The same for offers that a live source's database no longer has. */
+void guards_check_removal(json_object *reasons, json_object *settings, guard_counts counts);
+
 void guards_add_reason(json_object *reasons, const char *guard, const char *message);
 
 #endif

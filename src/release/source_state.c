@@ -117,7 +117,7 @@ status source_retire(catalog *target, const char *name, error *err)
 {
     const sql steps[] = {
         SQL_WITH("UPDATE sources SET is_retired = 1, error = NULL, refused = NULL,"
-                 " letters_dropped = 0 WHERE name = ?",
+                 " letters_dropped = 0, reconciliation = NULL, loaded = NULL WHERE name = ?",
                  sql_string(name)),
         SQL_WITH("DELETE FROM holds WHERE source = ?", sql_string(name)),
         SQL_WITH("DELETE FROM offer_counts WHERE source = ?", sql_string(name)),

@@ -30,6 +30,18 @@ slice snapshot_public_id(json_object *file)
     return (slice){name.data, strcspn(name.data, ".")};
 }
 
+static void describe_reconciliation(json_object *out, json_object *report)
+{
+    const char *verdict = json_member_string(report, "status");
+
+    json_object_object_add(out, "reconciliation", json_object_get(report));
+    if (verdict == NULL || slice_is(slice_of(verdict), "in_step") ||
+        slice_is(slice_of(verdict), "repaired"))
+        return;
+    json_set_string(out, "status", verdict);
+    json_set_string(out, "error", json_member_string(report, "error"));
+}
+
 static void describe_following(json_object *out, json_object *state, const catalog *target)
 {
     live_state following;
@@ -41,6 +53,7 @@ static void describe_following(json_object *out, json_object *state, const catal
     json_set_integer(out, "dead_letters_dropped", json_member_integer(state, "letters_dropped"));
     if (following.phase == LIVE_FOLLOWING)
         json_set_string(out, "status", "live");
+    describe_reconciliation(out, json_member(state, "reconciliation"));
     if (following.phase == LIVE_RETRYING) {
         json_set_string(out, "status", "failed");
         json_set_string(out, "error", following.failure);

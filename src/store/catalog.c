@@ -37,6 +37,9 @@ static const char *const catalog_migrations[] = {
     "  tried TEXT,"           /* an assembly that its live snapshot was not released with */
     "  has_changes INTEGER NOT NULL DEFAULT 0," /* live ones, which its removal has to overrule */
     "  letters_dropped INTEGER NOT NULL DEFAULT 0," /* dead ones, past the limit */
+    "  reconciliation JSON_TEXT,"                   /* the last one's report */
+    "  reconciled_at INTEGER,"
+    "  loaded TEXT,"   /* the last load from its database that was completed */
     "  refused TEXT);" /* the digest of the snapshot that was last rejected or rolled back */
     "CREATE TABLE snapshots ("
     "  file TEXT PRIMARY KEY,"

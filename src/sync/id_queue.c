@@ -81,14 +81,14 @@ static bool is_full(const id_queue *queue)
            live_run_batch_size(queue->run);
 }
 
-static status gather(follower *self, bool is_busy, error *err)
+static status gather(follower *self, error *err)
 {
     id_queue *queue = self->queue;
     size_t size = live_run_batch_size(queue->run);
-    status result = self->kind->take(queue, size, is_busy ? 0 : POLL_MS, err);
+    status result = self->kind->take(queue, size, POLL_MS, err);
     int64_t due = clock_microseconds() + live_run_batch_wait(queue->run) * MICROSECONDS_PER_MS;
 
-    while (result == STATUS_OK && !is_busy && queue->message_count > 0 && !is_full(queue) &&
+    while (result == STATUS_OK && queue->message_count > 0 && !is_full(queue) &&
            !live_run_is_stopping(queue->run)) {
         int64_t left = (due - clock_microseconds()) / MICROSECONDS_PER_MS;
 
@@ -121,15 +121,14 @@ static status report(follower *self, bool is_behind, error *err)
 static status take_turn(follower *self, error *err)
 {
     id_queue *queue = self->queue;
-    bool is_busy;
-    status result = row_store_tend(&is_busy, self->store, err);
+    status result = row_store_tend(self->store, err);
 
     if (result != STATUS_OK)
         return result;
-    if ((result = gather(self, is_busy, err)) != STATUS_OK)
+    if ((result = gather(self, err)) != STATUS_OK)
         return make_up_for_losses(self, result, err);
 
-    bool is_behind = is_busy || is_full(queue);
+    bool is_behind = is_full(queue);
 
     if (queue->message_count > 0 && (result = refresh(self, err)) == STATUS_OK)
         result = self->kind->acknowledge(queue, err);

@@ -83,6 +83,7 @@ status live_run_open(live_run **out, const live_options *options, error *err)
                                  CATALOG_EXISTING, err);
 
     run->source = memory_copy_string(options->source);
+    run->data_folder = memory_copy_string(address->data_folder);
     run->signals = options->signals != NULL ? options->signals : &run->own_signals;
     run->writers = options->writers;
     if (result == STATUS_OK)
@@ -96,6 +97,26 @@ status live_run_open(live_run **out, const live_options *options, error *err)
     if (result != STATUS_OK)
         live_run_close(run);
     return result;
+}
+
+status live_run_open_twin(live_run **out, const live_run *run, error *err)
+{
+    const live_options options = {{run->data_folder, run->target->name},
+                                  run->source,
+                                  .writers = run->writers,
+                                  .signals = run->signals};
+
+    return live_run_open(out, &options, err);
+}
+
+void live_run_abandon(live_run *run)
+{
+    atomic_store(&run->is_abandoned, true);
+}
+
+json_object *live_run_stored_settings(const live_run *run)
+{
+    return run->stored;
 }
 
 void live_run_close(live_run *run)
@@ -117,6 +138,7 @@ void live_run_close(live_run *run)
     arena_free(&run->pool);
     catalog_close(run->target);
     free(run->source);
+    free(run->data_folder);
     free(run);
 }
 

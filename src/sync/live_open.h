@@ -31,6 +31,15 @@ typedef struct live_options {
  * source. STATUS_INVALID: it is not a live one, or a variable is not set. */
 status live_run_open(live_run **out, const live_options *options, error *err);
 
+/* Another run of the same source, for another thread. Close it first. */
+status live_run_open_twin(live_run **out, const live_run *run, error *err);
+
+/* From any thread: this run is stopping, though others with its signals are not. */
+void live_run_abandon(live_run *run);
+
+/* Borrowed, with `${VAR}` as it was written. */
+json_object *live_run_stored_settings(const live_run *run);
+
 /* What was gathered and not committed is forgotten. */
 void live_run_close(live_run *run);
 

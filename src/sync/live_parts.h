@@ -12,6 +12,7 @@ enum { LIVE_IDENTITY_SIZE = 41 };
 struct live_run {
     char *source;
     char identity[LIVE_IDENTITY_SIZE];
+    char *data_folder;
     catalog *target;
     const connector *kind;
     json_object *stored; /* the settings as written */
@@ -25,6 +26,7 @@ struct live_run {
     search_service *own_service; /* NULL if the writers are borrowed */
     live_signals *signals;
     live_signals own_signals;
+    atomic_bool is_abandoned;
 
     /* Gathered for the next commit. */
     VECTOR(change) changes;

@@ -30,7 +30,7 @@ json_object *live_run_checkpoint(const live_run *run)
 
 bool live_run_is_stopping(const live_run *run)
 {
-    return atomic_load(&run->signals->is_stopping);
+    return atomic_load(&run->signals->is_stopping) || atomic_load(&run->is_abandoned);
 }
 
 bool live_run_sleep(live_run *run, int64_t milliseconds)
