@@ -76,8 +76,8 @@ function(use_if_found name package)
 endfunction()
 
 use_if_found(KAFKA rdkafka src/*/*kafka*.c)
-use_if_found(MYSQL libmariadb>=3.2 src/sync/mysql_link.c)
-use_if_found(POSTGRES libpq src/sync/postgres_*.c)
+use_if_found(MYSQL libmariadb>=3.2 src/sync/mysql_link.c src/sync/database_*.c)
+use_if_found(POSTGRES libpq src/sync/postgres_*.c src/sync/database_*.c)
 use_if_found(RABBITMQ librabbitmq src/sync/rabbitmq_*.c)
 use_if_found(REDIS hiredis src/sync/redis_*.c)
 

@@ -5,9 +5,13 @@
 #include "feed/stage.h"
 #include "release/guards.h"
 #include "release/source_config.h"
+#include "sync/database_connectors.h"
 
 /* A line for each, in order of type. */
 static const connector *const connectors[] = {
+    &mariadb_connector,
+    &mysql_connector,
+    &postgres_connector,
     NULL,
 };
 

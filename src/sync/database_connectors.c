@@ -5,7 +5,8 @@
 #include "sync/poll_follower.h"
 #include "sync/postgres_follower.h"
 
-static status check_url(json_object *settings, database_family wanted, error *err)
+__attribute__((unused)) static status check_url(json_object *settings, database_family wanted,
+                                                error *err)
 {
     const char *url = json_member_string(settings, "url");
 
@@ -15,6 +16,8 @@ static status check_url(json_object *settings, database_family wanted, error *er
     return error_set(err, STATUS_INVALID, "url: write it like %s://user:password@host/database",
                      wanted == FAMILY_POSTGRES ? "postgres" : "mysql");
 }
+
+#ifdef AISLE_HAS_POSTGRES
 
 static status check_postgres(json_object *settings, error *err)
 {
@@ -35,11 +38,6 @@ static status check_postgres(json_object *settings, error *err)
                 "watch.%s: give the column that has the offer's id, or a query with $1", name);
     }
     return check_url(settings, FAMILY_POSTGRES, err);
-}
-
-static status check_mysql(json_object *settings, error *err)
-{
-    return check_url(settings, FAMILY_MYSQL, err);
 }
 
 static bool may_have_slot(const live_run *run)
@@ -77,21 +75,34 @@ static const json_rule postgres_members[] = {
     {0},
 };
 
+const connector postgres_connector = {
+    "postgres",      postgres_members, check_postgres,
+    follow_postgres, row_store_replay, .retire = retire_postgres,
+};
+
+#else
+const connector postgres_connector = {"postgres", .missing = POSTGRES_MISSING};
+#endif
+
+#ifdef AISLE_HAS_MYSQL
+
+static status check_mysql(json_object *settings, error *err)
+{
+    return check_url(settings, FAMILY_MYSQL, err);
+}
+
 static const json_rule mysql_members[] = {
     ROW_STORE_RULES,
     {"poll", RULE_OBJECT, .members = poll_rules},
     {0},
 };
 
-const connector postgres_connector = {
-    "postgres",      postgres_members, check_postgres,
-    follow_postgres, row_store_replay, retire_postgres,
-};
+const connector mysql_connector = {"mysql", mysql_members, check_mysql, poll_follow,
+                                   .replay = row_store_replay};
+const connector mariadb_connector = {"mariadb", mysql_members, check_mysql, poll_follow,
+                                     .replay = row_store_replay};
 
-const connector mysql_connector = {
-    "mysql", mysql_members, check_mysql, poll_follow, .replay = row_store_replay,
-};
-
-const connector mariadb_connector = {
-    "mariadb", mysql_members, check_mysql, poll_follow, .replay = row_store_replay,
-};
+#else
+const connector mysql_connector = {"mysql", .missing = MYSQL_MISSING};
+const connector mariadb_connector = {"mariadb", .missing = MYSQL_MISSING};
+#endif

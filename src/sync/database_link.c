@@ -28,9 +28,17 @@ status database_link_open(database_link **out, live_run *run, error *err)
     *out = NULL;
     switch (database_family_of(json_member_string(live_run_settings(run), "url"))) {
     case FAMILY_POSTGRES:
+#ifdef AISLE_HAS_POSTGRES
         return postgres_link_open(out, run, err);
+#else
+        return error_set(err, STATUS_INVALID, POSTGRES_MISSING);
+#endif
     case FAMILY_MYSQL:
+#ifdef AISLE_HAS_MYSQL
         return mysql_link_open(out, run, err);
+#else
+        return error_set(err, STATUS_INVALID, MYSQL_MISSING);
+#endif
     default:
         return error_set(err, STATUS_INVALID, "url: start it with postgres:// or mysql://");
     }

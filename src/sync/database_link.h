@@ -82,8 +82,9 @@ status mysql_link_open(database_link **out, live_run *run, error *err);
 
 #define run_stopped(err) error_set(err, STATUS_EXPIRED, "stopped")
 
-#define postgres_missing(err)                                                                      \
-    error_set(err, STATUS_INVALID,                                                                 \
-              "this program was built without PostgreSQL; install libpq-dev and build it again")
+#define POSTGRES_MISSING                                                                           \
+    "this program was built without PostgreSQL; install libpq-dev and build it again"
+#define MYSQL_MISSING                                                                              \
+    "this program was built without MySQL and MariaDB; install libmariadb-dev and build it again"
 
 #endif

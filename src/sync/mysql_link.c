@@ -1,18 +1,6 @@
+#ifdef AISLE_HAS_MYSQL
+
 #include "sync/database_link.h"
-
-#ifndef AISLE_HAS_MYSQL
-
-status mysql_link_open(database_link **out, live_run *run, error *err)
-{
-    (void)run;
-    *out = NULL;
-    return error_set(err, STATUS_INVALID,
-                     "this program was built without MySQL and MariaDB; install libmariadb-dev and "
-                     "build it again");
-}
-
-#else
-
 #include "sync/mysql_address.h"
 
 #include <mysql.h>

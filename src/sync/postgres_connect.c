@@ -1,15 +1,4 @@
-#ifndef AISLE_HAS_POSTGRES
-
-#include "sync/database_link.h"
-
-status postgres_link_open(database_link **out, live_run *run, error *err)
-{
-    (void)run;
-    *out = NULL;
-    return postgres_missing(err);
-}
-
-#else
+#ifdef AISLE_HAS_POSTGRES
 
 #include "sync/postgres_link.h"
 

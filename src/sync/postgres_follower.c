@@ -1,21 +1,6 @@
+#ifdef AISLE_HAS_POSTGRES
+
 #include "sync/postgres_follower.h"
-
-#include "sync/database_link.h"
-
-#ifndef AISLE_HAS_POSTGRES
-
-status postgres_follow(live_run *run, error *err)
-{
-    (void)run;
-    return postgres_missing(err);
-}
-
-status postgres_retire(live_run *run, error *err)
-{
-    return postgres_follow(run, err);
-}
-
-#else
 
 #include "base/clock.h"
 #include "sync/postgres_stream.h"
