@@ -202,8 +202,9 @@ class Aisle:
         """Like `run` with --json, and returns what was printed."""
         return self.run("--json", *arguments, **options).json
 
-    def export(self, *arguments):
-        return [json.loads(line) for line in self.run("export", *arguments).output.splitlines()]
+    def export(self, *arguments, **options):
+        lines = self.run("export", *arguments, **options).output.splitlines()
+        return [json.loads(line) for line in lines]
 
     def start(self, *arguments, **options):
         """Runs a command in the background. It is killed at the end of the test if need be."""

@@ -15,6 +15,13 @@ status answer_status(http_reply *reply, const route_call *call, error *err)
 
     if (result == STATUS_OK)
         result = overview_run(&report, &call->address, err);
+    if (result == STATUS_OK) {
+        json_object *writes = change_writers_report(call->backend->writers, call->request.catalog);
+
+        if (json_object_object_length(writes) > 0)
+            json_object_object_add(report, "writes", json_object_get(writes));
+        json_object_put(writes);
+    }
     return http_reply_json(reply, result, report);
 }
 

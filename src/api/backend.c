@@ -9,6 +9,8 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
     status result = search_service_open(&out->service, data_folder, err);
 
     if (result == STATUS_OK) {
+        out->writers = change_writers_new(out->service, data_folder);
+        out->desk = write_desk_new(out->writers, data_folder);
         out->gate = gate_new(data_folder);
         out->slow_calls = slow_lane_new();
     }
@@ -19,6 +21,8 @@ void backend_close(backend *self)
 {
     slow_lane_free(self->slow_calls);
     gate_free(self->gate);
+    write_desk_free(self->desk);
+    change_writers_free(self->writers);
     search_service_close(self->service);
 }
 

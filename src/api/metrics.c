@@ -106,6 +106,25 @@ static status add_sources(scrape *self, catalog *target, bool is_admin)
     return result;
 }
 
+static void add_writes(scrape *self, const char *catalog_name)
+{
+    json_object *report =
+        change_writers_report(self->call->backend->writers, slice_of(catalog_name));
+
+    add_sample(self, "commits_total", "This server's commits of live changes.",
+               json_member_integer(report, "commits"));
+    add_sample(self, "changes_total", "The changes in them.",
+               json_member_integer(report, "changes"));
+    add_sample(self, "merges_total", "Its merges of them into files.",
+               json_member_integer(report, "merges"));
+    add_sample(self, "merge_failing", "1 if its last merge failed.",
+               json_member(report, "merge_error") != NULL);
+    if (json_member(report, "unmerged") != NULL)
+        add_sample(self, "unmerged_changes", "Changes that a restart would read from the log.",
+                   json_member_integer(report, "unmerged"));
+    json_object_put(report);
+}
+
 static void add_catalog(void *context, const char *name)
 {
     scrape *self = context;
@@ -120,6 +139,7 @@ static void add_catalog(void *context, const char *name)
         return;
     buffer_clear(&self->labels);
     add_label(self, "catalog", name);
+    add_writes(self, name);
     self->outcome =
         catalog_open(&target, from->data_folder, slice_of(name), CATALOG_EXISTING, self->err);
     if (self->outcome == STATUS_OK)

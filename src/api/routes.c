@@ -2,12 +2,16 @@
 
 #include "api/admin_routes.h"
 #include "api/job_routes.h"
+#include "api/letter_routes.h"
+#include "api/metrics.h"
 #include "api/price_routes.h"
 #include "api/pricing_routes.h"
 #include "api/release_routes.h"
+#include "api/write_routes.h"
 #include "base/json_writer.h"
 
 #define CATALOG "/v1/catalogs/{catalog}"
+#define LETTERS CATALOG "/sources/{source}/dead-letters"
 
 static status answer_index(http_reply *reply, const route_call *call, error *err)
 {
@@ -102,6 +106,14 @@ const route routes[] = {
     {"POST", CATALOG "/facets/{field}", "The same, with the parameters as a JSON object",
      answer_facet, .access = ACCESS_SHOPPER},
     {"GET", CATALOG "/offers/{source}/{id}", "One offer", answer_offer, .access = ACCESS_SHOPPER},
+    {"PUT", CATALOG "/offers/{source}/{id}", "Add or replace an offer", answer_put_offer,
+     ACCESS_WRITE, .has_own_body = true},
+    {"PATCH", CATALOG "/offers/{source}/{id}", "Change an offer by a merge patch",
+     answer_patch_offer, ACCESS_WRITE, .has_own_body = true},
+    {"DELETE", CATALOG "/offers/{source}/{id}", "Delete an offer", answer_delete_offer,
+     .access = ACCESS_WRITE},
+    {"POST", CATALOG "/offers/bulk", "Many such writes, as JSON Lines", answer_bulk, ACCESS_WRITE,
+     .has_own_body = true, .is_bulk = true},
     {"GET", CATALOG "/products/{product}", "A product's offers, cheapest first", answer_product,
      .access = ACCESS_SHOPPER},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
@@ -123,6 +135,15 @@ const route routes[] = {
      ACCESS_ADMIN, .is_slow = true},
     {"POST", CATALOG "/sources/{source}/reject", "Discard its held snapshot", answer_reject,
      ACCESS_ADMIN, .is_slow = true},
+    {"GET", LETTERS, "What a live source could not read", answer_letters, .access = ACCESS_ADMIN},
+    {"DELETE", LETTERS, "Discard them all", answer_discard_letters, .access = ACCESS_ADMIN},
+    {"POST", LETTERS "/replay", "Read them all again", answer_replay_letters, ACCESS_ADMIN,
+     .is_slow = true},
+    {"GET", LETTERS "/{number}", "One, with all of its message", answer_letters,
+     .access = ACCESS_ADMIN},
+    {"DELETE", LETTERS "/{number}", "Discard it", answer_discard_letters, .access = ACCESS_ADMIN},
+    {"POST", LETTERS "/{number}/replay", "Read it again", answer_replay_letters, ACCESS_ADMIN,
+     .is_slow = true},
     {"GET", CATALOG "/releases", "The releases that are kept", answer_releases,
      .access = ACCESS_ADMIN},
     {"POST", CATALOG "/releases/rollback", "Go back to an earlier release", answer_rollback,
@@ -175,6 +196,7 @@ const route routes[] = {
     {"GET", CATALOG "/pricing/fixed-prices/export", "The fixed prices, as CSV",
      answer_export_fixed_prices, ACCESS_ADMIN, .is_slow = true},
     {"GET", "/healthz", "Whether the server is up", answer_health, .access = ACCESS_ANYONE},
+    {"GET", "/metrics", "Counts for Prometheus", answer_metrics, .access = ACCESS_ANYONE},
     {"GET", "/", "This list", answer_index, .access = ACCESS_ANYONE},
     {0},
 };

@@ -24,8 +24,8 @@ static status read_write(offer_write *out, const route_call *call, error *err)
 
 static const char *result_of(const change *made)
 {
-    if (made->outcome != CHANGE_APPLIED)
-        return made->outcome == CHANGE_STALE ? "stale" : "unchanged";
+    if (made->outcome == CHANGE_STALE)
+        return "stale";
     if (made->kind == CHANGE_DELETE)
         return "deleted";
     return made->is_new ? "created" : "updated";

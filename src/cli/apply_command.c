@@ -7,6 +7,7 @@
 #include "release/pricing_preview.h"
 #include "release/sources.h"
 #include "sync/connectors.h"
+#include "sync/live_retire.h"
 
 #include <libgen.h>
 
@@ -123,6 +124,9 @@ static exit_status run_apply(const invocation *call)
     if (result == STATUS_OK)
         result = apply_run(&report, &call->address, &options, &err);
     progress_bar_finish(&bar);
+    if (result == STATUS_OK && !options.is_dry_run &&
+        json_object_object_get_ex(options.document, "sources", NULL))
+        live_retire_all(&call->address, output_complain);
 
     exit_status verdict = result == STATUS_OK ? import_summary_warn(report) : EXIT_FAILED;
 

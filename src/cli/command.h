@@ -82,6 +82,8 @@ extern const command pricing_command;
 extern const command rates_command;
 extern const command fixed_prices_command;
 extern const command keys_command;
+extern const command write_command;
+extern const command dead_letters_command;
 extern const command serve_command;
 extern const command help_command;
 

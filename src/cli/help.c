@@ -71,7 +71,7 @@ static void write_overview(buffer *out, arena *pool)
                          "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 held for review.\n");
 }
 
-static void write_command(buffer *out, const command *described, arena *pool)
+static void write_command_help(buffer *out, const command *described, arena *pool)
 {
     buffer_printf(out, "Usage: aisle %s [OPTION]...", described->name);
     if (described->operands != NULL)
@@ -90,7 +90,7 @@ void help_print(const command *described)
     arena pool = {0};
 
     if (described != NULL)
-        write_command(&page, described, &pool);
+        write_command_help(&page, described, &pool);
     else
         write_overview(&page, &pool);
     output_send(&page);

@@ -3,6 +3,7 @@
 #include "api/server.h"
 #include "cli/output.h"
 #include "jobs/deliverer.h"
+#include "jobs/live_supervisor.h"
 #include "jobs/scheduler.h"
 
 #include <signal.h>
@@ -43,6 +44,7 @@ status serving_run(listener *entrance, const char *data_folder, size_t cache_mib
     http_server *server;
     scheduler *schedules = NULL;
     deliverer *deliveries = NULL;
+    live_supervisor *followers = NULL;
     sigset_t stop_signals;
 
     /* Blocked before any thread starts, so that only this one takes them. */
@@ -60,10 +62,18 @@ status serving_run(listener *entrance, const char *data_folder, size_t cache_mib
         output_note("Serving on %s", entrance->url);
         if ((result = scheduler_start(&schedules, data_folder, output_complain, err)) ==
                 STATUS_OK &&
-            (result = deliverer_start(&deliveries, data_folder, output_complain, err)) == STATUS_OK)
+            (result = deliverer_start(&deliveries, data_folder, output_complain, err)) ==
+                STATUS_OK &&
+            (result = live_supervisor_start(&followers, data_folder, served.writers,
+                                            output_complain, err)) == STATUS_OK)
             follow_releases(&served, &stop_signals);
         http_server_stop(server);
         deliverer_stop(deliveries);
+    }
+    if (!live_supervisor_stop(followers)) {
+        output_complain(
+            "stopped without waiting for a live source, which goes on at the next start");
+        _exit(EXIT_DONE);
     }
     backend_close(&served);
     if (schedules != NULL && !scheduler_stop(schedules)) {

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/sources_table.h"
 #include "release/sources.h"
+#include "sync/live_retire.h"
 
 static exit_status list_sources(const invocation *call)
 {
@@ -31,6 +32,8 @@ static exit_status remove_source(const invocation *call)
     status result =
         sources_remove(&report, &call->address, call->operands.items[1], invocation_user(), &err);
 
+    if (result == STATUS_OK)
+        live_retire_all(&call->address, output_complain);
     return import_summary_print(call, result, report, start, &err);
 }
 
@@ -48,8 +51,9 @@ const command sources_command = {
     .name = "sources",
     .operands = "list | remove NAME",
     .summary = "List the sources and their states, or retire one.",
-    .description = "Removing a source withdraws its offers and forgets its settings. `aisle "
-                   "rollback` brings both back.",
+    .description =
+        "Removing a source withdraws its offers and forgets its settings. For a feed, `aisle "
+        "rollback` brings both back.",
     .examples = (const char *const[]){"sources list", "sources remove acme", NULL},
     .run = run_sources,
 };

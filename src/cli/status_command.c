@@ -36,6 +36,10 @@ static void write_catalog(buffer *out, json_object *report)
     json_object *index = json_member(report, "index");
 
     buffer_printf(out, "Catalog   %s\n", text_of(report, "catalog"));
+    if (json_member(report, "release") == NULL) {
+        buffer_append_string(out, "Offers    none yet\n\n");
+        return;
+    }
     buffer_printf(out, "Language  %s\n", text_of(report, "language"));
     buffer_printf(out, "Currency  %s\n", text_of(report, "currency"));
     buffer_printf(out, "Release   %s, of %s\n", text_of(report, "release"),

@@ -62,7 +62,7 @@ typedef struct reindex_options {
 status reindex_run(json_object **report, const catalog_address *address,
                    const reindex_options *options, error *err);
 
-/* The catalog's state at a glance. STATUS_NOT_FOUND if nothing was ever imported into it.
+/* The catalog's state at a glance. STATUS_NOT_FOUND if it has neither a release nor a live source.
  *
  *   {"catalog", "language", "currency", "products_by": [...], "release", "released_at", "offers",
  *    "products", "disk_bytes", "index": {"segments", "deleted"},

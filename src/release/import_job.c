@@ -184,9 +184,9 @@ static status add_unlisted_withdrawals(import_job *job, error *err)
 {
     json_object *outcomes = outcomes_of(job);
     json_object *rows;
-    status result =
-        database_select(&rows, job->target->db,
-                        SQL("SELECT name FROM sources WHERE is_retired AND has_changes"), err);
+    status result = database_select(
+        &rows, job->target->db,
+        SQL("SELECT name FROM sources WHERE is_retired AND written_at IS NOT NULL"), err);
 
     for (size_t i = 0; i < json_length(rows); i++) {
         const char *name = json_member_string(json_object_array_get_idx(rows, i), "name");

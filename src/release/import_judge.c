@@ -106,6 +106,14 @@ static int64_t count_good_rows(json_object *staged)
            json_member_integer(staged, "dropped");
 }
 
+/* The same feed again still takes the place of what was written since. */
+static bool overrules_writes(const import_source *source)
+{
+    return source->input == INPUT_FEED && !source->is_not_modified &&
+           json_member_integer(source->state, "written_at") >
+               json_member_integer(source->state, "imported_at");
+}
+
 status import_judge(import_source *source, const import_job *job, const offer_set *staged,
                     error *err)
 {
@@ -126,7 +134,7 @@ status import_judge(import_source *source, const import_job *job, const offer_se
     if (!has_baseline && !is_forced(source, job) && count_good_rows(source->report) == 0)
         return error_set(err, STATUS_INVALID, "its feed has no usable offers");
     if (has_baseline && json_member(source->state, "live") != NULL &&
-        has_no_change(source->difference)) {
+        has_no_change(source->difference) && !overrules_writes(source)) {
         source->outcome = OUTCOME_UNCHANGED;
         return STATUS_OK;
     }

@@ -116,7 +116,7 @@ static status record_state(database *db, const import_source *source, error *err
         return database_execute(
             db,
             SQL_WITH("UPDATE sources SET tried = ?2, error = coalesce(?3, error),"
-                     " has_changes = has_changes AND NOT (is_retired AND ?4) WHERE name = ?1",
+                     " written_at = iif(is_retired AND ?4, NULL, written_at) WHERE name = ?1",
                      name, sql_string(is_live ? NULL : source->assembly.digits), failure,
                      sql_integer(source->outcome == OUTCOME_REMOVED)),
             err);

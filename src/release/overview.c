@@ -1,4 +1,5 @@
 #include "index/embedded.h"
+#include "release/source_config.h"
 #include "release/source_state.h"
 #include "release/sources.h"
 #include "search/view.h"
@@ -36,30 +37,40 @@ static void describe_release(json_object *report, const catalog *target, const v
     json_set_integer(of_index, "unmerged", (int64_t)(unmerged.replacements + unmerged.patches));
 }
 
-static status describe_sources(json_object *report, catalog *target, const manifest *live,
-                               error *err)
+static bool has_live_source(json_object *states)
 {
-    json_object *list = json_add_array(report, "sources");
-    json_object *states;
-    status result = source_states_load(&states, target, live->release, err);
-
     json_object_object_foreach (states, name, state) {
         (void)name;
-        json_object_array_add(list, source_describe(state, target));
+        if (source_config_is_live(json_member(state, "settings")))
+            return true;
     }
-    json_object_put(states);
-    return result;
+    return false;
 }
 
 static status describe(json_object *report, catalog *target, error *err)
 {
-    view *live;
-    status result = view_open(&live, target, VIEW_LIVE, NULL, err);
+    json_object *states = NULL;
+    view *live = NULL;
+    int64_t release;
+    status result = manifest_live_release(&release, target, err);
 
-    if (result == STATUS_OK) {
+    if (result == STATUS_OK && release > 0)
+        result = view_open(&live, target, VIEW_LIVE, NULL, err);
+    if (result == STATUS_OK)
+        result = source_states_load(&states, target, live != NULL ? live->release.release : 0, err);
+    if (result == STATUS_OK && live != NULL) {
         describe_release(report, target, live);
-        result = describe_sources(report, target, &live->release, err);
+    } else if (result == STATUS_OK && has_live_source(states)) {
+        /* Its state tells why there are no offers yet. */
+        json_set_string(report, "catalog", target->name);
+        json_set_string(report, "release", NULL);
+        json_set_integer(report, "offers", 0);
+    } else if (result == STATUS_OK) {
+        result = catalog_missing(slice_of(target->name), err);
     }
+    if (result == STATUS_OK)
+        sources_describe_all(json_add_array(report, "sources"), states, target, live);
+    json_object_put(states);
     view_release(live);
     return result;
 }

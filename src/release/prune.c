@@ -16,8 +16,9 @@ static const char prune_snapshots[] =
     "  LEFT JOIN release_sources ON release = ? AND release_sources.source = name"
     "  LEFT JOIN snapshots AS live ON live.file = snapshot WHERE NOT is_retired)";
 
-static const char prune_sources[] =
-    "DELETE FROM sources WHERE is_retired AND name NOT IN (SELECT source FROM snapshots)";
+static const char prune_sources[] = "DELETE FROM sources WHERE is_retired AND written_at IS NULL"
+                                    " AND name NOT IN (SELECT source FROM retirements) AND name "
+                                    "NOT IN (SELECT source FROM snapshots)";
 
 status prune_catalog(catalog *target, int64_t live_release, error *err)
 {

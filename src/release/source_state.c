@@ -130,11 +130,10 @@ status source_retire(catalog *target, const char *name, error *err)
 
 status source_note_live_changes(database *db, const char *name, error *err)
 {
-    return database_execute(
-        db,
-        SQL_WITH("UPDATE sources SET has_changes = 1 WHERE name = ? AND NOT has_changes",
-                 sql_string(name)),
-        err);
+    return database_execute(db,
+                            SQL_WITH("UPDATE sources SET written_at = ? WHERE name = ?",
+                                     sql_integer(clock_now_in_microseconds()), sql_string(name)),
+                            err);
 }
 
 status sources_note_change(catalog *target, json_object *changed, const char *author, error *err)

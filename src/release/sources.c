@@ -4,6 +4,7 @@
 #include "release/live_state.h"
 #include "release/source_config.h"
 #include "release/source_state.h"
+#include "search/view.h"
 
 static bool has_expired(json_object *state, int64_t expires_at)
 {
@@ -18,7 +19,7 @@ static const char *status_of(json_object *state, int64_t expires_at)
         return "expired";
     if (json_member(state, "error") != NULL)
         return "failed";
-    return json_member(state, "live") != NULL || json_member_integer(state, "has_changes") != 0
+    return json_member(state, "live") != NULL || json_member(state, "written_at") != NULL
                ? "live"
                : "absent";
 }
@@ -121,21 +122,52 @@ static status open_states(json_object **states, int64_t *release, catalog **targ
     return result;
 }
 
+void sources_describe_all(json_object *list, json_object *states, const catalog *target,
+                          const view *now)
+{
+    arena pool = {0};
+    source_counts counts = now != NULL ? view_sources(now, &pool) : (source_counts){0};
+    size_t at = 0;
+
+    json_object_object_foreach (states, name, state) {
+        while (at < counts.count && slice_compare(counts.items[at].name, slice_of(name)) < 0)
+            at++;
+        if (now != NULL && json_member(state, "written_at") != NULL)
+            json_set_integer(state, "offers",
+                             at < counts.count && slice_is(counts.items[at].name, name)
+                                 ? (int64_t)counts.items[at].offers
+                                 : 0);
+        json_object_array_add(list, source_describe(state, target));
+    }
+    arena_free(&pool);
+}
+
+static bool has_live_changes(json_object *states)
+{
+    json_object_object_foreach (states, name, state) {
+        (void)name;
+        if (json_member(state, "written_at") != NULL)
+            return true;
+    }
+    return false;
+}
+
 status sources_list(json_object **report, const catalog_address *address, error *err)
 {
     json_object *states;
     catalog *target;
+    view *now = NULL;
     int64_t release;
     status result = open_states(&states, &release, &target, address, err);
 
     *report = NULL;
+    if (result == STATUS_OK && release > 0 && has_live_changes(states))
+        result = view_open(&now, target, VIEW_LIVE, NULL, err);
     if (result == STATUS_OK) {
         *report = sources_report_new(release);
-        json_object_object_foreach (states, name, state) {
-            (void)name;
-            json_object_array_add(json_member(*report, "sources"), source_describe(state, target));
-        }
+        sources_describe_all(json_member(*report, "sources"), states, target, now);
     }
+    view_release(now);
     json_object_put(states);
     catalog_close(target);
     return result;

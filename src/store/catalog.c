@@ -35,7 +35,7 @@ static const char *const catalog_migrations[] = {
     "  error TEXT,"           /* of the last import */
     "  validators JSON_TEXT," /* of the last download */
     "  tried TEXT,"           /* an assembly that its live snapshot was not released with */
-    "  has_changes INTEGER NOT NULL DEFAULT 0," /* live ones, which its removal has to overrule */
+    "  written_at INTEGER,"   /* its last live change, in microseconds, until it is removed */
     "  letters_dropped INTEGER NOT NULL DEFAULT 0," /* dead ones, past the limit */
     "  reconciliation JSON_TEXT,"                   /* the last one's report */
     "  reconciled_at INTEGER,"

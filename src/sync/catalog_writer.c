@@ -15,6 +15,7 @@ typedef struct waiting_batch {
     error *err;
     status result;
     bool is_done;
+    bool goes_alone; /* since a `record` of its group failed */
     struct waiting_batch *next;
 } waiting_batch;
 
@@ -22,6 +23,7 @@ struct catalog_writer {
     search_service *service;
     const char *data_folder;
     catalog *store;         /* only the thread that commits uses its database */
+    bool has_record_failed; /* likewise */
     served_catalog *served; /* this and the next are NULL until there is a release */
     _Atomic(change_merger *) merger;
 
@@ -91,6 +93,7 @@ static status record_all(catalog_writer *self, const waiting_batch *group, error
         if (group->batch->record != NULL)
             result = group->batch->record(self->store->db, group->batch->context, err);
     }
+    self->has_record_failed = result != STATUS_OK;
     return result;
 }
 
@@ -169,7 +172,7 @@ static waiting_batch *take_group(catalog_writer *self)
     waiting_batch *last = group;
 
     for (size_t count = last->batch->count;
-         self->merger != NULL && last->next != NULL && count < ENOUGH_CHANGES;
+         self->merger != NULL && !group->goes_alone && last->next != NULL && count < ENOUGH_CHANGES;
          count += last->batch->count)
         last = last->next;
     self->first = last->next;
@@ -179,6 +182,20 @@ static waiting_batch *take_group(catalog_writer *self)
     return group;
 }
 
+/* One source's refusal of its own batch is not to be the others'. */
+static void put_back_singly(catalog_writer *self, waiting_batch *group)
+{
+    waiting_batch *last = group;
+
+    for (; last->next != NULL; last = last->next)
+        last->goes_alone = true;
+    last->goes_alone = true;
+    last->next = self->first;
+    if (self->first == NULL)
+        self->end = &last->next;
+    self->first = group;
+}
+
 /* Called with the lock, which it lets go of meanwhile. */
 static void commit_next(catalog_writer *self)
 {
@@ -186,6 +203,7 @@ static void commit_next(catalog_writer *self)
     error err = {0};
 
     self->is_committing = true;
+    self->has_record_failed = false;
     pthread_mutex_unlock(&self->lock);
 
     status result = commit_group(self, group, &err);
@@ -193,6 +211,10 @@ static void commit_next(catalog_writer *self)
     pthread_mutex_lock(&self->lock);
     self->is_committing = false;
     self->commits += result == STATUS_OK;
+    if (self->has_record_failed && group->next != NULL) {
+        put_back_singly(self, group);
+        group = NULL;
+    }
     for (; group != NULL; group = group->next) {
         group->result = result;
         group->is_done = true;

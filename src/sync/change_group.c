@@ -110,25 +110,6 @@ static bool sets_amount(const quick_patch *patch, quick_field which)
     return quick_patch_has(patch, which) && patch->values.of[which] != AMOUNT_NONE;
 }
 
-static status add_patch(change_group *self, change *asked, const stored_place *place, arena *pool,
-                        error *err)
-{
-    if (sets_amount(&asked->patch, QUICK_PRICE) || sets_amount(&asked->patch, QUICK_SALE_PRICE)) {
-        offer current;
-        status result =
-            stored_offers_read(&current, self->reader, self->before->offers, place, err);
-
-        if (result != STATUS_OK)
-            return result;
-        if (current.currency == CURRENCY_NONE) {
-            refuse(asked, pool, "the offer has no currency; give `currency` with its price");
-            return STATUS_OK;
-        }
-    }
-    keep_patch(self, asked, place, &asked->patch);
-    return STATUS_OK;
-}
-
 /* Where a feed has a say, a write is kept as it was made, since it has to hold against another
  * snapshot too: one that is being read just now, or one that a rollback brings back. */
 static bool has_feed(const change_group *self, slice source)
@@ -181,14 +162,14 @@ static status add_put_or_edit(change_group *self, change *asked, const stored_pl
     offer edited;
     error refusal;
 
-    if (compares || asked->kind == CHANGE_EDIT) {
+    if (compares || asked->kind != CHANGE_PUT) {
         status result =
             stored_offers_read(&current, self->reader, self->before->offers, place, err);
 
         if (result != STATUS_OK)
             return result;
     }
-    if (asked->kind == CHANGE_EDIT) {
+    if (asked->kind != CHANGE_PUT) {
         if (batch->edit(&edited, &current, asked, batch->context, &refusal) != STATUS_OK) {
             refuse(asked, batch->pool, refusal.message);
             return STATUS_OK;
@@ -196,6 +177,27 @@ static status add_put_or_edit(change_group *self, change *asked, const stored_pl
         wanted = &edited;
     }
     add_offer(self, asked, place, compares ? &current : NULL, wanted);
+    return STATUS_OK;
+}
+
+static status add_patch(change_group *self, change *asked, const stored_place *place,
+                        const change_batch *batch, error *err)
+{
+    if (sets_amount(&asked->patch, QUICK_PRICE) || sets_amount(&asked->patch, QUICK_SALE_PRICE)) {
+        offer current;
+        status result =
+            stored_offers_read(&current, self->reader, self->before->offers, place, err);
+
+        if (result != STATUS_OK)
+            return result;
+        if (current.currency == CURRENCY_NONE && batch->edit != NULL)
+            return add_put_or_edit(self, asked, place, batch, err);
+        if (current.currency == CURRENCY_NONE) {
+            refuse(asked, batch->pool, "the offer has no currency; give `currency` with its price");
+            return STATUS_OK;
+        }
+    }
+    keep_patch(self, asked, place, &asked->patch);
     return STATUS_OK;
 }
 
@@ -225,7 +227,7 @@ static status add_change(change_group *self, change *asked, const change_batch *
     else if (asked->kind != CHANGE_PUT && !place.exists)
         asked->outcome = CHANGE_NOT_FOUND;
     else if (asked->kind == CHANGE_PATCH)
-        return add_patch(self, asked, &place, batch->pool, err);
+        return add_patch(self, asked, &place, batch, err);
     else
         return add_put_or_edit(self, asked, &place, batch, err);
     return STATUS_OK;

@@ -28,7 +28,7 @@ typedef struct change {
     slice id;
     int64_t version;
     const offer *item; /* to put. Its source and id are not read */
-    quick_patch patch; /* amounts are in the offer's currency, and are refused if it has none */
+    quick_patch patch; /* amounts are in the offer's currency, and need `edit` if it has none */
     void *edit;        /* for the batch's `edit` */
 
     /* Set by the commit. */

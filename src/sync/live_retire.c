@@ -31,8 +31,8 @@ status live_retire(const live_options *options, error *err)
     return result;
 }
 
-static void retire_unless_followed(json_object *warnings, const catalog *target,
-                                   const live_options *options)
+static void retire_unless_followed(const catalog *target, const live_options *options,
+                                   void (*warn)(const char *message))
 {
     folder_lock lock = {0};
     error err;
@@ -43,12 +43,12 @@ static void retire_unless_followed(json_object *warnings, const catalog *target,
                      "the upstream of %s may still keep changes for it, and `aisle serve` "
                      "will try again to release them: ",
                      options->source);
-        json_object_array_add(warnings, json_object_new_string(err.message));
+        warn(err.message);
     }
     folder_lock_release(&lock);
 }
 
-void live_retire_all(json_object *warnings, const catalog_address *address)
+void live_retire_all(const catalog_address *address, void (*warn)(const char *message))
 {
     json_object *rows = NULL;
     catalog *target;
@@ -60,7 +60,7 @@ void live_retire_all(json_object *warnings, const catalog_address *address)
     for (size_t i = 0; i < json_length(rows); i++) {
         const char *source = json_member_string(json_object_array_get_idx(rows, i), "source");
 
-        retire_unless_followed(warnings, target, &(live_options){*address, .source = source});
+        retire_unless_followed(target, &(live_options){*address, .source = source}, warn);
     }
     json_object_put(rows);
     catalog_close(target);

@@ -11,8 +11,7 @@ status live_retire(const live_options *options, error *err);
 /* Gives up on that. */
 status live_retire_forget(catalog *target, const char *source, error *err);
 
-/* For commands: one try for each removed source that no server is looking after. Adds a sentence to
- * the array `warnings` for each failure. */
-void live_retire_all(json_object *warnings, const catalog_address *address);
+/* For commands: one try for each removed source that no server is looking after. */
+void live_retire_all(const catalog_address *address, void (*warn)(const char *message));
 
 #endif

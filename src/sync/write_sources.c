@@ -7,7 +7,7 @@ static status select_source(json_object **row, database *db, const char *name, e
 {
     return database_select_one(
         row, db,
-        SQL_WITH("SELECT settings, has_changes FROM sources WHERE name = ? AND NOT is_retired",
+        SQL_WITH("SELECT settings FROM sources WHERE name = ? AND NOT is_retired",
                  sql_string(name)),
         err);
 }
@@ -73,7 +73,7 @@ static status record_source(json_object *made, catalog *within, const char *name
 
     if (result == STATUS_OK && row == NULL)
         result = source_settings_write(within, name, json_add_object(made, name), err);
-    if (result == STATUS_OK && json_member_integer(row, "has_changes") == 0)
+    if (result == STATUS_OK)
         result = source_note_live_changes(within->db, name, err);
     json_object_put(row);
     return result;
