@@ -1,0 +1,147 @@
+"""What rests on a view while live changes go on: cursors, prices, deliveries and the log itself."""
+
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from delivering import deliver, lines_of, sale, stock
+from harness import wait_until
+from releasing import configure
+from writing import Writes, json_lines, line
+
+
+def write(aisle, *lines):
+    aisle.run("write", "-", stdin=json_lines(lines))
+
+
+def random_write(rng, number):
+    key = str(rng.randrange(120))
+    if rng.random() < 0.15:
+        return line("delete", "till", key)
+    offer = {"title": f"lamp {rng.choice(('red', 'red red', 'tall blue'))}", "currency": "EUR"}
+    offer |= {"price": f"{rng.randrange(1, 9)}.00", "brand": f"B{number % 37}"}
+    return line("put", "till", key, offer | {"group_id": f"g{rng.randrange(50)}"})
+
+
+@pytest.mark.parametrize("merge_after", [100_000, 150])
+def test_cursors_keep_their_moment_through_hundreds_of_commits(aisle, merge_after):
+    """Most of these views are not kept, and have to be made again from the log."""
+    rng = random.Random(merge_after)
+    configure(aisle, catalog={"currency": "EUR", "merge_after": merge_after})
+    write(aisle, *(random_write(rng, number) for number in range(200)))
+    server = aisle.serve()
+    writes = Writes.to(aisle, server)
+    searches = [{"q": "lamp red"}, {"sort": ["brand:desc"]}, {"sort": ["price:asc"], "group": "none"}]
+    walks = []
+    for number in range(150):
+        writes.bulk([random_write(rng, number), random_write(rng, number)])
+        search = searches[number % len(searches)]
+        whole = server.search(**search, limit=1000)["hits"]
+        walks.append((search, whole, server.search(**search, limit=7)))
+    for search, whole, page in walks:
+        hits = page["hits"]
+        while page["next"]:
+            page = server.search(**search, limit=40, cursor=page["next"])
+            hits += page["hits"]
+        assert len(whole) > 7
+        assert hits == whole
+
+
+def test_rules_on_stock_and_sales_follow_patches(aisle):
+    stock(aisle, 2100)
+    rules = [sale(50, match={"stock": ["101"]})]
+    configure(aisle, pricing={"channels": {"default": {"currency": "EUR"}}, "rules": rules})
+    server = aisle.serve()
+    writes = Writes.to(aisle, server)
+
+    def discounted():
+        hits = server.search(filter="discount_percent > 0", sort=["id:asc"])["hits"]
+        return {hit["id"]: hit["price"] for hit in hits}
+
+    assert discounted() == {}
+    writes.one("patch", "shop", "0", {"stock": 101})
+    assert discounted() == {"0": "5.00"}
+    writes.one("patch", "shop", "0", {"price": "30.00"})
+    writes.one("patch", "shop", "2000", {"sale_price": "1.00"})
+    assert discounted() == {"0": "15.00", "2000": "1.00"}
+    writes.one("patch", "shop", "0", {"stock": 100})
+    writes.one("patch", "shop", "2000", {"sale_ends": "2001-01-01T00:00:00Z"})
+    assert discounted() == {}
+
+
+def test_deliveries_follow_live_changes(aisle):
+    out = aisle.folder / "de.jsonl"
+    stock(aisle, 30)
+    deliver(aisle, {"file": str(out)})
+    writes = Writes.to(aisle, aisle.serve())
+    wait_until(lambda: len(lines_of(out)) == 30)
+    changes = [line("patch", "shop", "3", {"price": "1.25"}), line("delete", "shop", "4")]
+    writes.apply([*changes, line("patch", "shop", "5", {"stock": 9})])
+    wait_until(lambda: len(lines_of(out)) >= 32)
+    assert {item["id"]: item["price"] for item in lines_of(out)[30:]} == {"3": "1.25", "4": None}
+
+
+def test_a_rollback_keeps_writes_and_brings_back_those_that_an_import_overruled(aisle):
+    stock(aisle, 10)
+    configure(aisle, catalog={"merge_after": 1})
+    write(aisle, line("patch", "shop", "1", {"price": "1.11"}), line("delete", "shop", "2"))
+    stock(aisle, 10, dearer=[9])
+    write(aisle, line("patch", "shop", "3", {"price": "3.33"}))
+
+    def cheap_and_total():
+        hits = aisle.json("search", "--filter", "price < 5")["hits"]
+        return [hit["id"] for hit in hits], aisle.json("search")["total"]
+
+    assert cheap_and_total() == (["3"], 10)
+    aisle.run("rollback")
+    assert cheap_and_total() == (["1", "3"], 9)
+
+
+def test_a_product_too_large_to_move_is_still_one_hit(aisle):
+    rows = "".join(f"{i},big,Bolt {i},1.00 EUR,M{i % 3}\n" for i in range(100))
+    aisle.run("import", aisle.write("shop.csv", "id,group_id,title,price,size\n" + rows))
+    server = aisle.serve()
+    writes = Writes.to(aisle, server)
+    for number in range(20):
+        bolt = {"title": "Bolt", "group_id": "big", "price": "2.00 EUR", "size": "M1"}
+        writes.one("put", "shop", f"new{number}", bolt)
+        answer = server.search(q="bolt", facets=["size"])
+        assert (answer["total"], answer["hits"][0]["offers"]) == (1, 101 + number)
+        assert [value["count"] for value in answer["facets"]["size"]] == [1, 1, 1]
+
+
+def test_a_facet_follows_the_commonest_spelling(aisle):
+    configure(aisle, catalog={"currency": "EUR"})
+    server = aisle.serve()
+    writes = Writes.to(aisle, server)
+    shown = []
+    for number, brand in enumerate(("acme", "ACME", "ACME", "acme", "acme")):
+        writes.one("put", "till", str(number), {"title": "Anvil", "brand": brand})
+        shown += [value["value"] for value in server.search(facets=["brand"])["facets"]["brand"]]
+    assert shown == ["acme", "ACME", "ACME", "ACME", "acme"]
+
+
+def test_merging_keeps_the_disk_and_the_files_few(aisle):
+    configure(aisle, catalog={"currency": "EUR", "merge_after": 1})
+    for turn in range(25):
+        write(aisle, *(line("put", "till", str(i), {"title": f"Lamp {turn}"}) for i in range(80)))
+    assert aisle.json("status")["index"] == {"segments": 1, "deleted": 0, "unmerged": 0}
+    assert len(list(aisle.data.rglob("*.changes"))) <= 2
+    assert len(list(aisle.data.rglob("*.segment"))) == 1
+
+
+def test_a_damaged_log_is_named_and_not_served(aisle):
+    stock(aisle, 10)
+    write(aisle, line("put", "shop", "1", {"title": "Kettle"}))
+    (path,) = aisle.data.rglob("catalog.db")
+    with closing(sqlite3.connect(path)) as db, db:
+        (records,) = db.execute("SELECT records FROM change_log").fetchone()
+        db.execute("UPDATE change_log SET records = ?", [records.replace(b"Kettle", b"Settle")])
+    assert "log of live changes is damaged" in aisle.run("search", status=1).stderr
+
+
+def test_products_cannot_be_grouped_by_what_a_patch_changes(aisle):
+    stock(aisle, 3)
+    assert "cannot be grouped" in aisle.run("reindex", "--products-by", "stock", status=None).stderr
