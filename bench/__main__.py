@@ -13,6 +13,7 @@ import deliveries
 import many_sources
 import opensearch_node
 import pricing
+import replication
 import resources
 import shoppers_typing
 import writes
@@ -47,6 +48,9 @@ def parse_arguments() -> argparse.Namespace:
     sources.add_argument("--seconds", type=positive, default=2, help="for each turn; default: 2")
     typing = names.add_parser("typing", parents=[common], help="typos, prefixes and /suggest")
     typing.add_argument("--seconds", type=positive, default=4, help="for each turn; default: 4")
+    follow = names.add_parser("replication", parents=[common], help="PostgreSQL commit to search")
+    follow.add_argument("--rate", type=positive, default=2000, help="changes/s; default: 2000")
+    follow.add_argument("--seconds", type=positive, default=15, help="for each kind; default: 15")
     race = names.add_parser("race", parents=[common], help="import and search against OpenSearch")
     race.add_argument("--seconds", type=positive, default=15, help="for each mix; default: 15")
     race.add_argument("--only", choices=("aisle", "opensearch"), help="run just one side")
@@ -89,6 +93,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
         return resources.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "deliveries":
         return deliveries.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
+    if arguments.name == "replication":
+        feed = choose_feed(arguments, scratch)
+        return replication.measure(BINARY, feed, scratch, arguments.rate, arguments.seconds)
     prefix = None
     if arguments.only != "aisle":
         prefix = arguments.opensearch or opensearch_node.install(scratch)

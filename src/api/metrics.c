@@ -83,6 +83,22 @@ static void add_following(scrape *self, const live_state *state, bool is_admin)
     }
 }
 
+static void add_reconciliation(scrape *self, json_object *state)
+{
+    json_object *report = json_member(state, "reconciliation");
+
+    if (json_member(report, "rows") == NULL || json_member(report, "error") != NULL)
+        return;
+    add_sample(self, "source_reconciled_timestamp_seconds",
+               "When it was compared with its database.",
+               json_member_integer(state, "reconciled_at"));
+    add_sample(self, "source_drift", "Offers that this added, changed or removed.",
+               json_member_integer(report, "added") + json_member_integer(report, "changed") +
+                   json_member_integer(report, "removed"));
+    add_sample(self, "source_held_removals", "Removals that the guards hold.",
+               json_member_integer(report, "held"));
+}
+
 static status add_sources(scrape *self, catalog *target, bool is_admin)
 {
     size_t shared = self->labels.length;
@@ -98,6 +114,7 @@ static status add_sources(scrape *self, catalog *target, bool is_admin)
                    json_member_integer(state, "dead_letters"));
         add_sample(self, "source_dead_letters_dropped_total", "Those that there was no room for.",
                    json_member_integer(state, "letters_dropped"));
+        add_reconciliation(self, state);
         live_state_read(&following, target, name);
         add_following(self, &following, is_admin);
         self->labels.length = shared;
