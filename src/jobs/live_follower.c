@@ -10,6 +10,7 @@
 enum {
     FIRST_BACK_OFF = MICROSECONDS_PER_SECOND / 4,
     LONGEST_BACK_OFF = 15 * MICROSECONDS_PER_SECOND,
+    PROVEN_AFTER_MS = 1000, /* one that answers and then fails at once has not recovered */
     RETIREMENT_PATIENCE = 7 * SECONDS_PER_DAY,
 };
 
@@ -113,12 +114,14 @@ static void take_report(live_follower *self)
     self->is_state_saved &= changes == 0;
     if (reported_at == 0)
         return;
-    if (self->told != 0)
-        tell(self, "following again", "");
+    if (self->attempt != NULL && task_age_ms(self->attempt) >= PROVEN_AFTER_MS) {
+        if (self->told != 0)
+            tell(self, "following again", "");
+        self->told = 0;
+        self->back_off = 0;
+    }
     self->is_state_saved &= state->phase == LIVE_FOLLOWING && state->reported_at == reported_at &&
                             state->lag_milliseconds == lag && state->waiting == waiting;
-    self->told = 0;
-    self->back_off = 0;
     state->phase = LIVE_FOLLOWING;
     state->reported_at = reported_at;
     state->lag_milliseconds = lag;

@@ -73,7 +73,7 @@ static currency first_currency(const change_batch *batch)
             batch->changes[i].item->currency != CURRENCY_NONE)
             return batch->changes[i].item->currency;
     }
-    return CURRENCY_NONE;
+    return batch->unit;
 }
 
 static bool has_puts(const change_batch *batch)

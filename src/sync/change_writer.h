@@ -52,6 +52,7 @@ typedef struct change_batch {
      * with the data that it covers. */
     status (*record)(database *db, void *context, error *err);
     void *context;
+    currency unit; /* its source's, if that has one */
 } change_batch;
 
 /* The writers of all a data folder's catalogs. Any number of threads may share it. */
@@ -62,7 +63,8 @@ change_writers *change_writers_new(search_service *service, const char *data_fol
 void change_writers_free(change_writers *self);
 
 /* All or nothing. On success the changes are durable and visible. A catalog that has no release
- * gets an empty one first, whose currency is the configured one or else the first put offer's. */
+ * gets an empty one first, whose currency is the configured one or else the first put offer's, or
+ * else the batch's. */
 status change_writers_commit(change_writers *self, slice catalog_name, change_batch *batch,
                              error *err);
 

@@ -189,8 +189,13 @@ static status record_progress(database *db, void *context, error *err)
 /* With no changes there is no need for a release, which may not have a currency yet. */
 static status commit_gathered(live_run *run, error *err)
 {
-    change_batch batch = {run->changes.items, run->changes.count, &run->pool,
-                          .record = record_progress, .context = run};
+    change_batch batch = {
+        run->changes.items,
+        run->changes.count,
+        &run->pool,
+        .record = record_progress,
+        .context = run,
+        .unit = currency_parse(json_slice(json_member(run->settings, "currency")))};
     status result;
 
     if (batch.count > 0)

@@ -198,7 +198,7 @@ static status read_put(change *made, write_session *self, const write_source *fr
     made->item = offer_copy(&item, &self->pool);
     self->has_put = true;
     if (self->unit == CURRENCY_NONE)
-        self->unit = item.currency;
+        self->unit = item.currency != CURRENCY_NONE ? item.currency : from->unit;
     return STATUS_OK;
 }
 
@@ -294,7 +294,8 @@ static status record_sources(database *db, void *context, error *err)
 status write_session_commit(const change **out, write_session *self, error *err)
 {
     change_batch batch = {self->changes.items, self->changes.count, &self->pool,
-                          edit_offer,          record_sources,      self};
+                          edit_offer,          record_sources,      self,
+                          self->unit};
     slice name = slice_of(self->catalog_name);
     status result = STATUS_OK;
 
