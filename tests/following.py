@@ -87,10 +87,10 @@ def is_at_work(aisle, server):
     return "Serving" in server.stderr and state["state"] == "following" and state["changes"]
 
 
-def make_certificate(path):
+def make_certificate(path, name="IP:127.0.0.1"):
     """A key and its self-signed certificate for loopback, in one file."""
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext".split()
-    request += ["subjectAltName=IP:127.0.0.1", "-keyout", path, "-out", path]
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=server -addext".split()
+    request += [f"subjectAltName={name}", "-keyout", path, "-out", path]
     subprocess.run(request, check=True, capture_output=True)
     path.chmod(0o644)
     return path

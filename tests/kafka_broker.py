@@ -144,10 +144,10 @@ transaction.state.log.replication.factor=1
         producer, failures = self.producer(**{"enable.idempotence": False, "max.in.flight": 1}), []
         for parts in messages:
             key, value = (p if isinstance(p, str | bytes | None) else json.dumps(p) for p in parts)
-            report = {"on_delivery": lambda failure, _: failures.append(failure)}
+            report = {"on_delivery": lambda failure, _: failures.append(str(failure or ""))}
             producer.produce(topic, value, key, **report, **options)
         producer.flush(TIMEOUT_SECONDS)
-        assert failures == [None] * len(messages)
+        assert failures == [""] * len(messages)
 
     def read(self, topic):
         """(partition, key, value) of every message, in each partition's order."""

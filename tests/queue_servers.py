@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 from contextlib import closing, contextmanager, suppress
 
@@ -20,7 +21,7 @@ class QueueServer:
             do_without(self.name, "the program was built without its client library")
         self.folder = folder
         self.port, self.tls_port, self.other_port = free_ports(3)
-        self.certificate = make_certificate(folder / "server.pem")
+        self.certificate = make_certificate(folder / "server.pem", "DNS:localhost")
         self.process = None
 
     def spawn(self, command, **variables):
@@ -32,7 +33,8 @@ class QueueServer:
 
     def answers(self):
         assert self.process.poll() is None, (self.folder / "server.log").read_text()[-4000:]
-        with suppress(self.errors):
+        with suppress(OSError, *self.errors):
+            socket.create_connection(("127.0.0.1", self.port)).close()
             self.greet()
             return True
 
@@ -53,7 +55,7 @@ class QueueServer:
 class Redis(QueueServer):
     """It keeps nothing on disk, so a restart loses every list."""
 
-    name, errors = "Redis", redis.RedisError
+    name, errors = "Redis", (redis.RedisError,)
 
     def __init__(self, folder):
         super().__init__(folder)

@@ -6,12 +6,16 @@
 #include "release/guards.h"
 #include "release/source_config.h"
 #include "sync/database_connectors.h"
+#include "sync/queue_connectors.h"
 
 /* A line for each, in order of type. */
 static const connector *const connectors[] = {
+    &kafka_connector,
     &mariadb_connector,
     &mysql_connector,
     &postgres_connector,
+    &rabbitmq_connector,
+    &redis_connector,
     NULL,
 };
 

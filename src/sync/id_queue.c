@@ -128,7 +128,7 @@ static status take_turn(follower *self, error *err)
     if ((result = gather(self, err)) != STATUS_OK)
         return make_up_for_losses(self, result, err);
 
-    bool is_behind = is_full(queue);
+    bool is_behind = is_full(queue) || self->waiting > (int64_t)queue->message_count;
 
     if (queue->message_count > 0 && (result = refresh(self, err)) == STATUS_OK)
         result = self->kind->acknowledge(queue, err);
