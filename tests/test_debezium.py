@@ -40,7 +40,12 @@ FREEZER = {
     "updated_at": "2026-01-02T01:04:05Z",
     "description": "cold" * 800,
     "images": [f"https://shop.example/{n}" for n in range(1, 151)],
-    "attributes": {"weight": "2.45", "chill": "-18.5", "specs.doors": "2", "specs.note": "n" * 3000},
+    "attributes": {
+        "weight": "2.45",
+        "chill": "-18.5",
+        "specs.doors": "2",
+        "specs.note": "n" * 3000,
+    },
 }
 COLUMN_TYPES = {
     "id": "numeric(20,0)",

@@ -47,7 +47,9 @@ def wait_for(aisle, **wanted):
 
 
 def slots(database):
-    return database.value("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()")
+    return database.value(
+        "SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"
+    )
 
 
 def metrics(server, headers=None):
@@ -96,7 +98,10 @@ def test_a_source_that_is_down_is_retried_and_shows_no_secret(aisle, postgres):
     (labels,) = metrics(server, admin := bearer(aisle, "admin"))["aisle_source_last_error_info"]
     assert '\\"late\\" does not exist' in labels
     template = postgres.new_database()
-    template.execute("CREATE TABLE items AS SELECT 1 AS id, 'Mug' AS title", "ALTER TABLE items ADD PRIMARY KEY (id)")
+    template.execute(
+        "CREATE TABLE items AS SELECT 1 AS id, 'Mug' AS title",
+        "ALTER TABLE items ADD PRIMARY KEY (id)",
+    )
     postgres.new_database().execute(f"ALTER DATABASE {template.name} RENAME TO late")
     recovered = wait_for(aisle, state="following", status="live", offers=1, error=None)
     assert recovered["last_error"] == failed["error"]

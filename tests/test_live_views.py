@@ -33,7 +33,11 @@ def test_cursors_keep_their_moment_through_hundreds_of_commits(aisle, merge_afte
     write(aisle, *(random_write(rng, number) for number in range(200)))
     server = aisle.serve()
     writes = Writes.to(aisle, server)
-    searches = [{"q": "lamp red"}, {"sort": ["brand:desc"]}, {"sort": ["price:asc"], "group": "none"}]
+    searches = [
+        {"q": "lamp red"},
+        {"sort": ["brand:desc"]},
+        {"sort": ["price:asc"], "group": "none"},
+    ]
     walks = []
     for number in range(150):
         writes.bulk([random_write(rng, number), random_write(rng, number)])

@@ -107,7 +107,9 @@ def test_random_writes_agree_with_the_model(aisle, merge_after, products_by):
     for round_number in range(3):
         if round_number == 1:
             feeds.change("east")
-            aisle.run("import", aisle.write("east.jsonl", json_lines(feeds.rows["east"])), "--force")
+            aisle.run(
+                "import", aisle.write("east.jsonl", json_lines(feeds.rows["east"])), "--force"
+            )
         aisle.run("write", "-", stdin=json_lines(editor.write() for _ in range(30)))
         for _ in range(30):
             writes.apply([editor.write() for _ in range(rng.choice((1, 1, 2, 25)))])
