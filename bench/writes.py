@@ -63,6 +63,8 @@ class Writer:
                 stop.set()
         if sent.result() < 0.95 * CHANGES_PER_SECOND * seconds:
             raise BenchError(f"only {sent.result() / seconds:.0f} changes a second were taken")
+        if rest := b"".join(bodies[sent.result() // each :]):
+            self.send(rest)  # later changes build on them
 
     def settle(self) -> Json:
         """Waits until no more is merged."""

@@ -1,5 +1,6 @@
 #include "index/segment.h"
 
+#include "index/availability_column.h"
 #include "index/quick_column.h"
 #include "index/segment_patch.h"
 
@@ -186,7 +187,8 @@ column segment_column(const segment *self, field which)
     quick_field quick = self->patched_fields != 0 ? quick_field_of(which.id) : QUICK_COUNT;
 
     if (quick != QUICK_PRICE && (self->patched_fields >> quick & 1) != 0)
-        return quick_column_get(self, quick);
+        return quick == QUICK_AVAILABILITY ? availability_column_get(self)
+                                           : quick_column_get(self, quick);
     return which.id < FIELD_ATTRIBUTE ? self->builtins[which.id] : find_column(self, which);
 }
 

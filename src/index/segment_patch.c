@@ -1,6 +1,7 @@
 #include "index/segment_patch.h"
 
 #include "base/shared_block.h"
+#include "index/availability_column.h"
 #include "index/quick_column.h"
 
 static const int64_t *stored_array(const segment *self, quick_field which)
@@ -107,6 +108,7 @@ static segment *copy_to_patch(segment *shared)
     copy->holders = 1;
     copy->origin = segment_retain(segment_unpatched(shared));
     copy->columns.revision = segment_new_serial();
+    copy->availability = shared_retain(shared->availability);
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         copy->quick_columns[which] = quick_column_retain(shared->quick_columns[which]);
         for (size_t page = 0; page < PRICE_BLOCK_COUNT; page++)
@@ -154,6 +156,8 @@ static void set_value(segment **self, size_t offer_number, quick_field which, in
         segment_put_page(self, which, page, stored);
     }
     page_for_writing(self, which, page)[offer_number % PRICE_BLOCK_OFFERS] = value;
+    if (which == QUICK_AVAILABILITY)
+        availability_column_set(*self, offer_number, (availability)value);
 }
 
 void segment_patch(segment **self, size_t offer_number, const quick_patch *patch)
@@ -176,6 +180,7 @@ void segment_repatch(segment **self, size_t offer_number, const quick_patch *pat
 
 void segment_free_patches(segment *self)
 {
+    shared_release(self->availability);
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         quick_column_release(self->quick_columns[which]);
         for (size_t page = 0; page < PRICE_BLOCK_COUNT; page++)

@@ -15,8 +15,10 @@ int64_t segment_quick_value(const segment *self, size_t offer_number, quick_fiel
 /* Fills as much of `out` as the page has offers. */
 void segment_read_page(int64_t *out, const segment *self, quick_field which, size_t page);
 
-/* These replace *self with a copy first, if it is shared. */
+/* Replaces *self with a copy first, if it is shared. */
 void segment_patch(segment **self, size_t offer_number, const quick_patch *patch);
+
+/* Likewise, for a segment that was just opened. */
 void segment_put_page(segment **self, quick_field which, size_t page, const int64_t *values);
 
 /* The same, but the fields that the patch lacks go back to what the file has. */

@@ -1,0 +1,123 @@
+#include "index/availability_column.h"
+
+#include "base/shared_block.h"
+#include "index/segment_patch.h"
+#include "text/value_key.h"
+
+enum { STATE_COUNT = AVAILABILITY_BACKORDER + 1, ENTRIES_BYTES = 64 };
+
+/* In the order of their names. */
+static const uint16_t value_of[STATE_COUNT] = {[AVAILABILITY_BACKORDER] = 0,
+                                               [AVAILABILITY_IN_STOCK] = 1,
+                                               [AVAILABILITY_OUT_OF_STOCK] = 2,
+                                               [AVAILABILITY_PREORDER] = 3};
+
+struct availability_column {
+    column values;
+    dictionary strings;
+    postings lists;
+    uint32_t offsets[STATE_COUNT + 1];
+    char entries[ENTRIES_BYTES];
+    frequent_entry counts[STATE_COUNT];
+    uint64_t bits[]; /* a bitset for each value, and then the dense column */
+};
+
+static size_t size_for(const segment *offers)
+{
+    return sizeof(availability_column) + STATE_COUNT * offers->words * sizeof(uint64_t) +
+           offers->count * sizeof(uint16_t);
+}
+
+static uint16_t *dense_of(availability_column *self, const segment *offers)
+{
+    return (uint16_t *)(self->bits + STATE_COUNT * offers->words);
+}
+
+/* Also gives it a new serial. */
+static void point_at_itself(availability_column *self, const segment *offers)
+{
+    static const uint32_t no_lists[STATE_COUNT + 1];
+    static const uint16_t no_offer;
+    static const uint8_t no_impact;
+
+    self->strings = (dictionary){STATE_COUNT, .offsets = self->offsets,
+                                 .bytes = {self->entries, ENTRIES_BYTES}};
+    self->lists = (postings){offers->words, no_lists,    &no_offer,  &no_impact,
+                             self->counts,  STATE_COUNT, self->bits, &no_impact};
+    self->values = (column){segment_new_serial(), &self->strings, &self->lists,
+                            .value_count = STATE_COUNT, .dense = dense_of(self, offers)};
+}
+
+static void write_entries(availability_column *self)
+{
+    buffer entries = {0};
+
+    for (uint32_t value = 0; value < STATE_COUNT; value++) {
+        availability state = 0;
+
+        while (value_of[state] != value)
+            state++;
+        value_key_write(&entries, field_type_of(FIELD_AVAILABILITY), availability_name(state));
+        buffer_append_byte(&entries, '\0');
+        self->offsets[value + 1] = (uint32_t)entries.length;
+        self->counts[value].number = value;
+    }
+    ASSERT(entries.length <= ENTRIES_BYTES);
+    memcpy(self->entries, entries.data, entries.length);
+    buffer_free(&entries);
+}
+
+static void add_offer(availability_column *self, const segment *offers, size_t offer_number,
+                      int64_t state)
+{
+    uint16_t value = value_of[state];
+
+    dense_of(self, offers)[offer_number] = value + 1;
+    bitset_add(self->bits + value * offers->words, offer_number);
+    self->counts[value].count++;
+}
+
+static availability_column *make_column(const segment *offers)
+{
+    availability_column *self = shared_zeroed(size_for(offers));
+    int64_t page[PRICE_BLOCK_OFFERS];
+
+    write_entries(self);
+    for (size_t i = 0; i < offers->count; i++) {
+        if (i % PRICE_BLOCK_OFFERS == 0)
+            segment_read_page(page, offers, QUICK_AVAILABILITY, i / PRICE_BLOCK_OFFERS);
+        add_offer(self, offers, i, page[i % PRICE_BLOCK_OFFERS]);
+    }
+    point_at_itself(self, offers);
+    return self;
+}
+
+column availability_column_get(const segment *offers)
+{
+    const availability_column *found = offers->availability;
+
+    if (found != NULL)
+        return found->values;
+
+    availability_column *made = make_column(offers);
+
+    if (atomic_compare_exchange_strong(&((segment *)offers)->availability, &found, made))
+        return made->values;
+    shared_release(made);
+    return found->values;
+}
+
+void availability_column_set(segment *offers, size_t offer_number, availability state)
+{
+    if (offers->availability == NULL)
+        return;
+
+    availability_column *self = shared_for_writing(offers->availability, size_for(offers));
+    size_t before = dense_of(self, offers)[offer_number] - 1U;
+
+    bitset_remove(self->bits + before * offers->words, offer_number);
+    self->counts[before].count--;
+    add_offer(self, offers, offer_number, state);
+    point_at_itself(self, offers);
+    offers->availability = self;
+}
