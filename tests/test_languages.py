@@ -84,6 +84,27 @@ def test_words_are_found_without_spaces(aisle, language):
     assert shop.titles(queries[0]) == [wanted, "X"]
 
 
+def test_thai_is_found_in_any_order_of_its_marks_and_by_either_digits(aisle):
+    standard, apart = "น้ำยาล้างจานกลิ่นมะนาว", "น\u0e4d\u0e49ายาล้างจานกล\u0e48\u0e34นมะนาว"
+    shop = Shop(aisle, [standard, apart, "พัดลม ๑๖ นิ้ว"], "th")
+    for typed in [standard, apart, "น้ำยา", "น\u0e4d\u0e49ายา", "น\u0e49\u0e4dา", "กลิ่น"]:
+        assert sorted(shop.titles(typed, "--relax=false")) == sorted([standard, apart]), typed
+    assert shop.titles("16 นิ้ว") == shop.titles("๑๖") == ["พัดลม ๑๖ นิ้ว"]
+
+
+@pytest.mark.parametrize(
+    ("language", "titles", "queries"),
+    [
+        ("ja", ["青森りんごジュース", "青森リンゴジュース"], ["りんご", "リンゴ", "じゅーす"]),
+        ("zh", ["无线蓝牙耳机", "無線藍牙耳機"], ["耳机", "耳機", "藍牙耳機"]),
+    ],
+)
+def test_a_word_is_found_in_the_languages_other_script(aisle, language, titles, queries):
+    shop = Shop(aisle, [*titles, "電気"], language)
+    for typed in queries:
+        assert sorted(shop.titles(typed, "--relax=false")) == sorted(titles), typed
+
+
 def test_vietnamese_is_found_without_marks_and_exact_marks_come_first(aisle):
     watch, print_ = "Đồng hồ nam dây da chính hãng chống nước", "Đông Hồ"
     shop = Shop(aisle, [watch, print_], "vi")
@@ -140,6 +161,14 @@ def test_german_umlauts_and_sharp_s_may_be_spelled_out(aisle):
         ("feuer", "Feuer"),
     ]:
         assert shop.titles(typed, "--relax=false") == [title], typed
+
+
+def test_german_ranks_both_spellings_of_an_umlaut_alike_and_keeps_ice_from_iron(aisle):
+    apples = ["Rote Äpfel aus der Region", "Apfel"]
+    shop = Shop(aisle, [*apples, "Eis", "Eisen", "Eisenpfanne", "Pfanne"], "de")
+    assert shop.titles("äpfel") == shop.titles("aepfel") == apples
+    assert shop.titles("eis") == ["Eis"]
+    assert shop.titles("eisen") == ["Eisen", "Eisenpfanne"]
 
 
 REAL = {

@@ -91,10 +91,41 @@ ORDERS = {
         ],
     ),
     "signs tell languages apart": ("c++ primer", ["C++ Primer, Fifth Edition", "C# Primer"]),
-    "a size with its units between": (
+    "a size with its units between, and then turned": (
         "4x8 plywood",
-        ["Sanded 4 ft. x 8 ft. Plywood", "8 Layer 4 mm Plywood"],
+        ["Sanded 4 ft. x 8 ft. Plywood", "Sanded 8 ft. x 4 ft. Plywood"],
     ),
+    "a thing that runs on into its specifications": (
+        "laptop",
+        [
+            'Acme 14" Laptop Intel Core i7 16GB RAM 512GB SSD Backlit Keyboard Windows 11 Home',
+            "Laptop Bag",
+        ],
+    ),
+    "a kit of the thing": (
+        "drill",
+        [
+            "Acme 18V Lithium-Ion Cordless 1/2 in. Drill/Driver Kit with 2 Batteries and Charger",
+            "Drill Bit",
+        ],
+    ),
+    "the thing in another spelling before its accessories": (
+        "chain saw",
+        [
+            "Acme 16 in. Electric Chain Saw",
+            "Acme 18 in. 42cc 2-Cycle Easy Start Gas Chainsaw with Carrying Case",
+            "Chain Saw Oil",
+        ],
+    ),
+    "w/ is with": (
+        "battery",
+        ["Acme 18V Lithium Battery", "Acme Battery Charger", "Acme Drill 500 w/ Battery"],
+    ),
+    "a number that may be two comes behind one that is sure": (
+        "3/4 in. pipe",
+        ["Acme Straight Copper 3/4 in. Pipe", "PVC Schedule 40 3/4 in. Pipe"],
+    ),
+    "a version keeps its zero": ("python 3.10", ["Acme Guide to Python 3.10", "Acme Python 3.1"]),
 }
 
 
@@ -107,6 +138,13 @@ def test_where_the_noun_comes_first_the_thing_does(aisle):
     ranks_in_order(
         aisle, "kompor", ["Kompor Gas Dua Tungku Hitam", "Tutup Kompor - Kompor Gas"], "id"
     )
+
+
+def test_a_kind_of_the_thing_comes_before_what_is_made_with_it(aisle):
+    milk = "Bauernhof Frische Haltbare Vollmilch 3,5% Fett 1 l"
+    others = ["Milch Schokolade", "Duschcreme Milch & Honig 300 ml"]
+    found = Shop(aisle, [*others, milk, "Voll Korn"], "de").titles("milch")
+    assert (found[0], len(found)) == (milk, 3)
 
 
 def test_weights_change_the_order_without_a_new_release(aisle):

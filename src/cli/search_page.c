@@ -70,9 +70,8 @@ static void write_facets(buffer *out, json_object *facets, size_t columns)
 static void write_relaxation(buffer *out, json_object *relaxed)
 {
     static const char *const reasons[][2] = {
-        {"typo", "a typo corrected"},
-        {"split", "a word split in two"},
-        {"joined", "words joined"},
+        {"typo", "a typo corrected"},   {"split", "a word split in two"},
+        {"prefix", "a word completed"}, {"joined", "words joined"},
         {"fewer_words", "fewer words"},
     };
     slice reason = json_slice(json_member(relaxed, "reason"));

@@ -45,6 +45,12 @@ void impact_worth_fill(impact_worth *out, const ranking_weights *weights)
     }
 }
 
+void impact_worth_raise_things(impact_worth *self, float gain)
+{
+    for (unsigned impact = ROLE_THING << IMPACT_ROLE_SHIFT; impact < IMPACT_COUNT; impact++)
+        self->role[impact] *= gain;
+}
+
 const char *impact_field_name(uint8_t impact)
 {
     static const char *const names[] = {

@@ -12,6 +12,7 @@ typedef struct impact_worth {
 } impact_worth;
 
 void impact_worth_fill(impact_worth *out, const ranking_weights *weights);
+void impact_worth_raise_things(impact_worth *self, float gain);
 
 /* The best field that has the term. */
 const char *impact_field_name(uint8_t impact);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2 };
+enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2, SURE_TITLE_WORDS = 16 };
 enum { USUAL_TITLE_WORDS = 12, SHORT_DESCRIPTION_WORDS = 4, LONG_DESCRIPTION_WORDS = 16 };
 
 /* How much of a description's worth goes with its length. */
@@ -88,6 +88,8 @@ text_score *text_score_new(search *self, const found_word *words)
 
     text->words = words;
     impact_worth_fill(&text->worth, self->query->text.weights);
+    if (self->query->text.thing_gain > 0)
+        impact_worth_raise_things(&text->worth, self->query->text.thing_gain);
     text->scale = scale_of(&self->query->text, &self->index->totals);
     text->tally = (match_tally){ARENA_ARRAY(self->pool, text_lengths, self->largest_part),
                                 new_floats(self),
@@ -194,6 +196,11 @@ static const uint8_t *add_word(text_score *text, const search *self, size_t numb
         text->scores[i] *= word->need == NEED_REQUIRED ? weight : 1;
         tally.named[i] += share * worth->named[text->best.impacts[i]];
         tally.described[i] += share * worth->described[text->best.impacts[i]];
+
+        /* One word of the title that stands for two of the query counts as two. */
+        if (weight < 1 && impact_is_in_title(tally.previous[i]) &&
+            tally.previous[i] == text->best.impacts[i] && tally.lengths[i].title < UINT8_MAX)
+            tally.lengths[i].title++;
     }
     return text->best.impacts;
 }
@@ -236,6 +243,25 @@ static void start_tally(const match_tally *tally, const segment *offers, const m
     memset(tally->previous, 0, count);
 }
 
+/* A title that seems to name another thing, as `Laptop Bag` does, gains less by being short. */
+static void doubt_short_titles(const text_score *text, const uint8_t *restrict impacts,
+                               size_t count)
+{
+    text_lengths *restrict lengths = text->tally.lengths;
+    uint8_t asked = (uint8_t)MINIMUM(text->scale.full_span, UINT8_MAX);
+
+    for (size_t i = 0; i < count; i++) {
+        text_lengths own = lengths[i];
+        uint8_t is_other = (uint8_t)((impacts[i] >> IMPACT_ROLE_SHIFT) - ROLE_COMPANION) <
+                           ROLE_THING - ROLE_COMPANION;
+        uint8_t is_short = (uint8_t)(own.title > asked) & (uint8_t)(own.title < SURE_TITLE_WORDS);
+
+        own.title = (is_other & is_short) != 0 ? (uint8_t)(own.title + SURE_TITLE_WORDS + 1) / 2
+                                               : own.title;
+        lengths[i] = own;
+    }
+}
+
 static void score_words(text_score *text, const search *self, const match_list *matches)
 {
     const text_query *query = &self->query->text;
@@ -249,6 +275,8 @@ static void score_words(text_score *text, const search *self, const match_list *
 
         if (word->span > 0)
             self->run->add_to_titles(&text->tally, impacts, count, word->span);
+        if (word->is_thing)
+            doubt_short_titles(text, impacts, count);
         for (size_t i = 0; word->is_thing && i < count; i++)
             scores[i] *= text->worth.role[impacts[i]];
         for (size_t i = 0; word->need == NEED_COUNTED && query->for_missing != 1 && i < count; i++)

@@ -62,6 +62,7 @@ typedef struct text_query {
     size_t least;      /* of the counted words, that an offer has to have */
     float for_missing; /* the factor for each of those that it lacks */
     const ranking_weights *weights;
+    float thing_gain; /* unless zero, a further factor for a title that names the thing */
 } text_query;
 
 typedef struct word_explanation {

@@ -69,6 +69,19 @@ static void move_thing(query_words *words, query_word *anchor)
     }
 }
 
+/* What stands between two words stays if it makes them one, as in `2 x 4` and `wi-fi`. */
+static slice gap_between(slice before, slice after)
+{
+    enum { LONGEST_GAP = 6 };
+    const char *end = before.data + before.length;
+    slice gap = {end, (size_t)(after.data - end)};
+    bool is_size = gap.length <= LONGEST_GAP && ascii_is_digit(before.data[0]) &&
+                   ascii_is_digit(after.data[0]) &&
+                   (slice_ends_with(gap, SLICE("x")) || slice_ends_with(gap, SLICE("x ")));
+
+    return is_size || slice_is(gap, "-") ? gap : SLICE(" ");
+}
+
 static status name_kept(slice *out, reading *within, const text_query *asked, error *err)
 {
     buffer *text = &within->desk->scratch;
@@ -81,7 +94,10 @@ static status name_kept(slice *out, reading *within, const text_query *asked, er
 
         if (choice == NULL || asked->words[i].need == NEED_OPTIONAL)
             continue;
-        buffer_append_string(text, text->length > 0 ? " " : "");
+        if (text->length > 0)
+            buffer_append(text, best[i - 1].choice != NULL
+                                    ? gap_between(asked->words[i - 1].typed, asked->words[i].typed)
+                                    : SLICE(" "));
         buffer_append(text, strcmp(choice->how, "number") == 0 ? choice->terms.items[0]
                                                                : asked->words[i].typed);
     }

@@ -6,8 +6,8 @@
 #include <math.h>
 
 /* What is left of a score. */
-#define JOINED 0.3F
-#define KIND_OF_IT 0.7F
+#define JOINED 0.8F
+#define KIND_OF_IT 0.8F
 #define MADE_WITH_IT 0.3F
 #define IN_PARTS 0.3F
 #define OTHER_MARKS 0.1F
@@ -74,7 +74,7 @@ void choices_add_language(query_words *words, reading *within)
             add_marked_stems(word, within);
 
         /* `100L` may be a model as well as a volume. */
-        if (word->number.length > 0)
+        if (word->number.length > 0 && !slice_equals(word->number, word->terms.items[0]))
             query_word_add(word,
                            choice_of_term(CHOICE_ALL, analyzer_word(reader, word->asked.typed).term,
                                           1, "exact", pool),
@@ -112,6 +112,7 @@ static void join(query_word *first, size_t count, reading *within)
     text_choice choice = choice_of_term(CHOICE_ALL, term, weight, HOW_JOINED, pool);
 
     for (size_t i = 0; i < count; i++) {
+        choice.weight = first[i].asked.is_thing ? weight / JOINED_THING_GAIN : weight;
         query_word_add(&first[i], choice, pool);
         query_word_add_gtin(&first[i], choice.terms.items[0], pool);
     }

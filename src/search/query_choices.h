@@ -7,6 +7,15 @@
 
 #define HOW_JOINED "joined"
 
+/* For `chain saw`, a `Chainsaw` ranks well behind a `Chain Saw`, but before `Chain Saw Oil`. So it
+ * loses this much for its spelling, and both gain as much for being the thing. */
+#define JOINED_THING_GAIN 2.0F
+
+static inline bool choice_is_joined(const text_choice *choice)
+{
+    return choice != NULL && strcmp(choice->how, HOW_JOINED) == 0;
+}
+
 /* Compounds and their parts, and the marks that a word was typed without. */
 void choices_add_language(query_words *words, reading *within);
 

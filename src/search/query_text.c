@@ -1,5 +1,6 @@
 #include "search/query_text.h"
 
+#include "search/number_words.h"
 #include "search/parameter.h"
 #include "search/query_choices.h"
 #include "search/search_request.h"
@@ -113,6 +114,7 @@ status query_text_read(query_words *out, reading *within, slice text, text_optio
         return parameter_error(err, "q", "q has more than %d words; shorten it", QUERY_MAX_WORDS);
     synonyms_apply(out, &settings->alike, settings->weights.synonym, pool);
     choices_add_language(out, within);
+    number_words_add(out, within);
     if (options.may_relax)
         choices_add_joined(out, within);
     if (options.is_prefix)
@@ -136,6 +138,19 @@ static text_word word_of_term(slice typed, slice term, word_need need, arena *po
     return (text_word){typed, choice, 1, .need = need};
 }
 
+/* A spelling that hardly any offer has is no reason to rank the others differently. */
+static bool is_often_joined(const query_word *word, const reading *within)
+{
+    enum { ONE_IN = 20 };
+
+    for (size_t i = 0; i < word->asked.count; i++) {
+        if (choice_is_joined(&word->asked.choices[i]) &&
+            estimate(within, &word->asked.choices[i]) * ONE_IN >= word->offers)
+            return true;
+    }
+    return false;
+}
+
 text_query query_text_ask(const reading *within, const query_words *words)
 {
     const text_settings *settings = &within->view->settings->text;
@@ -153,6 +168,8 @@ text_query query_text_ask(const reading *within, const query_words *words)
             continue;
         word.importance = rarity_of(within, words->items[i].offers) *
                           (word.need == NEED_OPTIONAL ? FUNCTION_WORD_SHARE : 1);
+        if (word.is_thing && is_often_joined(&words->items[i], within))
+            asked.thing_gain = JOINED_THING_GAIN;
         asked.least |= word.need == NEED_COUNTED;
         asked.words[asked.count++] = word;
     }

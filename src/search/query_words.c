@@ -7,6 +7,7 @@
 /* What is left of a score for each step away from the word as it was typed. */
 #define OTHER_FORM 0.3F
 #define SCATTERED 0.8F
+#define OTHER_READING 0.6F
 
 enum { FIRST_CHOICES = 4 };
 
@@ -108,14 +109,67 @@ static query_word start_word(const token_word *first, size_t count, arena *pool)
     return word;
 }
 
+/* `40 3/4` may be two numbers, in the query as in an offer. */
+static void add_other_readings(query_word *word, const token_reading *read, size_t number,
+                               arena *pool)
+{
+    slice term = word->terms.items[0];
+    slice_list wholes = aliases_of(read, ALIAS_WHOLE, number, pool);
+
+    if (wholes.count > 0) {
+        slice *both = ARENA_ARRAY(pool, slice, 2);
+
+        both[0] = wholes.items[0];
+        both[1] = slice_after(aliases_of(read, ALIAS_FRACTION, number, pool).items[0],
+                              strlen(UNSURE_MARK));
+        add_terms(word, (slice_list){both, 2}, OTHER_READING, "split", pool);
+    } else if (slice_starts_with(term, SLICE("0."))) {
+        term = slice_of(arena_printf(pool, UNSURE_MARK "%.*s", SLICE_ARGUMENTS(term)));
+        query_word_add(word, choice_of_term(CHOICE_ALL, term, OTHER_READING, "split", pool), pool);
+    }
+}
+
+/* A side of a size needs its neighbour: `2x4` is not any 2 with any 4. False if the size has a
+ * unit, which tells the sides well enough, or if the word is no side. */
+static bool add_size(query_word *word, const token_reading *read, size_t number, arena *pool)
+{
+    slice_list before = aliases_of(read, ALIAS_SIZE, number, pool);
+    slice_list size = before.count > 0 ? before : aliases_of(read, ALIAS_SIZE, number + 1, pool);
+    slice typed = word->asked.typed;
+
+    if (size.count == 0)
+        return false;
+    if (aliases_of(read, ALIAS_NUMBER, SIZE_MAX, pool).count > 0) {
+        if (ascii_is_digit(typed.data[typed.length - 1]))
+            add_terms(word, size, SCATTERED, "other_form", pool);
+        return false;
+    }
+
+    const token_word *first = &read->words[number - before.count];
+    slice turned = slice_of(arena_printf(pool, "%.*sx%.*s", SLICE_ARGUMENTS(first[1].term),
+                                         SLICE_ARGUMENTS(first[0].term)));
+
+    add_terms(word, size, 1, "exact", pool);
+    query_word_add(word, choice_of_term(CHOICE_ALL, turned, SCATTERED, "other_form", pool), pool);
+    word->number = word->terms.items[0];
+    return true;
+}
+
 static void add_code(word_list *list, const token_reading *read)
 {
     arena *pool = list->pool;
     query_word word = start_word(read->words, read->word_count, pool);
     slice_list joined = aliases_of(read, ALIAS_JOINED, SIZE_MAX, pool);
+    slice_list forms = aliases_of(read, ALIAS_FORM, 0, pool);
 
-    add_terms(&word, word.terms, word.terms.count > 1 && joined.count > 0 ? SCATTERED : 1,
-              word.terms.count > 1 ? "split" : "exact", pool);
+    if (word.terms.count > 1) {
+        add_terms(&word, word.terms, joined.count > 0 ? SCATTERED : 1, "split", pool);
+    } else {
+        add_terms(&word, forms, 1, "exact", pool);
+        add_terms(&word, word.terms, forms.count > 0 ? SCATTERED : 1,
+                  forms.count > 0 ? "other_form" : "exact", pool);
+        add_other_readings(&word, read, 0, pool);
+    }
     add_terms(&word, joined, 1, "exact", pool);
     add_terms(&word, aliases_of(read, ALIAS_PAIR, SIZE_MAX, pool), SCATTERED, "split", pool);
     query_word_add_gtin(&word, joined.count > 0 ? joined.items[0] : word.terms.items[0], pool);
@@ -130,6 +184,10 @@ static void add_word(word_list *list, const token_reading *read, size_t number)
     slice_list numbers = aliases_of(read, ALIAS_NUMBER, number, pool);
     float weight = 1;
 
+    if (word.kind == WORD_MEASURE && add_size(&word, read, number, pool)) {
+        VECTOR_PUSH(&list->words, word);
+        return;
+    }
     for (size_t i = 0; i < forms.count; i++) {
         add_terms(&word, (slice_list){&forms.items[i], 1}, weight, i == 0 ? "exact" : "other_form",
                   pool);
@@ -138,6 +196,8 @@ static void add_word(word_list *list, const token_reading *read, size_t number)
     add_terms(&word, word.terms, weight, forms.count == 0 ? "exact" : "other_form", pool);
     add_terms(&word, aliases_of(read, ALIAS_BIGRAM, number, pool), SCATTERED, "split", pool);
     add_terms(&word, aliases_of(read, ALIAS_JOINED, SIZE_MAX, pool), 1, "exact", pool);
+    if (word.kind == WORD_MEASURE)
+        add_other_readings(&word, read, number, pool);
     if (numbers.count > 0)
         word.number = numbers.items[0];
     VECTOR_PUSH(&list->words, word);

@@ -11,7 +11,7 @@ typedef struct query_word {
     text_word asked;
     slice_list terms; /* as typed; only a code has several */
     slice plain;      /* of a word without digits */
-    slice number;     /* of a measure with a unit */
+    slice number;     /* of a measure, without its unit or its other sides */
     word_class kind;
     uint64_t offers; /* roughly how many have it, once that has been looked up */
 } query_word;

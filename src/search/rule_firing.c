@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "pricing/plan.h"
+#include "search/text_search.h"
 #include "text/value_key.h"
 
 typedef struct rule_finder {
@@ -127,7 +128,65 @@ static int compare_fired(const void *left_item, const void *right_item)
     return COMPARE((uintptr_t)left->matched.data, (uintptr_t)right->matched.data);
 }
 
-static void find_rules(rule_finder *finder, reading *within, const search_request *request)
+/* As they stand, and again without stop words. */
+static void look_up_terms(rule_finder *finder, plain_terms terms)
+{
+    const string_table *stop_terms = &finder->within->view->settings->text.stop_terms;
+    plain_term *kept = ARENA_ARRAY(&finder->within->desk->pool, plain_term, terms.count);
+    size_t count = 0;
+    uint32_t unused;
+
+    for (size_t first = 0; first < terms.count; first++) {
+        look_up_phrases(finder, terms, first);
+        if (!string_table_find(&unused, stop_terms, terms.items[first].term))
+            kept[count++] = terms.items[first];
+    }
+    for (size_t first = 0; count < terms.count && first < count; first++)
+        look_up_phrases(finder, (plain_terms){kept, count}, first);
+}
+
+static bool has_unknown(const reading *within, plain_terms terms)
+{
+    engine *searched = within->view->engine;
+
+    for (size_t i = 0; i < terms.count; i++) {
+        if (searched->functions->count_term(searched, terms.items[i].term) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool rewrites(const fired_rule *fired)
+{
+    return fired->rule->does.rewrites != REWRITE_NOTHING;
+}
+
+/* Rewriting starts from one text, which is the corrected one only if no rule rewrites the typed. */
+static status look_up_corrected(slice *text, rule_finder *finder, reading *within,
+                                const search_request *request, error *err)
+{
+    size_t as_typed = finder->found.count;
+    size_t kept = as_typed;
+    bool is_rewritten = false;
+    slice corrected;
+    status result = text_search_correct(&corrected, within, request, err);
+
+    for (size_t i = 0; i < as_typed; i++)
+        is_rewritten |= rewrites(&finder->found.items[i]);
+    look_up_terms(finder, plain_terms_of(reading_analyzer(within), corrected, &within->desk->pool));
+    for (size_t i = as_typed; i < finder->found.count; i++) {
+        fired_rule found = finder->found.items[i];
+
+        if (rewrites(&found) && is_rewritten)
+            continue;
+        *text = rewrites(&found) ? corrected : *text;
+        finder->found.items[kept++] = found;
+    }
+    finder->found.count = kept;
+    return result;
+}
+
+static plain_terms find_rules(rule_finder *finder, reading *within, const search_request *request)
 {
     const filter *condition = &request->query.condition;
     slice text = slice_trim(request->text);
@@ -137,8 +196,7 @@ static void find_rules(rule_finder *finder, reading *within, const search_reques
         if (filter_mentions_only(&condition->operands[i], field_builtin(FIELD_CATEGORIES)))
             add_categories(&finder->categories, &condition->operands[i]);
     }
-    for (size_t first = 0; first < terms.count; first++)
-        look_up_phrases(finder, terms, first);
+    look_up_terms(finder, terms);
     if (text.length == 0 || slice_is(text, "*"))
         look_up_name(finder, TRIGGER_IS, SLICE(""));
     for (size_t i = 0; i < string_table_count(&finder->categories); i++)
@@ -146,23 +204,48 @@ static void find_rules(rule_finder *finder, reading *within, const search_reques
     for (const channel *named = within->sold_on; named != NULL; named = named->parent)
         look_up_name(finder, TRIGGER_CHANNEL, named->name);
     look_up_name(finder, TRIGGER_ALWAYS, SLICE(""));
+    return terms;
+}
+
+static rule_finder open_finder(reading *within)
+{
+    return (rule_finder){&within->view->settings->rules, within, within->sold_on->zone,
+                         .key = &within->desk->scratch};
+}
+
+static fired_rules close_finder(rule_finder *finder, slice text)
+{
+    fired_rules fired = {ARENA_ARRAY(&finder->within->desk->pool, fired_rule, finder->found.count),
+                         finder->found.count, text};
+
+    for (size_t i = 0; i < fired.count; i++)
+        fired.items[i] = finder->found.items[i];
+    memory_sort(fired.items, fired.count, sizeof(fired_rule), compare_fired);
+    string_table_free(&finder->categories);
+    free(finder->found.items);
+    return fired;
 }
 
 fired_rules rules_fire(reading *within, const search_request *request)
 {
-    rule_finder finder = {&within->view->settings->rules, within, within->sold_on->zone,
-                          .key = &within->desk->scratch};
+    rule_finder finder = open_finder(within);
 
     if (finder.set->count > 0)
         find_rules(&finder, within, request);
+    return close_finder(&finder, request->text);
+}
 
-    fired_rules fired = {ARENA_ARRAY(&within->desk->pool, fired_rule, finder.found.count),
-                         finder.found.count};
+status rules_fire_corrected(fired_rules *out, reading *within, const search_request *request,
+                            error *err)
+{
+    rule_finder finder = open_finder(within);
+    plain_terms terms =
+        finder.set->count > 0 ? find_rules(&finder, within, request) : (plain_terms){0};
+    slice text = request->text;
+    status result = STATUS_OK;
 
-    for (size_t i = 0; i < fired.count; i++)
-        fired.items[i] = finder.found.items[i];
-    memory_sort(fired.items, fired.count, sizeof(fired_rule), compare_fired);
-    string_table_free(&finder.categories);
-    free(finder.found.items);
-    return fired;
+    if (finder.set->longest_phrase > 0 && request->options.may_relax && has_unknown(within, terms))
+        result = look_up_corrected(&text, &finder, within, request, err);
+    *out = close_finder(&finder, text);
+    return result;
 }

@@ -12,6 +12,13 @@ void relaxation_write(buffer *out, const relaxation *relaxed)
     json_write_string(out, relaxed->text);
     JSON_WRITE_KEY(out, "reason");
     json_write_string(out, slice_of(relaxed->reason));
+    if (relaxed->step_count > 1) {
+        JSON_WRITE_KEY(out, "steps");
+        json_write_open(out, '[');
+        for (size_t i = 0; i < relaxed->step_count; i++)
+            json_write_string(out, slice_of(relaxed->steps[i]));
+        json_write_close(out, ']');
+    }
     json_write_close(out, '}');
 }
 

@@ -16,9 +16,13 @@ typedef struct steering_notes {
     slice_list warnings;
 } steering_notes;
 
+enum { RELAXATION_MAX_STEPS = 5 };
+
 typedef struct relaxation {
     slice text;
-    const char *reason; /* NULL if nothing was relaxed */
+    const char *reason;                      /* NULL if nothing was relaxed */
+    const char *steps[RELAXATION_MAX_STEPS]; /* where there were several reasons, each of them */
+    size_t step_count;
 } relaxation;
 
 typedef struct search_request {

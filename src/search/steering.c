@@ -20,7 +20,7 @@ static int compare_places(const void *left, const void *right)
 /* Those that replace words which no earlier one has, from left to right. */
 static fired_rules choose_replacements(fired_rules fired, arena *pool)
 {
-    fired_rules chosen = {ARENA_ARRAY(pool, fired_rule, fired.count), 0};
+    fired_rules chosen = {ARENA_ARRAY(pool, fired_rule, fired.count), 0, fired.text};
 
     for (size_t i = 0; i < fired.count; i++) {
         const fired_rule *next = &fired.items[i];
@@ -74,7 +74,7 @@ static slice rewritten_text(reading *within, slice text, fired_rules fired)
 
 static void rewrite(search_request *request, reading *within, fired_rules fired)
 {
-    slice text = rewritten_text(within, request->text, fired);
+    slice text = rewritten_text(within, fired.text, fired);
 
     if (slice_equals(text, request->text))
         return;
@@ -92,7 +92,7 @@ static fired_rules each_once(fired_rules fired)
         if (kept == 0 || fired.items[kept - 1].rule != fired.items[i].rule)
             fired.items[kept++] = fired.items[i];
     }
-    return (fired_rules){fired.items, kept};
+    return (fired_rules){fired.items, kept, fired.text};
 }
 
 static void note_rules(steering_notes *notes, fired_rules fired, arena *pool)
@@ -164,9 +164,12 @@ status steering_run(engine_result *out, reading *within, search_request *request
     arena *pool = &within->desk->pool;
     const filter shoppers_own = query->condition;
     const slice typed = request->text;
-    fired_rules fired = rules_fire(within, request);
     head_plan plan = {0};
+    fired_rules fired;
+    status result = rules_fire_corrected(&fired, within, request, err);
 
+    if (result != STATUS_OK)
+        return result;
     rewrite(request, within, fired);
     fired = each_once(fired);
     note_rules(&request->notes, fired, pool);
@@ -182,9 +185,7 @@ status steering_run(engine_result *out, reading *within, search_request *request
         plan.pins = gather_pins(fired, pool);
         plan.window = within->view->plugins.widest_window;
     }
-
-    status result = page_head_search(out, within, request, &plan, err);
-
+    result = page_head_search(out, within, request, &plan, err);
     query->condition = shoppers_own; /* warnings must not name a rule's private fields */
     return result;
 }

@@ -3,6 +3,7 @@
 #include "search/text_search.h"
 
 #include "search/fewer_words.h"
+#include "search/joined_words.h"
 #include "search/query_choices.h"
 #include "search/respelling.h"
 
@@ -22,10 +23,24 @@ static status count_hits(uint64_t *out, const ladder *self, const text_query *as
     return query_text_count(out, self->within, asked, self->request->query.by_product, err);
 }
 
-static status take_words(ladder *self, slice text, const char *reason, error *err)
+/* Once something has had to go, that stays the reason. */
+static void note_step(relaxation *relaxed, const char *step)
+{
+    size_t at = 0;
+
+    while (at < relaxed->step_count && strcmp(relaxed->steps[at], step) != 0)
+        at++;
+    ASSERT(at < RELAXATION_MAX_STEPS);
+    relaxed->steps[at] = step;
+    relaxed->step_count = MAXIMUM(relaxed->step_count, at + 1);
+    if (relaxed->reason == NULL || strcmp(relaxed->reason, HOW_FEWER_WORDS) != 0)
+        relaxed->reason = step;
+}
+
+static status take_words(ladder *self, slice text, error *err)
 {
     self->request->query.text = query_text_ask(self->within, &self->words);
-    self->request->relaxed = (relaxation){slice_trim(text), reason};
+    self->request->relaxed.text = slice_trim(text);
     return count_hits(&self->hits, self, &self->request->query.text, err);
 }
 
@@ -57,32 +72,43 @@ static status find_respelling(respelling *out, const ladder *self, size_t at, er
     return respelling_find(out, self->within, &self->words, at, is_prefix, err);
 }
 
-/* The corrected text is read anew, so that it gets its synonyms and compounds. From the last word
- * back, since a split moves those after it. */
+/* The corrected text is read anew, so that it gets its synonyms and compounds. It stays as it was
+ * if it would grow too long. */
+static status make_change(ladder *self, const respelling *change, error *err)
+{
+    slice text = respelling_apply(&self->words, change, &self->within->desk->pool);
+    query_words next;
+    error too_long;
+
+    if (query_text_read(&next, self->within, text, self->request->options, &too_long) != STATUS_OK)
+        return STATUS_OK;
+    self->words = next;
+    note_step(&self->request->relaxed, change->reason);
+    return count_each_word(self, err);
+}
+
+/* From the last word back, since a split moves those after it. */
 static status respell_unknown(ladder *self, error *err)
 {
-    const char *reason = NULL;
     status result = count_each_word(self, err);
 
     for (size_t at = self->words.count; result == STATUS_OK && at-- > 0;) {
         respelling best;
-        query_words next;
-        error too_long;
 
-        if (at >= self->words.count || self->words.items[at].offers > 0 ||
-            (result = find_respelling(&best, self, at, err)) != STATUS_OK ||
-            best.text.length == 0 ||
-            query_text_read(
-                &next, self->within,
-                respelling_apply(&self->words, at, best.text, &self->within->desk->pool),
-                self->request->options, &too_long) != STATUS_OK)
-            continue;
-        self->words = next;
-        reason = best.reason;
-        result = count_each_word(self, err);
+        if (at < self->words.count && self->words.items[at].offers == 0 &&
+            (result = find_respelling(&best, self, at, err)) == STATUS_OK && best.text.length > 0)
+            result = make_change(self, &best, err);
     }
-    return result == STATUS_OK && reason != NULL ? take_words(self, self->words.text, reason, err)
-                                                 : result;
+    return result;
+}
+
+static bool has_unknown(const query_words *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        if (words->items[i].asked.need == NEED_REQUIRED && words->items[i].offers == 0)
+            return true;
+    }
+    return false;
 }
 
 static bool is_stray(const ladder *self, const query_word *word)
@@ -103,10 +129,22 @@ static bool has_stray(const ladder *self)
     return false;
 }
 
-/* One word that offers do have gains a correction, and keeps its own matches ahead of those. */
+static bool is_worth_making(const ladder *self, const respelling *change, const query_word *word,
+                            bool may_be_any)
+{
+    if (may_be_any && change->hits > 0)
+        return true;
+    if (self->hits > 0)
+        return change->hits > STRAY_OUTNUMBERED * self->hits;
+    return is_stray(self, word) && change->alone > STRAY_OUTNUMBERED * word->offers;
+}
+
+/* One word that offers do have gains a correction, and keeps its own matches ahead of those. While
+ * another is unknown, that one is to blame, and only a stray may change. */
 static status respell_known(ladder *self, error *err)
 {
-    bool is_short = self->hits < self->wanted;
+    bool may_be_any = self->hits < self->wanted && !has_unknown(&self->words);
+    arena *pool = &self->within->desk->pool;
     respelling best = {0};
     size_t best_at = 0;
     status result = STATUS_OK;
@@ -115,27 +153,23 @@ static status respell_known(ladder *self, error *err)
         const query_word *word = &self->words.items[at];
         respelling found;
 
-        if (word->offers > 0 && (is_short || is_stray(self, word)) &&
+        if (word->offers > 0 && (may_be_any || is_stray(self, word)) &&
             (result = find_respelling(&found, self, at, err)) == STATUS_OK &&
-            found.hits > (is_short ? 0 : STRAY_OUTNUMBERED * self->hits) &&
-            found.merit > best.merit) {
+            found.merit > best.merit && is_worth_making(self, &found, word, may_be_any)) {
             best = found;
             best_at = at;
         }
     }
-    if (result != STATUS_OK || best.hits == 0)
+    if (result != STATUS_OK || best.text.length == 0)
         return result;
-
-    arena *pool = &self->within->desk->pool;
-    slice text = respelling_apply(&self->words, best_at, best.text, pool);
-
-    if (self->hits > 0 ||
-        query_text_read(&self->words, self->within, text, self->request->options, err) != STATUS_OK)
-        query_word_add(&self->words.items[best_at],
-                       query_text_choice(self->within, best.text, CORRECTED, best.reason), pool);
-    else
-        result = count_each_word(self, err);
-    return result == STATUS_OK ? take_words(self, text, best.reason, err) : result;
+    if (self->hits == 0) {
+        result = make_change(self, &best, err);
+        return result == STATUS_OK ? take_words(self, self->words.text, err) : result;
+    }
+    query_word_add(&self->words.items[best_at],
+                   query_text_choice(self->within, best.text, CORRECTED, best.reason), pool);
+    note_step(&self->request->relaxed, best.reason);
+    return take_words(self, respelling_apply(&self->words, &best, pool), err);
 }
 
 static status drop_words(ladder *self, error *err)
@@ -145,7 +179,8 @@ static status drop_words(ladder *self, error *err)
                                      self->hits, self->request->query.by_product, err);
 
     if (kept.length > 0) {
-        self->request->relaxed = (relaxation){kept, "fewer_words"};
+        self->request->relaxed.text = kept;
+        note_step(&self->request->relaxed, HOW_FEWER_WORDS);
         self->hits = self->wanted;
     }
     return result;
@@ -155,6 +190,8 @@ static status loosen(ladder *self, error *err)
 {
     status result = self->hits < self->wanted ? respell_unknown(self, err) : STATUS_OK;
 
+    if (result == STATUS_OK && self->request->relaxed.reason != NULL)
+        result = take_words(self, self->words.text, err);
     if (result == STATUS_OK && (self->hits < self->wanted || has_stray(self)))
         result = respell_known(self, err);
     if (result == STATUS_OK && self->hits < self->wanted && !self->request->options.any &&
@@ -163,62 +200,6 @@ static status loosen(ladder *self, error *err)
     if (self->hits == 0)
         self->request->relaxed = (relaxation){0};
     return result;
-}
-
-static bool is_joined(const text_choice *choice)
-{
-    return choice != NULL && strcmp(choice->how, HOW_JOINED) == 0;
-}
-
-static bool has_joined(const text_query *asked)
-{
-    for (size_t at = 0; at < asked->count; at++) {
-        for (size_t i = 0; i < asked->words[at].count; i++) {
-            if (is_joined(&asked->words[at].choices[i]))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* The words as the best hit has them. */
-static status name_joined(const ladder *self, error *err)
-{
-    const text_query *asked = &self->request->query.text;
-    buffer *text = &self->within->desk->scratch;
-    const word_explanation *best;
-    status result = query_text_best(&best, self->within, asked, err);
-
-    buffer_clear(text);
-    for (size_t i = 0; best != NULL && i < asked->count; i++) {
-        if (i > 0 && !(is_joined(best[i].choice) && is_joined(best[i - 1].choice) &&
-                       best[i].choice->terms.items == best[i - 1].choice->terms.items))
-            buffer_append_byte(text, ' ');
-        buffer_append(text, asked->words[i].typed);
-    }
-    if (best != NULL)
-        self->request->relaxed =
-            (relaxation){arena_copy(&self->within->desk->pool, buffer_slice(text)), HOW_JOINED};
-    return result;
-}
-
-/* Joined words are always looked for, but that is worth saying only if nothing else was found. */
-static status note_joined(const ladder *self, error *err)
-{
-    text_options apart = self->request->options;
-    query_words typed;
-    uint64_t hits = 0;
-
-    if (!has_joined(&self->request->query.text))
-        return STATUS_OK;
-    apart.may_relax = false;
-
-    status result = query_text_read(&typed, self->within, self->words.text, apart, err);
-    text_query asked = query_text_ask(self->within, &typed);
-
-    if (result == STATUS_OK)
-        result = count_hits(&hits, self, &asked, err);
-    return result == STATUS_OK && hits == 0 ? name_joined(self, err) : result;
 }
 
 static bool surely_fails(const query_words *words)
@@ -250,7 +231,7 @@ status text_search_run(engine_result *out, reading *within, search_request *requ
         return result;
     self.hits = is_asked ? out->total : 0;
     if (self.hits >= self.wanted && !has_stray(&self))
-        return note_joined(&self, err);
+        return joined_words_note(request, within, self.words.text, err);
     if ((is_asked &&
          (result = count_hits(&self.hits, &self, &request->query.text, err)) != STATUS_OK) ||
         (result = loosen(&self, err)) != STATUS_OK)
@@ -258,4 +239,17 @@ status text_search_run(engine_result *out, reading *within, search_request *requ
     return is_asked && request->query.text.words == first_asked
                ? STATUS_OK
                : reading_search(out, within, &request->query, err);
+}
+
+status text_search_correct(slice *out, reading *within, const search_request *request, error *err)
+{
+    search_request trial = *request;
+    ladder self = {within, &trial, .wanted = 1};
+    status result = query_text_read(&self.words, within, trial.text, trial.options, err);
+
+    trial.relaxed = (relaxation){0};
+    if (result == STATUS_OK && has_unknown(&self.words))
+        result = respell_unknown(&self, err);
+    *out = trial.relaxed.reason != NULL ? self.words.text : SLICE("");
+    return result;
 }

@@ -1,5 +1,7 @@
 /* The forms of a single word. */
 #include "text/analyzer_parts.h"
+#include "text/han.h"
+#include "text/thai.h"
 #include "text/unicode.h"
 
 #include <libstemmer.h>
@@ -41,6 +43,11 @@ void analyzer_free(analyzer *self)
 language_habits analyzer_habits(const analyzer *self)
 {
     return self->rules.habits;
+}
+
+const grammar *analyzer_grammar(const analyzer *self)
+{
+    return &self->rules;
 }
 
 /* `men's` is a form of `men` and `levi's` is typed `levis`, so the apostrophe simply goes. */
@@ -87,6 +94,8 @@ static slice without_marks(analyzer *self, slice text)
         return text;
     buffer_clear(&self->stripped);
     unicode_strip_marks(&self->stripped, text);
+    if (self->rules.habits.simplifies_han)
+        han_simplify(&self->stripped);
     return keep(self, &self->stripped);
 }
 
@@ -123,6 +132,10 @@ static slice snowball(analyzer *self, slice text)
  * endings follow the marks, though, and its stemmer takes more off a word than off its plural. */
 static slice stem_of(analyzer *self, const token_word *read)
 {
+    slice own = grammar_own_stem(&self->rules, read->plain);
+
+    if (own.length > 0)
+        return own;
     if (self->stemmer == NULL || read->form.length >= LONGEST_TERM)
         return read->plain;
     return without_marks(self, self->rules.habits.dotless_i
@@ -130,13 +143,22 @@ static slice stem_of(analyzer *self, const token_word *read)
                                    : snowball(self, read->plain));
 }
 
+static slice as_folding_needs(analyzer *self, slice typed)
+{
+    if (typed.length > 0 && (signed char)typed.data[0] < 0 && thai_starts(typed)) {
+        buffer_clear(&self->stripped);
+        thai_mend(&self->stripped, typed);
+        return buffer_slice(&self->stripped);
+    }
+    return self->rules.habits.dotless_i ? lower_turkish_i(self, typed) : typed;
+}
+
 token_word word_read(analyzer *self, slice typed)
 {
     token_word read = {.typed = typed};
 
     buffer_clear(&self->folded);
-    unicode_fold_word(&self->folded,
-                      self->rules.habits.dotless_i ? lower_turkish_i(self, typed) : typed);
+    unicode_fold_word(&self->folded, as_folding_needs(self, typed));
     drop_apostrophes(&self->folded);
     for (size_t at = 0; at < self->folded.length; at++) {
         if (ascii_is_digit(self->folded.data[at]))

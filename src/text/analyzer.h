@@ -7,6 +7,9 @@
 
 enum { TOKEN_MAX_WORDS = 12 };
 
+/* Starts a term that says too little to be found by a word that merely looks the same. */
+#define UNSURE_MARK "~"
+
 /* A word, or several that belong together: `Wi-Fi`, `KX.410-07`, `4 ft. x 8 ft`. Its text alone
  * decides how it reads. */
 typedef struct text_token {
@@ -34,6 +37,8 @@ typedef enum alias_kind {
     ALIAS_NUMBER,    /* of a measure */
     ALIAS_UNIT,      /* as a word */
     ALIAS_SIZE,      /* two sides without their units: `4x8` */
+    ALIAS_WHOLE,     /* the 40 of `40 3/4`, which may be two numbers */
+    ALIAS_FRACTION,  /* and its fraction, after UNSURE_MARK */
     ALIAS_JOINED,    /* all the token, without punctuation */
     ALIAS_SIGNED,    /* with the signs that follow: `c++` */
     ALIAS_PART,      /* a run of letters or of digits in a code */
@@ -64,6 +69,7 @@ analyzer *analyzer_new(const char *language_code);
 void analyzer_free(analyzer *self);
 
 language_habits analyzer_habits(const analyzer *self);
+const grammar *analyzer_grammar(const analyzer *self);
 
 /* The tokens point into `text`. The list is borrowed until the next split. */
 token_list analyzer_split(analyzer *self, slice text);

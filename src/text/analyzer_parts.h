@@ -23,5 +23,14 @@ struct analyzer {
 /* These add to `strings`. */
 token_word word_read(analyzer *self, slice typed);
 slice word_join(analyzer *self, slice text);
+slice token_concatenate(analyzer *self, slice first, slice between, slice second);
+
+/* These add to the token that is being read. An alias belongs to its latest word. */
+void token_add_alias(analyzer *self, slice term, alias_kind kind, bool only_in_names);
+void token_add_form(analyzer *self, slice form);
+void token_add_measure(analyzer *self, const measure *found);
+
+/* After its last word. */
+void token_add_whole(analyzer *self, slice text);
 
 #endif

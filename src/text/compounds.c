@@ -83,6 +83,15 @@ typedef struct part_search {
     arena *pool;
 } part_search;
 
+/* `Eisen` is not `Eis` and a link. */
+static bool is_other_word(const part_search *sought, slice linked)
+{
+    uint32_t named;
+
+    return linked.length > sought->start.length && lexicon_find(&named, sought->known, linked) &&
+           !slice_equals(analyzer_word(sought->words, linked).term, sought->term);
+}
+
 static part_place place_in(const part_search *sought, slice compound)
 {
     part_place best = PART_NOWHERE;
@@ -100,7 +109,8 @@ static part_place place_in(const part_search *sought, slice compound)
              end < from.length && end < sought->start.length + LONGEST_ENDING &&
              (end == sought->start.length || strchr("sner", from.data[end - 1]) != NULL);
              end++) {
-            if (is_made_of_words(sought->known, slice_after(from, end), true, sought->pool))
+            if (is_made_of_words(sought->known, slice_after(from, end), true, sought->pool) &&
+                !is_other_word(sought, slice_first(from, end)))
                 best = PART_BEFORE;
         }
     }

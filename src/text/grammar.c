@@ -5,6 +5,18 @@ static const char *const english_stems[][2] = {
     {"shelv", "shelf"}, {"knive", "knife"}, {"scarv", "scarf"}, {"loav", "loaf"}, {"halv", "half"},
 };
 
+/* German nouns whose ending is their own, and without it would be ice or rice. */
+static const char *const german_stems[][2] = {
+    {"eisen", "eisen"},
+    {"eisens", "eisen"},
+    {"reise", "reise"},
+    {"reisen", "reise"},
+};
+
+static const char *const english_numbers[] = {"one",  "two", "three",  "four",
+                                              "five", "six", "seven",  "eight",
+                                              "nine", "ten", "eleven", "twelve"};
+
 typedef struct language_entry {
     const char *codes;
     const char *stemmer;
@@ -13,13 +25,15 @@ typedef struct language_entry {
     const char *ands;
     const char *fors;
     const char *colours; /* needed only where they follow a noun that comes last */
+    const char *sets;    /* a `Drill Kit` is a drill, so these count as colours do */
 } language_entry;
 
 /* Titles in every language borrow from the first. */
 static const language_entry languages[] = {
     {"en", .fillers = "a an the of in on to at by from", .ands = "and or",
      .fors = "for with without fits compatible",
-     .colours = "black white grey gray silver gold red green blue yellow brown pink purple beige"},
+     .colours = "black white grey gray silver gold red green blue yellow brown pink purple beige",
+     .sets = "kit kits set sets combo bundle"},
     {"de", .habits = {.compounds = true, .umlauts_as_e = true},
      .fillers = "der die das ein eine aus von im in zum zur", .ands = "und oder",
      .fors = "für fuer mit ohne passend",
@@ -55,7 +69,7 @@ static const language_entry languages[] = {
      .fors = "untuk dengan"},
     {"vi", .habits = {.head_first = true}, .fillers = "của", .ands = "và", .fors = "cho kèm"},
     {"th", .habits = {.head_first = true}, .ands = "และ", .fors = "สําหรับ พร้อม"},
-    {"zh", .fillers = "的", .fors = "适用 适用于 適用"},
+    {"zh", .habits = {.simplifies_han = true}, .fillers = "的", .fors = "适用 适用于 適用"},
     {"ja", .fillers = "の"},
 };
 
@@ -90,6 +104,7 @@ void grammar_open(grammar *out, const char *language_code)
         add_words(out, own->ands, WORD_AND);
         add_words(out, own->fors, WORD_FOR);
         add_words(out, own->colours, WORD_COLOUR);
+        add_words(out, own->sets, WORD_COLOUR);
     }
     add_words(out, languages[0].fors, WORD_FOR);
     add_words(out, languages[0].colours, WORD_COLOUR);
@@ -116,4 +131,20 @@ slice grammar_mend_stem(const grammar *self, slice stem)
             return slice_of(english_stems[i][1]);
     }
     return stem;
+}
+
+slice grammar_own_stem(const grammar *self, slice plain)
+{
+    for (size_t i = 0; self->habits.umlauts_as_e && i < COUNT_OF(german_stems); i++) {
+        if (slice_is(plain, german_stems[i][0]))
+            return slice_of(german_stems[i][1]);
+    }
+    return SLICE("");
+}
+
+const char *grammar_number_word(const grammar *self, size_t number)
+{
+    return self->is_english && number > 0 && number <= COUNT_OF(english_numbers)
+               ? english_numbers[number - 1]
+               : NULL;
 }

@@ -7,8 +7,8 @@
 
 typedef enum word_class {
     WORD_PLAIN,
-    WORD_COLOUR,
-    WORD_CODE, /* it has a digit, and no unit */
+    WORD_COLOUR, /* or another word that may follow the noun, such as `kit` */
+    WORD_CODE,   /* it has a digit, and no unit */
     WORD_MEASURE,
     WORD_FILLER, /* this and the next two are the function words */
     WORD_AND,
@@ -26,6 +26,7 @@ typedef struct language_habits {
     bool overstems;    /* the stemmer joins words that have nothing in common */
     bool dotless_i;    /* `I` is the capital of `ı` */
     bool umlauts_as_e; /* `ä` may be typed `ae` */
+    bool simplifies_han;
 } language_habits;
 
 typedef struct grammar {
@@ -45,5 +46,11 @@ word_class grammar_classify(const grammar *self, slice form);
 
 /* Snowball's stem, which is not empty, or a better one. */
 slice grammar_mend_stem(const grammar *self, slice stem);
+
+/* Empty unless the word is one that Snowball takes for another. */
+slice grammar_own_stem(const grammar *self, slice plain);
+
+/* From one up. NULL past the last that is known. */
+const char *grammar_number_word(const grammar *self, size_t number);
 
 #endif

@@ -4,14 +4,16 @@
 #define AISLE_TEXT_MEASURE_H
 
 #include "base/string_table.h"
+#include "text/numeral.h"
 
 enum { MEASURE_MAX_SIDES = 4, MEASURE_MAX_BYTES = 40 };
 
 typedef struct measure_side {
     slice typed;
-    slice typed_unit;                 /* empty if it has none, or takes the last side's */
-    char number[MEASURE_MAX_BYTES];   /* with a decimal point, and no other mark */
-    char quantity[MEASURE_MAX_BYTES]; /* the same with its unit, or empty */
+    slice typed_unit; /* empty if it has none, or takes the last side's */
+    numeral number;
+    char quantity[MEASURE_MAX_BYTES]; /* the number with its unit, or empty */
+    bool in_thousands;                /* it was typed with a `k` */
     const struct unit *unit;
 } measure_side;
 

@@ -32,7 +32,7 @@ static gap_kind gap_after(const phrase_word *left, bool heeds_case)
         if (strchr("|;:>[]", byte) != NULL || (byte == '-' && gap.length > 2) ||
             slice_starts_with(rest, SLICE("–")) || slice_starts_with(rest, SLICE("—")))
             return GAP_CLAUSE;
-        if (strchr(",()", byte) != NULL || slice_starts_with(rest, SLICE("，")) ||
+        if (strchr(",()%", byte) != NULL || slice_starts_with(rest, SLICE("，")) ||
             slice_starts_with(rest, SLICE("（")))
             kind = GAP_COMMA;
         else if (kind == GAP_SPACE && strchr("/&", byte) != NULL)
@@ -80,12 +80,53 @@ static void find_things(phrase_word *words, size_t count, language_habits habits
     }
 }
 
+/* A title may run on into its specifications: `Laptop Intel Core i7 16 GB RAM 1 TB`. The two words
+ * before such a model are then its maker and its line, and the thing comes earlier. */
+static void find_thing_before_parts(phrase_word *words, size_t count)
+{
+    enum { PART_NAME_WORDS = 2, FEWEST_MEASURES = 2 };
+    size_t model = 0;
+    size_t run = 0;
+    size_t measures = 0;
+
+    for (; model < count && (run <= PART_NAME_WORDS || words[model].kind != WORD_CODE); model++) {
+        if (run > 0 && words[model].kind != WORD_PLAIN)
+            run = 0;
+        run += words[model].kind == WORD_PLAIN && !words[model].is_brand;
+    }
+    for (size_t i = model; i < count; i++)
+        measures += words[i].kind == WORD_MEASURE;
+    if (measures >= FEWEST_MEASURES)
+        words[model - PART_NAME_WORDS - 1].role = ROLE_THING;
+}
+
+/* Where nouns are written together, a pair after a long one is its flavour or its scent:
+ * `Duschcreme Milch & Honig`. */
+static void find_thing_before_pair(phrase_word *words, size_t count)
+{
+    enum { SHORTEST_COMPOUND = 9 };
+
+    for (phrase_word *at = words; at + 2 < words + count; at++) {
+        if (at->kind != WORD_PLAIN || at->is_brand || at->typed.length < SHORTEST_COMPOUND ||
+            at[1].kind != WORD_PLAIN || at[1].role != ROLE_THING || at[1].is_brand ||
+            gap_after(at, false) != GAP_SPACE || gap_after(at + 1, false) != GAP_AND)
+            continue;
+        at[0].role = ROLE_THING;
+        at[1].role = ROLE_QUALIFIER;
+        at[2].role = at[2].is_brand ? ROLE_THING : ROLE_QUALIFIER;
+    }
+}
+
 void phrases_read(phrase_word *words, size_t count, language_habits habits, bool heeds_case)
 {
     bool is_companion = false;
     bool is_named = false;
 
     find_things(words, count, habits, heeds_case && !habits.compounds && !habits.head_first);
+    if (heeds_case && !habits.head_first)
+        find_thing_before_parts(words, count);
+    if (heeds_case && habits.compounds)
+        find_thing_before_pair(words, count);
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && is_companion && gap_after(&words[i - 1], false) == GAP_CLAUSE)
             is_companion = false;

@@ -1,5 +1,6 @@
 /* Gathers the word breaker's pieces into tokens. */
 #include "text/analyzer_parts.h"
+#include "text/thai.h"
 #include "text/unicode.h"
 
 static const char *end_of(slice text)
@@ -27,28 +28,86 @@ static const char *after_signs(const char *end, const char *text_end)
     return after < text_end && (ascii_is_letter(*after) || ascii_is_digit(*after)) ? end : after;
 }
 
-/* Steps over one word or one measure, and returns where it ends. */
-static const char *take_item(size_t *at, analyzer *self, slice_list pieces, const char *text_end)
+/* `.065`, but not `No.5` or `...5`. */
+static bool has_point(slice number, slice text)
 {
-    slice first = pieces.items[(*at)++];
+    const char *point = number.data - 1;
+
+    return number.data > text.data && *point == '.' &&
+           (point == text.data || point[-1] == ' ' || point[-1] == '(');
+}
+
+/* In `#8 1/2 in.`, the 8 is a gauge. */
+static bool is_numbered(const measure *found, slice text)
+{
+    const measure_side *first = &found->sides[0];
+
+    return first->typed.data > text.data && first->typed.data[-1] == '#' &&
+           memchr(first->typed.data, ' ', first->number.length) != NULL;
+}
+
+static slice take_number(size_t *at, analyzer *self, slice_list pieces, slice text)
+{
+    slice first = pieces.items[*at - 1];
+    const char *start = first.data - has_point(first, text);
     measure found;
 
-    if (!ascii_is_digit(first.data[0]) ||
-        !measure_read(&found, &self->measures,
-                      (slice){first.data, (size_t)(text_end - first.data)}))
-        return end_of(first);
-    while (*at < pieces.count && pieces.items[*at].data < first.data + found.length)
+    if (!measure_read(&found, &self->measures, (slice){start, (size_t)(end_of(text) - start)}) ||
+        is_numbered(&found, text))
+        return first;
+    while (*at < pieces.count && pieces.items[*at].data < start + found.length)
         ++*at;
-    return MAXIMUM(first.data + found.length, end_of(pieces.items[*at - 1]));
+    return (slice){start, MAXIMUM(found.length, (size_t)(end_of(pieces.items[*at - 1]) - start))};
+}
+
+/* Steps over one word or one measure. */
+static inline slice take_item(size_t *at, analyzer *self, slice_list pieces, slice text)
+{
+    slice first = pieces.items[(*at)++];
+
+    return numeral_may_start(first) ? take_number(at, self, pieces, text) : first;
 }
 
 static text_token bridge_between(slice left, slice right)
 {
-    size_t step = unicode_cluster_length(left);
+    size_t step = thai_cluster_length(left);
 
-    for (; step < left.length; step = unicode_cluster_length(left))
+    for (; step < left.length; step = thai_cluster_length(left))
         left = slice_after(left, step);
-    return (text_token){.text = {left.data, left.length + unicode_cluster_length(right)}};
+    return (text_token){.text = {left.data, left.length + thai_cluster_length(right)}};
+}
+
+/* Of the `w/` or `w/o` that starts at this piece, which a slash follows. `W/D` is neither. */
+static size_t with_length(const slice *first, const slice *pieces_end)
+{
+    if (!slice_is_ignoring_case(*first, "w"))
+        return 0;
+    if (first + 1 == pieces_end || first[1].data != first->data + 2 || first[1].length > 1 ||
+        ascii_is_digit(first[1].data[0]))
+        return strlen("w/");
+    return ascii_lower(first[1].data[0]) == 'o' ? strlen("w/o") : 0;
+}
+
+/* Takes in what is joined to the token's first item, and returns where that ends. */
+static const char *take_joined(size_t *at, analyzer *self, slice_list pieces, slice text,
+                               slice item)
+{
+    const char *end = end_of(item);
+    size_t with = *end == '/' && item.length == 1
+                      ? with_length(&pieces.items[*at - 1], pieces.items + pieces.count)
+                      : 0;
+
+    if (with > 0) {
+        *at += with > strlen("w/");
+        return item.data + with;
+    }
+    for (size_t items = 1;
+         *at < pieces.count && is_joiner(*end) && pieces.items[*at].data == end + 1 &&
+         items < TOKEN_MAX_WORDS && !is_unspaced(pieces.items[*at]);
+         items++)
+        end = end_of(take_item(at, self, pieces, text));
+    return end < end_of(text) && (*end == '+' || *end == '#') ? after_signs(end, end_of(text))
+                                                              : end;
 }
 
 token_list analyzer_split(analyzer *self, slice text)
@@ -61,7 +120,8 @@ token_list analyzer_split(analyzer *self, slice text)
     VECTOR_RESERVE(&self->tokens, 2 * pieces.count);
     for (size_t at = 0; at < pieces.count;) {
         const slice *first = &pieces.items[at];
-        const char *end = take_item(&at, self, pieces, text_end);
+        slice item = take_item(&at, self, pieces, text);
+        const char *end = end_of(item);
 
         if (is_unspaced(*first)) {
             self->tokens.items[count++] = (text_token){*first, first, 1};
@@ -69,16 +129,10 @@ token_list analyzer_split(analyzer *self, slice text)
                 self->tokens.items[count++] = bridge_between(first[0], first[1]);
             continue;
         }
-        for (size_t items = 1;
-             at < pieces.count && is_joiner(*end) && pieces.items[at].data == end + 1 &&
-             items < TOKEN_MAX_WORDS && !is_unspaced(pieces.items[at]);
-             items++)
-            end = take_item(&at, self, pieces, text_end);
-        if (end < text_end && (*end == '+' || *end == '#'))
-            end = after_signs(end, text_end);
-        self->tokens.items[count++] = (text_token){{first->data, (size_t)(end - first->data)},
-                                                   first,
-                                                   (uint32_t)(pieces.items + at - first)};
+        if (end < text_end && *end != ' ')
+            end = take_joined(&at, self, pieces, text, item);
+        self->tokens.items[count++] = (text_token){
+            {item.data, (size_t)(end - item.data)}, first, (uint32_t)(pieces.items + at - first)};
     }
     self->tokens.count = count;
     return (token_list){self->tokens.items, count};

@@ -102,12 +102,19 @@ void unicode_fold_word(buffer *out, slice text)
         return;
     unicode_to_utf16(&wide, text);
     normalize(&wide, unorm2_getNFKCCasefoldInstance);
+    for (size_t i = 0; i < wide.count; i++) {
+        if (u_isdigit(wide.items[i]))
+            wide.items[i] = (UChar)('0' + u_charDigitValue(wide.items[i]));
+    }
     append_utf16(out, &wide);
 }
 
-/* Letters whose mark Unicode does not count as one. */
+/* For letters whose mark Unicode does not count as one, and katakana for hiragana. */
 static UChar32 plain_letter(UChar32 letter)
 {
+    if (letter >= u'ぁ' && letter <= u'ゖ')
+        return letter + (u'ァ' - u'ぁ');
+
     static const UChar marked[] = u"đðħıłøŧ";
     static const char plain[] = "ddhilot";
     const UChar *found = letter >= 0x80 ? u_strchr32(marked, letter) : NULL;

@@ -14,11 +14,12 @@ void unicode_to_utf16(utf16_text *out, slice text);
 /* Appends the form in which brands, categories and attribute values compare. */
 void unicode_fold_case(buffer *out, slice text);
 
-/* Appends the form in which words compare: also without widths, ligatures and the like. */
+/* Appends the form in which words compare: also without widths, ligatures and the like,
+ * and with the digits of any script as ASCII. */
 void unicode_fold_word(buffer *out, slice text);
 
 /* Appends folded text without the marks on Latin and Greek letters. Other scripts keep theirs,
- * because in Thai or kana they change the meaning. */
+ * because in Thai or kana they change the meaning. Hiragana become katakana. */
 void unicode_strip_marks(buffer *out, slice text);
 
 /* The bytes of the text's first character; zero for no text. */

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "base/status.h"
+#include "text/numeral.h"
+#include "text/thai.h"
 #include "text/unicode.h"
 
 #include <unicode/ubrk.h>
@@ -17,6 +19,7 @@ enum { CHUNK_BYTES = 64 };
 struct word_breaker {
     UBreakIterator *iterator; /* opened for the first text that needs it */
     VECTOR(slice) words;
+    buffer mended;
 };
 
 /* A bit for each byte of a chunk. */
@@ -39,6 +42,7 @@ void word_breaker_free(word_breaker *self)
         return;
     ubrk_close(self->iterator);
     free(self->words.items);
+    buffer_free(&self->mended);
     free(self);
 }
 
@@ -122,10 +126,45 @@ static void split_with_icu(word_breaker *self, slice run)
     ubrk_setUText(self->iterator, &text, &outcome);
     ASSERT(U_SUCCESS(outcome));
     for (int32_t start = 0, end; (end = ubrk_next(self->iterator)) != UBRK_DONE; start = end) {
-        if (ubrk_getRuleStatus(self->iterator) >= UBRK_WORD_NONE_LIMIT)
-            VECTOR_PUSH(&self->words, (slice){run.data + start, (size_t)(end - start)});
+        slice word = {run.data + start, (size_t)(end - start)};
+
+        if (ubrk_getRuleStatus(self->iterator) >= UBRK_WORD_NONE_LIMIT ||
+            numeral_fraction_sign(word) > 0)
+            VECTOR_PUSH(&self->words, word);
     }
     utext_close(&text);
+}
+
+/* ICU's dictionary knows only the standard spelling, so that is split in the run's place. */
+static void split_thai(word_breaker *self, slice run)
+{
+    size_t kept = self->words.count;
+
+    buffer_clear(&self->mended);
+    thai_mend(&self->mended, run);
+
+    slice mended = buffer_slice(&self->mended);
+    bool is_standard = slice_equals(mended, run);
+
+    split_with_icu(self, is_standard ? run : mended);
+    if (is_standard)
+        return;
+    for (size_t i = kept; i < self->words.count; i++) {
+        slice word = self->words.items[i];
+        slice typed = {run.data, 0};
+
+        while (mended.length > 0 && mended.data < word.data + word.length) {
+            size_t step = thai_cluster_length(run);
+
+            typed = mended.data <= word.data ? (slice){run.data, step}
+                                             : (slice){typed.data, typed.length + step};
+            mended = slice_after(mended, thai_cluster_length(mended));
+            run = slice_after(run, step);
+        }
+        if (typed.length > 0)
+            self->words.items[kept++] = typed;
+    }
+    self->words.count = kept;
 }
 
 /* ICU leaves digits and Latin letters stuck to Thai. */
@@ -138,7 +177,10 @@ static void split_by_script(word_breaker *self, slice run)
         while (end < run.length &&
                (unicode_script_kind(slice_after(run, end)) == SCRIPT_SPACED) == is_spaced)
             end += unicode_cluster_length(slice_after(run, end));
-        split_with_icu(self, slice_first(run, end));
+        if (thai_starts(run))
+            split_thai(self, slice_first(run, end));
+        else
+            split_with_icu(self, slice_first(run, end));
         run = slice_after(run, end);
     }
 }
