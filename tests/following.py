@@ -8,8 +8,8 @@ from harness import wait_until
 from releasing import configure, states
 
 
-def follow(aisle, status=0, **sources):
-    return configure(aisle, status=status, catalog={"currency": "EUR"}, sources=sources)
+def follow(aisle, **sources):
+    configure(aisle, catalog={"currency": "EUR"}, sources=sources)
 
 
 def start_server(aisle, env=None):

@@ -1,5 +1,7 @@
 """PostgreSQL, Debezium and Kafka, all real. It is one test, so that Kafka Connect starts once."""
 
+import signal
+
 import pytest
 
 from churn import FIELDS, Churn, create_shop, exported_offers
@@ -109,10 +111,17 @@ def check_types(aisle, database, kafka):
 
 
 def check_churn(aisle, database, kafka, broker):
+    def restart_both():
+        """The database is down meanwhile, which keeps the backlog short."""
+        broker.stop()
+        database.server.stop(signal.SIGQUIT)
+        broker.start()
+        database.server.start()
+
     rules = [{"drop_if": "stock < 0"}]
     follow(aisle, shop=kafka | {"topic": "typed.public.products", "rules": rules, "batch_size": 50})
     with Churn(database, touches=True) as churn:
-        upset(aisle, churn, database.server.restart, broker.restart)
+        upset(aisle, churn, restart_both)
     rows = database.rows(
         "SELECT id, title, price::text, stock, brand, images FROM products WHERE stock >= 0"
     )

@@ -167,6 +167,13 @@ def test_a_restart_of_redis_has_every_row_read_again(aisle, redis, shop, name):
     assert_in_step(aisle, shop)
 
 
+def test_reconciliation_repairs_what_was_never_announced(aisle, redis, shop, name):
+    load(aisle, shop, redis.settings(name))
+    shop.execute("UPDATE products SET stock = 1 WHERE id = 2", "DELETE FROM products WHERE id = 1")
+    aisle.run("reconcile")
+    assert_in_step(aisle, shop, seconds=0)
+
+
 def test_a_removed_source_gives_back_the_ids_that_it_held(aisle, redis, shop, name):
     server = load(aisle, shop, redis.settings(name) | {"batch_wait": "60s"})
     redis.send(name, "1")

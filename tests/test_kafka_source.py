@@ -52,7 +52,8 @@ def event(operation, time_ms, after=None, table="products", key=None):
 
 def test_plain_offers_tombstones_and_bad_messages(aisle, broker, topic):
     broker.create(topic, 1)
-    follow(aisle, shop=source(broker, topic))
+    named = broker.address.replace("127.0.0.1", "localhost")  # which may have two addresses
+    follow(aisle, shop=source(broker, topic, brokers=named))
     server = aisle.serve()
     broker.send(
         topic,
@@ -176,18 +177,19 @@ def test_deleted_messages_are_reported_and_a_new_topic_is_read_from_its_start(ai
     follow(aisle, shop=source(broker, topic))
     server = start_server(aisle)
     wait_for_error(aisle, f"Kafka has no topic {topic}")
-    broker.create(topic, 1)
-    broker.send(topic, put("1", "One"))
+    broker.create(topic, 2)
+    broker.send(topic, put("1", "One"), partition=0)
     assert_titles(aisle, {"1": "One"})
     kill(server)
 
-    broker.send(topic, put("2", "Missed"), put("2", "Missed"), put("3", "Three"))
-    broker.administer("delete_records", TopicPartition(topic, 0, 3))
+    broker.send(topic, put("2", "Missed"), put("2", "Missed"), put("3", "Three"), partition=0)
+    broker.send(topic, put("5", "Missed"), partition=1)
+    broker.administer("delete_records", TopicPartition(topic, 0, 3), TopicPartition(topic, 1, 1))
     server = start_server(aisle)
     assert_titles(aisle, {"1": "One", "3": "Three"})
-    assert letters(aisle, 1)[0]["place"] == f"{topic}/0@1-2"
+    assert [gap["place"] for gap in letters(aisle, 2)] == [f"{topic}/0@1-2", f"{topic}/1@0-0"]
 
-    # Shorter than the stored offset, while it is followed. Its message is older, and still wins.
+    # A smaller one, while it is followed. Its message is older, and still wins.
     recreate()
     broker.send(topic, put("1", "Second topic"), timestamp=int(time.time() * 1000) - 60000)
     assert_titles(aisle, {"1": "Second topic", "3": "Three"})
@@ -212,7 +214,7 @@ def test_a_truncate_removes_what_came_before_it_in_any_partition(aisle, broker, 
     assert_titles(aisle, {"after": "Row"})
     kill(server)
     start_server(aisle)
-    broker.send(topic, row("late", 1500), row("last", 4000), partition=2)
+    broker.send(topic, row("late", 1500), row("last", 10**15), partition=2)
     assert_titles(aisle, {"after": "Row", "last": "Row"})
 
     broker.send(topic, row("shard", 5000, table="other"), event("t", 6000), partition=0)

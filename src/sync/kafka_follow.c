@@ -51,7 +51,7 @@ static status choose_offset(int64_t *out, follower *self, size_t number, error *
     int64_t read = MAXIMUM(partition->next, partition->read_before);
 
     self->is_another_topic |= end < read;
-    if (partition->last_hash != 0 && first > partition->next)
+    if (self->changes.position.has_begun && first > partition->next)
         report_missed(self, number, partition->next, first);
     partition->next = MAXIMUM(partition->next, first);
     *out =
@@ -83,6 +83,7 @@ static status start_partitions(follower *self, error *err)
         result = kafka_topic_start(&self->topic, offsets[i], err);
     }
     free(offsets);
+    position->has_begun = true;
 
     /* A reading's number has to be stored before any of its versions is. */
     return result == STATUS_OK ? topic_changes_commit(&self->changes, err) : result;

@@ -5,6 +5,9 @@
 /* A request cannot be interrupted, so it is given longer and longer: about 12 s in all. */
 enum { FIRST_WAIT_MS = 200, LONGEST_WAIT_MS = 2000, MOST_TRIES = 9 };
 
+/* A broker counts as down after the first of its addresses fails, as `localhost`'s IPv6 one may. */
+enum { MOST_TRIES_WHILE_DOWN = 3 };
+
 status kafka_topic_open(kafka_topic *out, live_run *run, error *err)
 {
     static const kafka_property defaults[] = {
@@ -55,11 +58,15 @@ static int wait_of(int tries)
 
 static bool should_try_again(kafka_topic *self, rd_kafka_resp_err_t code, int tries)
 {
+    bool may_pass =
+        code == RD_KAFKA_RESP_ERR__TIMED_OUT || code == RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE ||
+        code == RD_KAFKA_RESP_ERR__TRANSPORT || code == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE;
+
     rd_kafka_poll(self->client.handle, 0);
-    return (code == RD_KAFKA_RESP_ERR__TIMED_OUT || code == RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE ||
-            code == RD_KAFKA_RESP_ERR__TRANSPORT ||
-            code == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE) &&
-           tries < MOST_TRIES && !self->client.found_all_down && !live_run_is_stopping(self->run);
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR)
+        self->client.found_all_down = false;
+    return may_pass && !live_run_is_stopping(self->run) &&
+           tries < (self->client.found_all_down ? MOST_TRIES_WHILE_DOWN : MOST_TRIES);
 }
 
 status kafka_topic_count_partitions(size_t *out, kafka_topic *self, error *err)
@@ -133,15 +140,16 @@ status kafka_topic_start(kafka_topic *self, int64_t offset, error *err)
 
 status kafka_topic_next(rd_kafka_message_t **out, kafka_topic *self, int milliseconds, error *err)
 {
-    rd_kafka_resp_err_t code = RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN;
-
     if ((*out = rd_kafka_consume_queue(self->messages, milliseconds)) == NULL) {
+        size_t unused;
+
         rd_kafka_poll(self->client.handle, 0);
-        if (!self->client.found_all_down)
-            return STATUS_OK;
-        return kafka_client_fail(&self->client, self->name, code, err);
+        return self->client.found_all_down ? kafka_topic_count_partitions(&unused, self, err)
+                                           : STATUS_OK;
     }
-    code = (*out)->err;
+
+    rd_kafka_resp_err_t code = (*out)->err;
+
     if (code == RD_KAFKA_RESP_ERR_NO_ERROR || code == RD_KAFKA_RESP_ERR__PARTITION_EOF)
         return STATUS_OK;
     error_write(err, "the Kafka topic %s, partition %d: %s", self->name, (*out)->partition,

@@ -20,6 +20,7 @@ void topic_position_read(topic_position *out, json_object *checkpoint)
         .truncated_at = json_member_integer(checkpoint, "truncated_at"),
         .table_hash = json_member_integer(checkpoint, "table_hash"),
         .has_many_tables = json_object_get_boolean(json_member(checkpoint, "has_many_tables")),
+        .has_begun = json_object_get_boolean(json_member(checkpoint, "has_begun")),
     };
     for (size_t i = 0; i < json_length(partitions); i++) {
         json_object *stored = listed_item(partitions, i);
@@ -46,6 +47,7 @@ json_object *topic_position_write(const topic_position *self)
     json_set_integer(checkpoint, "truncated_at", self->truncated_at);
     json_set_integer(checkpoint, "table_hash", self->table_hash);
     json_set_boolean(checkpoint, "has_many_tables", self->has_many_tables);
+    json_set_boolean(checkpoint, "has_begun", self->has_begun);
     for (size_t i = 0; i < self->partitions.count; i++) {
         const partition_position *partition = &self->partitions.items[i];
         json_object *stored = json_append_object(partitions);
@@ -76,6 +78,7 @@ static status start_reading(topic_position *self, error *err)
     self->reading++;
     self->table_hash = 0;
     self->has_many_tables = false;
+    self->has_begun = false;
     for (size_t i = 0; i < self->partitions.count; i++) {
         partition_position *partition = &self->partitions.items[i];
 
@@ -127,9 +130,10 @@ int64_t topic_position_take_versions(topic_position *self, size_t partition, int
 {
     int64_t *clock = &self->partitions.items[partition].clock;
 
-    /* One message from the far future would put its partition ahead of the others for good. */
-    if (time / MICROSECONDS_PER_SECOND > clock_now() + SECONDS_PER_HOUR)
-        time = 0;
+    /* One message from the far future would put its partition ahead of the others for good. Like
+     * one with no time, it is taken to follow the latest TRUNCATE. */
+    if (time <= 0 || time / MICROSECONDS_PER_SECOND > clock_now() + SECONDS_PER_HOUR)
+        time = self->truncated_at - (self->reading << TIME_BITS) + 1;
 
     int64_t first = MAXIMUM(time, *clock + 1);
 

@@ -25,6 +25,7 @@ typedef struct topic_position {
     int64_t truncated_at;  /* the version of the latest TRUNCATE */
     int64_t table_hash;    /* of the one table seen so far, or zero */
     bool has_many_tables;
+    bool has_begun; /* so whatever lies before a partition's first offset was missed */
     VECTOR(partition_position) partitions;
 } topic_position;
 
