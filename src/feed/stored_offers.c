@@ -165,6 +165,20 @@ static void find_or_place(stored_place *out, const stored_offers *self, int64_t 
         buffer_free(&key);
 }
 
+void stored_offers_prefetch(const stored_offers *self, slice key, int step)
+{
+    size_t layer;
+    slice source;
+    slice id;
+
+    change_tail_prefetch(self->tail, key, step);
+    for (size_t i = 0; i < self->release.change_files.count; i++)
+        snapshot_prefetch(self->changes[i], key, step);
+    change_key_read(&source, &id, key);
+    if (manifest_find(&layer, &self->release, source))
+        snapshot_prefetch(stored_layer(self, layer), id, step);
+}
+
 void stored_offers_find(stored_place *out, const stored_offers *self, int64_t position,
                         slice source, slice id)
 {

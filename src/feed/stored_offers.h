@@ -46,7 +46,12 @@ typedef struct stored_place {
 void stored_offers_find(stored_place *out, const stored_offers *self, int64_t position,
                         slice source, slice id);
 
-/* The same, as if the key had this state and, unless it is empty, this offer in the tail. */
+/* As snapshot_prefetch, for a key that is soon to be found. */
+enum { STORED_PREFETCH_STEPS = 3 };
+void stored_offers_prefetch(const stored_offers *self, slice key, int step);
+
+/* The same as a find, as if the key had this state and, unless it is empty, this offer in the tail.
+ */
 void stored_offers_place(stored_place *out, const stored_offers *self, slice source, slice id,
                          const change_state *state, slice body);
 

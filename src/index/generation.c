@@ -124,12 +124,12 @@ bool generation_locate(located_offer *out, const generation *self, slice source,
 {
     uint64_t hash = slice_hash(id);
 
-    for (size_t i = 0; i < self->count; i++)
-        segment_prefetch_id(self->parts[i].segment, hash);
     for (size_t i = 0; i < self->count; i++) {
         size_t part = (out->part + i) % self->count;
         size_t number;
 
+        for (size_t other = 0; i == 1 && other < self->count; other++)
+            segment_prefetch_id(self->parts[other].segment, hash);
         if (segment_find_offer(&number, self->parts[part].segment, source, id, hash) &&
             part_is_live(&self->parts[part], number)) {
             *out = (located_offer){(uint32_t)part, (uint32_t)number};

@@ -1,6 +1,7 @@
 #include "index/generation_advance.h"
 
 #include "index/generation_edit.h"
+#include "index/id_guess.h"
 #include "index/segment_patch.h"
 #include "index/segment_writer.h"
 
@@ -27,9 +28,9 @@ typedef struct advance {
     buffer scratch;
 } advance;
 
-static void apply_change(advance *self, const change_node *node)
+static void apply_change(advance *self, const change_node *node, uint32_t likely_part)
 {
-    located_offer found = {0};
+    located_offer found = {.part = likely_part};
     change_state state;
     slice source;
     slice id;
@@ -53,6 +54,31 @@ static void apply_change(advance *self, const change_node *node)
     quick_patch patch = change_state_patch(&state, floor);
 
     segment_patch(&self->index->parts[found.part].segment, found.number, &patch);
+}
+
+/* False if there were none left. */
+static bool apply_some_changes(advance *self, index_step *step)
+{
+    const change_node *nodes[IDS_PER_GUESS];
+    uint64_t hashes[IDS_PER_GUESS];
+    uint32_t parts[IDS_PER_GUESS];
+    size_t count = 0;
+
+    for (;
+         count < IDS_PER_GUESS &&
+         (nodes[count] = change_tail_next(step->offers->tail, step->after, step->position)) != NULL;
+         count++) {
+        slice source;
+        slice id;
+
+        step->after = nodes[count];
+        change_key_read(&source, &id, nodes[count]->key);
+        hashes[count] = slice_hash(id);
+    }
+    generation_guess_parts(parts, self->index, hashes, count);
+    for (size_t i = 0; i < count; i++)
+        apply_change(self, nodes[i], parts[i]);
+    return count > 0;
 }
 
 static status read_offer(offer *out, bool *exists, advance *self, slice source, slice id,
@@ -226,10 +252,8 @@ status generation_advance(generation *out, const generation *earlier, index_step
     advance self = {.index = out, .step = step};
 
     generation_copy(out, earlier);
-    for (const change_node *node;
-         (node = change_tail_next(step->offers->tail, step->after, step->position)) != NULL;
-         step->after = node)
-        apply_change(&self, node);
+    while (apply_some_changes(&self, step))
+        ;
 
     status result = string_table_count(&self.replaced) > 0 ? index_puts(&self, err) : STATUS_OK;
 

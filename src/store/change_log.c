@@ -186,6 +186,22 @@ const change_node *change_tail_next(const change_tail *self, const change_node *
     return next != NULL && next->position <= position ? next : NULL;
 }
 
+void change_tail_prefetch(const change_tail *self, slice key, int step)
+{
+    const node_link *buckets = self->buckets;
+
+    if (buckets == NULL)
+        return;
+
+    const node_link *bucket = &buckets[slice_hash(key) % BUCKET_COUNT];
+    const change_node *node = step > 0 ? *bucket : NULL;
+
+    if (node == NULL)
+        __builtin_prefetch(bucket);
+    else
+        __builtin_prefetch(step == 1 ? &node->hash : (const void *)node->same_bucket);
+}
+
 const change_node *change_tail_find(const change_tail *self, slice key, int64_t position)
 {
     const node_link *buckets = self->buckets;

@@ -65,4 +65,7 @@ const change_node *change_tail_next(const change_tail *self, const change_node *
 /* The key's latest up to the position, or NULL. */
 const change_node *change_tail_find(const change_tail *self, slice key, int64_t position);
 
+/* As dictionary_prefetch, for such a search. */
+void change_tail_prefetch(const change_tail *self, slice key, int step);
+
 #endif
