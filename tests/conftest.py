@@ -2,7 +2,9 @@
 
 import pytest
 
-pytest.register_assert_rewrite("churn", "following", "harness", "releasing", "writing")
+pytest.register_assert_rewrite(
+    "churn", "database_sources", "following", "harness", "releasing", "writing"
+)
 
 from harness import BINARY, SHARED_DATA, aisle_in  # noqa: E402
 from kafka_broker import running_broker  # noqa: E402
