@@ -44,8 +44,8 @@ def test_cursors_keep_their_moment_through_hundreds_of_commits(aisle, merge_afte
         search = searches[number % len(searches)]
         whole = server.search(**search, limit=1000)["hits"]
         walks.append((search, whole, server.search(**search, limit=7)))
-    for search, whole, page in walks:
-        hits = page["hits"]
+    for search, whole, first in walks:
+        page, hits = first, first["hits"]
         while page["next"]:
             page = server.search(**search, limit=40, cursor=page["next"])
             hits += page["hits"]

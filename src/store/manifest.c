@@ -196,6 +196,7 @@ static void remove_from(manifest_sources *list, slice source)
 
     if (!find_in(&at, list, source))
         return;
+    ASSERT(list->items != NULL);
     for (list->count--; at < list->count; at++)
         list->items[at] = list->items[at + 1];
 }
