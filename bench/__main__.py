@@ -8,13 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-import replication
-
 import bombs
 import deliveries
 import many_sources
 import opensearch_node
 import pricing
+import replication
 import resources
 import shoppers_typing
 import writes

@@ -40,10 +40,10 @@ class Postgres:
     """A server with its default durability. It does not run as root, so then as `nobody`."""
 
     def __init__(self, folder: Path) -> None:
-        found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
-        if not found[-1]:
+        installed = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")))
+        if not (found := installed[-1] if installed else shutil.which("initdb")):
             raise BenchError("PostgreSQL's initdb is not installed")
-        self.programs = Path(found[-1]).resolve().parent
+        self.programs = Path(found).resolve().parent
         self.folder, self.log, self.port = folder, folder / "log", free_port()
         self.url = f"postgres://bench@{HOST}:{self.port}/postgres"
         self.psql = [str(self.programs / "psql"), "-qAtX", "-vON_ERROR_STOP=1", self.url]
@@ -85,7 +85,8 @@ class Postgres:
             self.execute(
                 f"""CREATE TABLE offers (n serial, stock int DEFAULT 1, {columns});
                 COPY offers ({", ".join(names)}) FROM STDIN (FORMAT csv, HEADER, FREEZE);
-                ALTER TABLE offers ADD PRIMARY KEY (id); CREATE INDEX ON offers (n); ANALYZE offers""",
+                ALTER TABLE offers ADD PRIMARY KEY (id); CREATE INDEX ON offers (n);
+                ANALYZE offers""",
                 stdin=file,
             )
             return int(self.execute("SELECT max(n) FROM offers"))

@@ -20,6 +20,7 @@ from database_sources import (
     wait_for_error,
     wait_for_reconciliation,
 )
+from following import make_certificate
 from harness import csv_feed, wait_until
 
 TOUCH = "updated_at = CURRENT_TIMESTAMP(6)"
@@ -136,7 +137,8 @@ def test_reconciling_beside_a_follower_never_puts_back_an_older_row(aisle, shop)
 def test_rejected_and_repeated_rows_are_dead_letters(aisle, database):
     database.execute(
         "CREATE TABLE items (id int, title text, published int)",
-        "INSERT INTO items VALUES (1, 'Mug', 1), (2, 'Pan', 1), (3, 'Pot', 1), (3, 'Pot', 1), (4, 'Draft', 0), (NULL, 'Lost', 1)",
+        "INSERT INTO items VALUES (1, 'Mug', 1), (2, 'Pan', 1), (3, 'Pot', 1), (3, 'Pot', 1)",
+        "INSERT INTO items VALUES (4, 'Draft', 0), (NULL, 'Lost', 1)",
     )
     configure(aisle, polled(database, query="SELECT * FROM items", guards=NO_GUARDS))
     assert (reconcile(aisle)["rejected"], list(offers_of(aisle))) == (1, ["1", "2", "3"])
@@ -188,12 +190,26 @@ def test_rows_are_read_again_through_the_index(aisle, postgres, kind):
     database = postgres.new_database()
     key = "n" if kind == "int" else f"md5(n::text)::{kind}"
     database.execute(
-        f"CREATE TABLE items AS SELECT {key} AS id, 'Mug' AS title, n FROM generate_series(1, 20000) n",
+        f"CREATE TABLE items AS SELECT {key} AS id, 'Mug' AS title, n "
+        "FROM generate_series(1, 20000) n",
         "ALTER TABLE items ADD PRIMARY KEY (id); ANALYZE items",
     )
     configure(aisle, polled(database, query="SELECT id, title FROM items WHERE n < 4"))
     assert reconcile(aisle)["added"] == 3
     wait_until(lambda: database.value("SELECT idx_scan FROM pg_stat_user_tables"), 30)
+
+
+def test_a_grouped_query_is_read_again_through_mariadbs_index(aisle, mariadb):
+    database = mariadb.new_database()
+    database.execute(
+        "CREATE TABLE items (id varchar(9) PRIMARY KEY) SELECT seq AS id FROM seq_1_to_20000",
+        "SET GLOBAL userstat = 1",
+    )
+    query = "SELECT id, MAX('Mug') AS title FROM items WHERE id LIKE '%0' GROUP BY id"
+    configure(aisle, polled(database, query=query))
+    assert reconcile(aisle)["added"] == 2000
+    read = "SELECT rows_read FROM information_schema.table_statistics WHERE table_schema = %s"
+    assert 20000 <= database.value(read, [database.name]) < 30000
 
 
 def test_postgres_types(aisle, postgres):
@@ -231,8 +247,8 @@ def test_mysql_types(aisle, mariadb):
         in_stock bit(1), sale_price double, sale_starts timestamp NULL, sale_ends datetime,
         updated_at datetime, specs json)""",
         "SET time_zone = '+02:00'",
-        """INSERT INTO items VALUES (1, 'Café', 2.450, 0, 1.25, '2027-06-01 13:00', '2027-07-01 13:00',
-        '0000-00-00', '{"size": {"cm": 9.50}}')""",
+        """INSERT INTO items VALUES (1, 'Café', 2.450, 0, 1.25, '2027-06-01 13:00',
+        '2027-07-01 13:00', '0000-00-00', '{"size": {"cm": 9.50}}')""",
     )
     query = (
         "SELECT items.*, (SELECT GROUP_CONCAT(seq) FROM seq_1_to_2000) AS description FROM items"
@@ -293,6 +309,7 @@ def test_a_query_that_waits_times_out_and_holds_no_shutdown_up(aisle, shop):
             "BEGIN; LOCK products" if shop.kind == "postgres" else "LOCK TABLES products WRITE"
         )
         wait_until(lambda: shop.value(waiting[shop.kind]))
+        wait_until(lambda: state_of(aisle)["lag_ms"] > 1000)
         server.stop()
         assert "without waiting" not in server.process.stderr
         configure(aisle, polled(shop, query_timeout="1s"))
@@ -310,3 +327,10 @@ def test_mysql_rights_and_tls(aisle, mariadb):
     assert reconcile(aisle)["added"] == 3
     configure(aisle, polled(shop, url=f"{shop.url}?ssl-mode=REQUIRED"))
     assert re.search("TLS|SSL", reconcile(aisle, status=1)["error"])
+    ours, other = (make_certificate(mariadb.folder / name) for name in ("ours.pem", "other.pem"))
+    mariadb.settings += [f"--ssl-cert={ours}", f"--ssl-key={ours}"]
+    mariadb.restart()
+    shop.execute("ALTER USER reader REQUIRE SSL")
+    for parameters, status in [("", 1), ("?ssl-mode=required", 0), (f"?ssl-ca={ours}", 0), (f"?ssl-ca={other}", 1)]:
+        configure(aisle, polled(shop, url=shop.url_of("reader") + parameters))
+        reconcile(aisle, status=status)

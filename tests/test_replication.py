@@ -192,13 +192,13 @@ def test_a_table_that_is_swapped_is_followed_anew(aisle, shop):
 def test_partitions_composite_keys_and_quoted_names(aisle, postgres):
     database = postgres.new_database()
     database.execute(
-        'CREATE SCHEMA erp; CREATE TABLE erp."Item" ("Code" text PRIMARY KEY, title text, land text, tax int) PARTITION BY HASH ("Code")',
-        *(
-            f'CREATE TABLE part{i} PARTITION OF erp."Item" FOR VALUES WITH (MODULUS 2, REMAINDER {i})'
-            for i in range(2)
-        ),
+        """CREATE SCHEMA erp; CREATE TABLE erp."Item"
+        ("Code" text PRIMARY KEY, title text, land text, tax int) PARTITION BY HASH ("Code")""",
+        'CREATE TABLE part0 PARTITION OF erp."Item" FOR VALUES WITH (MODULUS 2, REMAINDER 0)',
+        'CREATE TABLE part1 PARTITION OF erp."Item" FOR VALUES WITH (MODULUS 2, REMAINDER 1)',
         'CREATE TABLE "Rates" (rate text, land text, tax int, PRIMARY KEY (land, tax))',
-        """INSERT INTO erp."Item" SELECT 'it''s ' || n, 'Mug', 'de', n % 2 FROM generate_series(1, 20) n""",
+        """INSERT INTO erp."Item" SELECT 'it''s ' || n, 'Mug', 'de', n % 2
+        FROM generate_series(1, 20) n""",
         """INSERT INTO "Rates" VALUES ('low', 'de', 0), ('high', 'de', 1)""",
     )
     query = 'SELECT "Code", title, rate FROM erp."Item" JOIN "Rates" USING (land, tax); '

@@ -130,8 +130,12 @@ static void set_if(json_object *out, const char *name, bool is_known, int64_t va
 
 int64_t live_state_lag(const live_state *state)
 {
-    int64_t unheard =
-        state->phase == LIVE_FOLLOWING ? 0 : MAXIMUM(clock_now() - state->reported_at, 0);
+    enum { USUAL_SILENCE = 3 };
+    int64_t unheard = MAXIMUM(clock_now() - state->reported_at, 0);
+
+    /* For longer than that it is stuck, as on a table that is locked. */
+    if (state->phase == LIVE_FOLLOWING && unheard <= USUAL_SILENCE)
+        unheard = 0;
 
     return state->reported_at > 0 ? state->lag_milliseconds + unheard * MILLISECONDS_PER_SECOND
                                   : -1;

@@ -38,7 +38,7 @@ void live_state_forget(const catalog *target, const char *source);
 /* What cannot be read is a source that was never followed. */
 void live_state_read(live_state *out, const catalog *target, const char *source);
 
-/* In milliseconds, or negative if it is not known. It grows while the source is not followed. */
+/* In milliseconds, or negative if it is not known. It grows while the upstream does not answer. */
 int64_t live_state_lag(const live_state *state);
 
 /* Adds "state", "lag_ms", "waiting", "changes", "failures", "last_error" and "last_error_at". */

@@ -92,6 +92,9 @@ static status end_following(database *db, const char *name, const char *next_typ
                  type),
         SQL_WITH("DELETE FROM dead_letters WHERE source = (SELECT name" ENDING_SOURCE ")", source,
                  type),
+        SQL_WITH("UPDATE sources SET reconciliation = NULL, loaded = NULL"
+                 " WHERE name = (SELECT name" ENDING_SOURCE ")",
+                 source, type),
     };
 
     return database_execute_all(db, steps, COUNT_OF(steps), err);
@@ -117,7 +120,7 @@ status source_retire(catalog *target, const char *name, error *err)
 {
     const sql steps[] = {
         SQL_WITH("UPDATE sources SET is_retired = 1, error = NULL, refused = NULL,"
-                 " letters_dropped = 0, reconciliation = NULL, loaded = NULL WHERE name = ?",
+                 " letters_dropped = 0 WHERE name = ?",
                  sql_string(name)),
         SQL_WITH("DELETE FROM holds WHERE source = ?", sql_string(name)),
         SQL_WITH("DELETE FROM offer_counts WHERE source = ?", sql_string(name)),

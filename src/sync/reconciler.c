@@ -19,7 +19,7 @@ struct reconciler {
     time_zone *zone;
     int64_t due_at;
     char *loaded;
-    uint64_t told;    /* a hash of the last report's error, or zero */
+    bool has_failed;  /* the last time */
     int64_t back_off; /* of a load that fails, in seconds */
     int64_t load_at;
 
@@ -43,12 +43,11 @@ bool reconciler_is_off(json_object *setting)
 static void plan_next(reconciler *self, json_object *report, int64_t ended_at)
 {
     slice verdict = json_slice(json_member(report, "status"));
-    slice failure = json_slice(json_member(report, "error"));
 
-    self->told = failure.length > 0 ? slice_hash(failure) : 0;
+    self->has_failed = slice_is(verdict, "failed");
     self->due_at =
         self->has_schedule ? schedule_next(&self->plan, self->zone, ended_at) : INT64_MAX;
-    if (slice_is(verdict, "held") || slice_is(verdict, "failed"))
+    if (slice_is(verdict, "held") || self->has_failed)
         self->due_at = MINIMUM(self->due_at, ended_at + AGAIN_SECONDS);
 }
 
@@ -84,6 +83,8 @@ status reconciler_open(reconciler **out, live_run *run, error *err)
             string_format("%.*s", SLICE_ARGUMENTS(json_slice(json_member(row, "loaded"))));
         plan_next(self, json_member(row, "reconciliation"),
                   json_member_integer(row, "reconciled_at"));
+        if (self->has_failed) /* perhaps with the connection that has just been made again */
+            self->due_at = 0;
     }
     json_object_put(row);
     *out = result == STATUS_OK ? self : NULL;
@@ -126,7 +127,7 @@ static status announce_load(reconciler *self, error *err)
 
 static status start(reconciler *self, const char *load, error *err)
 {
-    status result = load != NULL && self->told == 0 ? announce_load(self, err) : STATUS_OK;
+    status result = load != NULL && self->back_off == 0 ? announce_load(self, err) : STATUS_OK;
 
     if (result != STATUS_OK ||
         (result = live_run_open_twin(&self->twin, self->run, err)) != STATUS_OK)
@@ -155,7 +156,7 @@ static void finish(reconciler *self)
 /* A failure ends the run once, which has it logged. Its repeats must not hold up the changes. */
 static status conclude(reconciler *self, error *err)
 {
-    uint64_t told = self->told;
+    bool is_repeat = self->has_failed;
 
     finish(self);
     if (self->load != NULL && self->outcome == STATUS_OK) {
@@ -166,7 +167,7 @@ static status conclude(reconciler *self, error *err)
         self->back_off = MINIMUM(MAXIMUM(2 * self->back_off, 1), AGAIN_SECONDS);
         self->load_at = clock_now() + self->back_off;
     }
-    if (self->outcome == STATUS_OK || (told != 0 && self->told == told))
+    if (self->outcome == STATUS_OK || is_repeat)
         return STATUS_OK;
     return error_set(err, self->outcome, "%s", self->failure.message);
 }

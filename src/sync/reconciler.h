@@ -12,7 +12,7 @@ status reconciler_open(reconciler **out, live_run *run, error *err);
 void reconciler_close(reconciler *self);
 
 /* A load is due until one that began under this name has been completed.
- * It fails once for each new way in which the thread has failed. */
+ * It fails if the thread has, unless that also failed the time before. */
 status reconciler_tend(reconciler *self, const char *load, error *err);
 
 /* Whether the setting `reconcile` says that there is no schedule. */
