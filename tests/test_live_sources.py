@@ -1,15 +1,19 @@
 """What all live sources share: settings, supervision, state and dead letters. On PostgreSQL."""
 
 import json
+import random
 import re
 import signal
 import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from database_servers import PASSWORD, running_postgres
 from harness import bearer, csv_feed, problem, wait_until
-from writing import Writes
+from writing import Clerk, Writes
 
 SAMPLE = re.compile(r'(aisle_\w+)\{((?:\w+="(?:[^"\\\n]|\\["\\n])*",?)*)} (\d+(?:\.\d+)?)')
 LETTERS = "/sources/shop/dead-letters"
@@ -31,10 +35,11 @@ def database(postgres):
     return made
 
 
-def configure(aisle, url, status=0, **settings):
+def configure(aisle, url, status=0, others=(), **settings):
     source = {"type": "postgres", "url": url, "query": "SELECT * FROM items", "currency": "EUR"}
     source |= {"watch": {"items": "id"}} | settings
-    return aisle.run("apply", "-", stdin=json.dumps({"sources": {"shop": source}}), status=status)
+    sources = {"shop": source} | {name: {} for name in others}
+    return aisle.run("apply", "-", stdin=json.dumps({"sources": sources}), status=status)
 
 
 def state_of(aisle, command=("sources", "list")):
@@ -79,8 +84,10 @@ def test_wrong_settings_are_refused(aisle, postgres):
         ({"map": ["title"]}, "map"),
     ]:
         assert cause in configure(aisle, "${DB}", status=1, **settings).stderr
+    aisle.run("import", feed := aisle.write("shop.csv", csv_feed(1)))
+    assert "has an imported feed" in configure(aisle, "${DB}", status=1).stderr
+    aisle.run("sources", "remove", "shop")
     configure(aisle, "${DB}", batch_wait="20ms")
-    feed = aisle.write("shop.csv", csv_feed(1))
     assert "is a live one" in aisle.run("import", feed, status=2).stderr
     aisle.serve()
     assert "DB" in wait_for(aisle, state="retrying")["error"]
@@ -162,6 +169,37 @@ def test_changed_settings_restart_it_and_removal_retires_it(aisle, database, ser
     assert slots(database) == 1
     aisle.run("apply", "-", "--prune", stdin="sources: {}")
     assert (slots(database), aisle.export()) == (0, [])
+
+
+def test_a_source_whose_commit_is_refused_fails_no_write_beside_it(aisle, database, server):
+    configure(aisle, database.url, batch_wait=0)
+    wait_for(aisle, offers=2)
+    done = threading.Event()
+
+    def keep_updating():
+        with closing(database.connect()) as connection:
+            while not done.wait(0.002):
+                connection.execute("UPDATE items SET title = random()")
+
+    def keep_writing(clerk, writes):
+        while not done.is_set():
+            clerk.write(writes)
+
+    with ThreadPoolExecutor() as pool:
+        running = [pool.submit(keep_updating)]
+        for name in "abc":
+            clerk = Clerk(random.Random(name), name)
+            running.append(pool.submit(keep_writing, clerk, Writes.to(aisle, server)))
+        try:
+            # Until it is restarted, a source whose settings have changed may not commit.
+            for size in range(10, 14):
+                seen = state_of(aisle)["changes"]
+                wait_until(lambda least=seen + 6: state_of(aisle)["changes"] > least)
+                configure(aisle, database.url, others="abc", batch_wait=0, batch_size=size)
+        finally:
+            done.set()
+    for each in running:
+        each.result()
 
 
 def test_dead_letters(aisle, database, server):

@@ -176,7 +176,7 @@ def test_the_routes_need_an_admin_key(aisle):
     ]
     assert len(routes) >= 9
     for route in routes:
-        path = route["path"].format(catalog="main", source="acme")
+        path = route["path"].format(catalog="main", source="acme", number=1)
         problem(server.request(route["method"], path), 401)
         problem(server.request(route["method"], path, headers=writer), 403)
 

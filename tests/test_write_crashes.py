@@ -37,21 +37,30 @@ class Ordeal:
         self.disk = disk
         self.env = disk and disk.env
         self.rng = random.Random(SEED)
+        self.merges_cut = 0
         self.clerks = [Clerk(random.Random(f"{SEED} {name}"), name, 15) for name in "abc"]
         run = partial(aisle.run, env=self.env)
-        run("apply", "-", stdin="catalog: {currency: EUR, merge_after: 25, keep_releases: 2}")
+        run("apply", "-", stdin="catalog: {currency: EUR, merge_after: 8, keep_releases: 2}")
         run("import", aisle.write("feed.csv", csv_feed(FEED_OFFERS)))
         self.headers = bearer(aisle, "admin")
         if disk:
             disk.sync_all()
 
-    def crash(self, env=None):
+    def restart(self, env=None):
         server = self.aisle.serve(env=env or self.env)
         self.aisle.servers.remove(server)
-        writes = Writes(server, self.headers)
-        total = FEED_OFFERS + sum(len(clerk.acknowledged[0]) for clerk in self.clerks)
-        assert server.search(limit=0)["total"] == total
-        self.rng.choice(self.clerks).assert_versions_hold(writes)
+        self.check(server.search(limit=1000, group="none")["hits"])
+        self.rng.choice(self.clerks).assert_versions_hold(Writes(server, self.headers))
+        return server
+
+    def check(self, offers):
+        assert sum(offer["source"] == "feed" for offer in offers) == FEED_OFFERS
+        for clerk in self.clerks:
+            clerk.assert_nothing_lost(offers)
+
+    def crash(self, env=None):
+        server = self.restart(env)
+        earlier_jobs = self.jobs()
         steps = [clerk.write for clerk in self.clerks] + [reindex] * (self.rng.random() < 0.2)
         with ThreadPoolExecutor(len(steps)) as pool:
             running = [
@@ -68,11 +77,12 @@ class Ordeal:
             each.result()
         assert status == -signal.SIGKILL, server.process.stderr
         assert server.process.stderr.count("\n") == 1, server.process.stderr
+        self.merges_cut += reindex not in steps and bool(self.jobs() - earlier_jobs)
         if self.disk:
             self.disk.lose_power()
-        exported = self.aisle.export(env=self.env)
-        for clerk in self.clerks:
-            clerk.assert_nothing_lost(exported)
+
+    def jobs(self):
+        return set(self.aisle.data.glob("catalogs/*/work/*"))
 
     def wait_for_a_moment_to_kill(self):
         """By progress, so that a slow build is killed at the same kinds of point."""
@@ -89,10 +99,14 @@ class Ordeal:
         for number in range(crashes):
             try:
                 self.crash()
+                if number % 20 == 19:
+                    self.check(self.aisle.export(env=self.env))
             except Exception as failure:
                 failure.add_note(f"AISLE_SEED={SEED}, crash {number}")
                 raise
         assert self.progress() > 10 * crashes
+        assert self.merges_cut >= 10, "too few kills fell within a merge"
+        assert self.aisle.json("status")["index"]["unmerged"] < self.progress() / 4
 
 
 @pytest.mark.slow
@@ -108,8 +122,9 @@ def test_power_cuts_at_random_points(aisle):
 def test_a_power_cut_shows_a_missing_sync(aisle):
     ordeal = Ordeal(aisle, ForgetfulDisk(aisle))
     ordeal.crash()
+    ordeal.crash(ordeal.env | {"SYNCS_DO_NOTHING": "1"})
     with pytest.raises(AssertionError, match="an acknowledged write was lost"):
-        ordeal.crash(ordeal.env | {"SYNCS_DO_NOTHING": "1"})
+        ordeal.check(aisle.export())
 
 
 def test_a_new_data_folder_survives_a_power_cut(aisle):

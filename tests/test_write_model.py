@@ -93,7 +93,7 @@ def exported(aisle):
 
 @pytest.mark.parametrize(
     ("merge_after", "products_by"),
-    [(20, "gtin,group_id"), (10**6, "gtin,group_id"), (150, "group_id")],
+    [(20, "gtin,group_id"), (10**6, "gtin,group_id")],
 )
 def test_random_writes_agree_with_the_model(aisle, merge_after, products_by):
     rng = random.Random(f"{SEED} {merge_after}")

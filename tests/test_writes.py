@@ -343,6 +343,17 @@ def test_a_written_source_is_listed_and_can_be_removed(shop):
     assert titles(shop, "till") == ["Mug"]
 
 
+def test_a_rollback_after_a_removal_undoes_nothing_else(shop):
+    shop.run("import", "-", "--source", "feed", stdin=csv_feed(2))
+    shop.one("put", "feed", "2", MUG)
+    shop.run("sources", "remove", "feed")
+    shop.run("rollback")
+    assert shop.request("GET", "/sources/feed").json["offers"] == 3
+    shop.run("sources", "remove", "api")
+    assert "cannot be brought back" in shop.run("rollback", status=1).stderr
+    assert titles(shop, "feed") == ["Shirt 0", "Shirt 1", "Mug"]
+
+
 def test_a_supplement_takes_no_writes(shop):
     shop.run("apply", "-", stdin="sources: {api: {}, extra: {role: supplement}}")
     assert "supplement" in problem(shop.send("PUT", "extra", "1", MUG), 400)["detail"]

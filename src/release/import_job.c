@@ -186,12 +186,16 @@ static status add_unlisted_withdrawals(import_job *job, error *err)
     json_object *rows;
     status result = database_select(
         &rows, job->target->db,
-        SQL("SELECT name FROM sources WHERE is_retired AND written_at IS NOT NULL"), err);
+        SQL("SELECT name, written_at FROM sources WHERE is_retired AND written_at IS NOT NULL"),
+        err);
 
     for (size_t i = 0; i < json_length(rows); i++) {
-        const char *name = json_member_string(json_object_array_get_idx(rows, i), "name");
+        json_object *row = json_object_array_get_idx(rows, i);
+        const char *name = json_member_string(row, "name");
 
-        if (json_member(outcomes, name) == NULL)
+        if (json_member(outcomes, name) == NULL &&
+            json_member_integer(row, "written_at") >
+                manifest_removed_at(&job->base, slice_of(name)))
             import_job_add(job, name, INPUT_LIVE)->outcome = OUTCOME_REMOVED;
     }
     json_object_put(rows);

@@ -116,7 +116,8 @@ static status record_state(database *db, const import_source *source, error *err
         return database_execute(
             db,
             SQL_WITH("UPDATE sources SET tried = ?2, error = coalesce(?3, error),"
-                     " written_at = iif(is_retired AND ?4, NULL, written_at) WHERE name = ?1",
+                     " written_at = iif(is_retired AND ?4 AND name NOT IN (SELECT source FROM "
+                     "snapshots), NULL, written_at) WHERE name = ?1",
                      name, sql_string(is_live ? NULL : source->assembly.digits), failure,
                      sql_integer(source->outcome == OUTCOME_REMOVED)),
             err);

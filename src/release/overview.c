@@ -60,6 +60,7 @@ static status describe(json_object *report, catalog *target, error *err)
         result = source_states_load(&states, target, live != NULL ? live->release.release : 0, err);
     if (result == STATUS_OK && live != NULL) {
         describe_release(report, target, live);
+        source_states_count(states, live);
     } else if (result == STATUS_OK && has_live_source(states)) {
         /* Its state tells why there are no offers yet. */
         json_set_string(report, "catalog", target->name);
@@ -69,7 +70,7 @@ static status describe(json_object *report, catalog *target, error *err)
         result = catalog_missing(slice_of(target->name), err);
     }
     if (result == STATUS_OK)
-        sources_describe_all(json_add_array(report, "sources"), states, target, live);
+        sources_describe_all(json_add_array(report, "sources"), states, target);
     json_object_put(states);
     view_release(live);
     return result;

@@ -108,7 +108,10 @@ static status open_for_reading(import_job *job, folder_lock *lock, const catalog
         (result = manifest_live_release(&job->base.release, job->target, err)) != STATUS_OK)
         return result;
     json_object_put(job->states);
-    return source_states_load(&job->states, job->target, job->base.release, err);
+    result = source_states_load(&job->states, job->target, job->base.release, err);
+    return result == STATUS_OK && job->base.release > 0
+               ? source_states_count_now(job->states, job->target, err)
+               : result;
 }
 
 status review_run(json_object **report, const catalog_address *address, const source_choice *choice,

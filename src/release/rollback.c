@@ -48,6 +48,13 @@ static status load_one_step_back(manifest *out, catalog *target, const manifest 
 
     while ((result = load_kept(out, target, release - 1, err)) == STATUS_OK &&
            has_same_snapshots(out, live)) {
+        /* To step over it would undo some other source's import instead. */
+        if (live->restores == 0 && !manifest_sources_equal(&out->removed, &live->removed))
+            return error_set(
+                err, STATUS_CONFLICT,
+                "a source that had no feed was removed after release %" PRId64
+                ", and its offers cannot be brought back; to go further back, name a release",
+                out->release);
         release = out->restores > 0 ? out->restores : out->release;
         manifest_free(out);
     }

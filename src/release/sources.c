@@ -122,22 +122,20 @@ static status open_states(json_object **states, int64_t *release, catalog **targ
     return result;
 }
 
-void sources_describe_all(json_object *list, json_object *states, const catalog *target,
-                          const view *now)
+void source_states_count(json_object *states, const view *now)
 {
     arena pool = {0};
-    source_counts counts = now != NULL ? view_sources(now, &pool) : (source_counts){0};
+    source_counts counts = view_sources(now, &pool);
     size_t at = 0;
 
     json_object_object_foreach (states, name, state) {
         while (at < counts.count && slice_compare(counts.items[at].name, slice_of(name)) < 0)
             at++;
-        if (now != NULL && json_member(state, "written_at") != NULL)
+        if (json_member(state, "written_at") != NULL)
             json_set_integer(state, "offers",
                              at < counts.count && slice_is(counts.items[at].name, name)
                                  ? (int64_t)counts.items[at].offers
                                  : 0);
-        json_object_array_add(list, source_describe(state, target));
     }
     arena_free(&pool);
 }
@@ -152,22 +150,40 @@ static bool has_live_changes(json_object *states)
     return false;
 }
 
+status source_states_count_now(json_object *states, catalog *target, error *err)
+{
+    view *now = NULL;
+    status result =
+        has_live_changes(states) ? view_open(&now, target, VIEW_LIVE, NULL, err) : STATUS_OK;
+
+    if (now != NULL)
+        source_states_count(states, now);
+    view_release(now);
+    return result;
+}
+
+void sources_describe_all(json_object *list, json_object *states, const catalog *target)
+{
+    json_object_object_foreach (states, name, state) {
+        (void)name;
+        json_object_array_add(list, source_describe(state, target));
+    }
+}
+
 status sources_list(json_object **report, const catalog_address *address, error *err)
 {
     json_object *states;
     catalog *target;
-    view *now = NULL;
     int64_t release;
     status result = open_states(&states, &release, &target, address, err);
 
     *report = NULL;
-    if (result == STATUS_OK && release > 0 && has_live_changes(states))
-        result = view_open(&now, target, VIEW_LIVE, NULL, err);
+    if (result == STATUS_OK && release > 0)
+        result = source_states_count_now(states, target, err);
     if (result == STATUS_OK) {
         *report = sources_report_new(release);
-        sources_describe_all(json_member(*report, "sources"), states, target, now);
+        sources_describe_all(json_member(*report, "sources"), states, target);
     }
-    view_release(now);
     json_object_put(states);
     catalog_close(target);
     return result;

@@ -16,11 +16,12 @@ status sources_list(json_object **report, const catalog_address *address, error 
 /* One of those, from a row of source_states_load. */
 json_object *source_describe(json_object *state, const catalog *target);
 
-/* Adds them all to the array. Unless it is NULL, the view counts the offers of those that have had
- * live changes. */
+void sources_describe_all(json_object *list, json_object *states, const catalog *target);
+
+/* Corrects the `offers` of those that have had live changes: by that view, or by the live one. */
 struct view;
-void sources_describe_all(json_object *list, json_object *states, const catalog *target,
-                          const struct view *now);
+void source_states_count(json_object *states, const struct view *now);
+status source_states_count_now(json_object *states, catalog *target, error *err);
 
 /* {"release", "sources": []} */
 json_object *sources_report_new(int64_t release);

@@ -182,6 +182,8 @@ void change_merger_stop(change_merger *self)
 void change_merger_note_commit(change_merger *self)
 {
     self->written_at = clock_microseconds();
+    if (live_weight(self) >= self->merge_after)
+        pthread_cond_broadcast(&self->changed);
 }
 
 void change_merger_wait(change_merger *self)
