@@ -1,5 +1,7 @@
 """What a hardware shop's customers type, against titles as its suppliers write them."""
 
+import random
+
 import pytest
 
 from shopping import Shop
@@ -85,6 +87,7 @@ def test_words_that_ran_together_or_apart_may_have_endings_and_typos(ask):
             ("chian saw", CHAINSAW, "chainsaw", "typo"),
             ("rain showr head", SHOWER, "rain showerhead", "typo"),
             ("2x4stud", STUD, "2x4 stud", "split"),
+            ("20vdrill", DRILL, "20v drill", "split"),
             ("40 galon tank", TANK, "40 gallon tank", "typo"),
             ("shower head", SHOWER, "showerhead", "joined"),
             ("2x4 white wood", STUD, "2x4 whitewood", "joined"),
@@ -121,7 +124,7 @@ def test_a_code_with_another_suffix_is_near_and_says_so(ask):
 
 SPELLINGS = {
     PIPE: ["3/4 in. pipe", "schedule 40 pipe", "schedule 40 3/4", '¾" pipe'],
-    SCREW: ["1/2 in screw", "#8 screw", "#8 1/2 in.", "½ inch screw"],
+    SCREW: ["1/2 in screw", "#8 screw", "#8 1/2 in.", "½ inch screw", "half inch screw"],
     NAIL: ["1-1/2 in. nail", "1.5 nail", "1 ½in", "1½"],
     VALVE: ["3/4 valve", '.75" valve'],
     LINE: ["0.065 line", ".065", "065 line"],
@@ -145,6 +148,23 @@ def test_sizes_and_numbers_are_found_however_they_are_written(ask):
             assert ask(typed) == ([title], None), typed
     assert ask("8.5 screw", relax="false") == ask("65 line", relax="false") == ([], None)
     assert ask("2x4 finder")[0] == [LOOSE]
+
+
+def test_any_jumble_of_such_pieces_finds_the_title_that_it_is(aisle):
+    pieces = (
+        "1 2 40 0 .5 3/4 ½ ⁄ x k w/ w/o # in cu ft s - . / % tcd saw two น \u0e49 \u0e4d า ๖ り"
+    )
+    chance = random.Random(5)
+    titles = {
+        "saw " + "".join(chance.choices([*pieces.split(), *" " * 8], k=8)).strip()
+        for _ in range(150)
+    }
+    Shop(aisle, [{"title": title, "id": f"n{at}"} for at, title in enumerate(sorted(titles))])
+    server = aisle.serve()
+    for at, title in enumerate(sorted(titles)):
+        found = server.search(q=title, relax="false", filter=f'id = "n{at}"', highlight="title")
+        assert found["total"] == 1, title
+        assert server.search(q=title + "q zzz")["relaxed"]["reason"] == "fewer_words", title
 
 
 def test_rules_fire_past_stop_words_and_on_corrected_words(aisle):

@@ -2,16 +2,10 @@
 
 #include "index/filter_bits.h"
 #include "index/impact_worth.h"
+#include "index/tally_scale.h"
 #include "text/phrases.h"
 
-#include <math.h>
-
 enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2, SURE_TITLE_WORDS = 16 };
-enum { USUAL_TITLE_WORDS = 12, SHORT_DESCRIPTION_WORDS = 4, LONG_DESCRIPTION_WORDS = 16 };
-
-/* How much of a description's worth goes with its length. */
-#define DESCRIPTION_BREVITY 0.8F
-#define MOST_BREVITY 0.9F
 
 /* For each match, the best of a word's choices so far. */
 typedef struct best_choices {
@@ -38,40 +32,6 @@ struct text_score {
     word_share *shares;     /* likewise */
 };
 
-static length_norm norm_of(float brevity, double usual_length)
-{
-    return (length_norm){1 - brevity, (float)(brevity / usual_length)};
-}
-
-/* A short description is a second title. A long one is not, however long the others are. */
-static double usual_description(const generation_totals *totals)
-{
-    double mean =
-        (double)MAXIMUM(totals->description_length, 1) / (double)MAXIMUM(totals->offers, 1);
-
-    return fmin(fmax(mean * DESCRIPTION_WORDS_PER_STEP, SHORT_DESCRIPTION_WORDS),
-                LONG_DESCRIPTION_WORDS) /
-           DESCRIPTION_WORDS_PER_STEP;
-}
-
-static tally_scale scale_of(const text_query *query, const generation_totals *totals)
-{
-    tally_scale scale = {
-        .title = norm_of(MINIMUM(query->weights->brevity, MOST_BREVITY), USUAL_TITLE_WORDS),
-        .description = norm_of(DESCRIPTION_BREVITY, usual_description(totals)),
-        .for_whole_title = query->weights->whole_title - 1,
-    };
-
-    for (size_t i = 0; i < query->count; i++) {
-        if (query->words[i].span > 0 && scale.full_span > 0)
-            scale.full_closeness += CLOSENESS_NEXT;
-        scale.full_span += query->words[i].span;
-    }
-    scale.per_span = 1 / (float)MAXIMUM(scale.full_span, 1);
-    scale.for_closeness = (query->weights->proximity - 1) / (float)MAXIMUM(scale.full_closeness, 1);
-    return scale;
-}
-
 static uint8_t *new_bytes(const search *self)
 {
     return ARENA_ARRAY(self->pool, uint8_t, self->largest_part);
@@ -90,7 +50,7 @@ text_score *text_score_new(search *self, const found_word *words)
     impact_worth_fill(&text->worth, self->query->text.weights);
     if (self->query->text.thing_gain > 0)
         impact_worth_raise_things(&text->worth, self->query->text.thing_gain);
-    text->scale = scale_of(&self->query->text, &self->index->totals);
+    text->scale = tally_scale_of(&self->query->text, &self->index->totals);
     text->tally = (match_tally){ARENA_ARRAY(self->pool, text_lengths, self->largest_part),
                                 new_floats(self),
                                 new_floats(self),
@@ -247,18 +207,27 @@ static void start_tally(const match_tally *tally, const segment *offers, const m
 static void doubt_short_titles(const text_score *text, const uint8_t *restrict impacts,
                                size_t count)
 {
+    static const text_lengths one_word = {.title = 1};
     text_lengths *restrict lengths = text->tally.lengths;
     uint8_t asked = (uint8_t)MINIMUM(text->scale.full_span, UINT8_MAX);
+    uint16_t step;
 
+    /* Both lengths are stored as one number, or the loop would not be vectorised. */
+    memcpy(&step, &one_word, sizeof step);
     for (size_t i = 0; i < count; i++) {
-        text_lengths own = lengths[i];
-        uint8_t is_other = (uint8_t)((impacts[i] >> IMPACT_ROLE_SHIFT) - ROLE_COMPANION) <
-                           ROLE_THING - ROLE_COMPANION;
-        uint8_t is_short = (uint8_t)(own.title > asked) & (uint8_t)(own.title < SURE_TITLE_WORDS);
+        uint16_t both;
 
-        own.title = (is_other & is_short) != 0 ? (uint8_t)(own.title + SURE_TITLE_WORDS + 1) / 2
-                                               : own.title;
-        lengths[i] = own;
+        memcpy(&both, &lengths[i], sizeof both);
+
+        uint8_t title = (uint8_t)(both / step);
+        uint8_t role = impacts[i] >> IMPACT_ROLE_SHIFT;
+        uint8_t shorter = SURE_TITLE_WORDS - MINIMUM(title, SURE_TITLE_WORDS);
+        uint8_t added = (uint8_t)(role - ROLE_COMPANION) < ROLE_THING - ROLE_COMPANION
+                            ? (uint8_t)(shorter + 1) / 2
+                            : 0;
+
+        both += (uint16_t)((title > asked ? added : 0) * step);
+        memcpy(&lengths[i], &both, sizeof both);
     }
 }
 

@@ -6,7 +6,7 @@
 #define OTHER_WRITING 0.9F
 #define UNSURE_WRITING 0.6F
 
-enum { MOST_DIGITS = 3, LONGEST_NUMBER_WORD = 6 };
+enum { MOST_DIGITS = 3, LONGEST_NUMBER_WORD = 7 };
 
 static void add_text(query_word *word, reading *within, const char *text, float weight)
 {
@@ -14,35 +14,36 @@ static void add_text(query_word *word, reading *within, const char *text, float 
                    &within->desk->pool);
 }
 
-/* Zero unless the word is a number's name. */
-static size_t number_named(const grammar *rules, slice plain)
+/* NULL unless the word is a number's name. */
+static const char *number_named(reading *within, slice plain)
 {
+    const grammar *rules = analyzer_grammar(reading_analyzer(within));
     const char *name;
 
     for (size_t number = 1; (name = grammar_number_word(rules, number)) != NULL; number++) {
         if (plain.data[0] == name[0] && slice_is(plain, name))
-            return number;
+            return arena_printf(&within->desk->pool, "%zu", number);
     }
-    return 0;
+    return grammar_fraction(rules, plain);
 }
 
 /* It counts the word after it, which may be its unit. */
 static void add_digits(query_word *word, reading *within)
 {
     arena *pool = &within->desk->pool;
-    size_t number = number_named(analyzer_grammar(reading_analyzer(within)), word->plain);
+    const char *number = number_named(within, word->plain);
 
-    if (number == 0)
+    if (number == NULL)
         return;
 
-    const char *both = arena_printf(pool, "%zu %.*s", number, SLICE_ARGUMENTS(word[1].asked.typed));
+    const char *both = arena_printf(pool, "%s %.*s", number, SLICE_ARGUMENTS(word[1].asked.typed));
     text_choice measured = query_text_choice(within, slice_of(both), OTHER_WRITING, "other_form");
 
     if (measured.terms.count == 1) {
         query_word_add(&word[0], measured, pool);
         query_word_add(&word[1], measured, pool);
     } else {
-        add_text(word, within, arena_printf(pool, "%zu", number), OTHER_WRITING);
+        add_text(word, within, number, OTHER_WRITING);
     }
 }
 

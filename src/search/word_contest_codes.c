@@ -1,7 +1,7 @@
 /* What else a word with a digit may have been meant to be. */
 #include "search/word_contest.h"
 
-enum { SHORTEST_MODEL = 5, LONGEST_SUFFIX = 4 };
+enum { SHORTEST_MODEL = 5, LONGEST_SUFFIX = 4, LONGEST_UNIT = 4, SHORTEST_WORD = 3 };
 
 static bool is_times(slice typed, size_t at)
 {
@@ -32,6 +32,24 @@ static void enter_runs(word_contest *self)
         word_contest_enter(self, (slice){spaced, length}, "split", 1, PROOF_NONE);
 }
 
+/* `18vdrill` is `18v drill`. */
+static void enter_units(word_contest *self)
+{
+    slice typed = self->typed->asked.typed;
+    size_t start = typed.length;
+
+    while (start > 0 && ascii_is_letter(typed.data[start - 1]))
+        start--;
+    for (size_t cut = start + 1; ascii_is_digit(typed.data[0]) && cut <= start + LONGEST_UNIT &&
+                                 cut + SHORTEST_WORD <= typed.length;
+         cut++)
+        word_contest_enter(self,
+                           slice_of(arena_printf(&self->within->desk->pool, "%.*s %.*s",
+                                                 SLICE_ARGUMENTS(slice_first(typed, cut)),
+                                                 SLICE_ARGUMENTS(slice_after(typed, cut)))),
+                           "split", 1, PROOF_NONE);
+}
+
 /* `AB100C9` is most like the other kinds of `AB100`. A number is never cut short, so that `AB.10-9`
  * does not find `AB.10-8`. */
 static void enter_models(word_contest *self)
@@ -55,6 +73,7 @@ static void enter_models(word_contest *self)
 void word_contest_enter_codes(word_contest *self)
 {
     enter_runs(self);
+    enter_units(self);
     if (self->within->view->settings->text.drops_words && self->typed->offers == 0)
         enter_models(self);
 }

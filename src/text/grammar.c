@@ -148,3 +148,10 @@ const char *grammar_number_word(const grammar *self, size_t number)
                ? english_numbers[number - 1]
                : NULL;
 }
+
+const char *grammar_fraction(const grammar *self, slice plain)
+{
+    if (self->is_english && slice_is(plain, "half"))
+        return "1/2";
+    return self->is_english && slice_is(plain, "quarter") ? "1/4" : NULL;
+}

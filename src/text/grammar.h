@@ -53,4 +53,7 @@ slice grammar_own_stem(const grammar *self, slice plain);
 /* From one up. NULL past the last that is known. */
 const char *grammar_number_word(const grammar *self, size_t number);
 
+/* In digits. NULL unless the word is the name of one. */
+const char *grammar_fraction(const grammar *self, slice plain);
+
 #endif
