@@ -1,5 +1,6 @@
 """From a commit in PostgreSQL until a search finds the change, under a steady rate of others."""
 
+import http.client
 import json
 import os
 import re
@@ -9,7 +10,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -23,6 +24,7 @@ WRITERS = 8
 PROBES_PER_SECOND = 50
 POLL_SECONDS = 0.005
 PATIENCE_SECONDS = 60
+FEW_UNMERGED = 5000
 SEARCH = "/v1/catalogs/main/search"
 
 # What a change sets, and the search that finds it. `{mark}` is a number that no offer has yet.
@@ -154,6 +156,18 @@ def ask(aisle: Aisle, *command: str) -> Json:
     return dict(source)
 
 
+def wait_until_merged(aisle: Aisle) -> None:
+    """The load's last merge is no part of the steady state."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with closing(http.client.HTTPConnection(HOST, aisle.port)) as link:
+            link.request("GET", "/metrics")
+            found = re.search(rb"^aisle_unmerged_changes{.*} (\d+)", link.getresponse().read(), re.M)
+        if not found or int(found[1]) < FEW_UNMERGED:
+            return
+        time.sleep(0.2)
+
+
 def measure(binary: Path, feed: Path, scratch: Path, rate: int, seconds: int) -> Json:
     aisle = Aisle(binary, scratch)
     with ExitStack() as stack:
@@ -189,6 +203,7 @@ def measure(binary: Path, feed: Path, scratch: Path, rate: int, seconds: int) ->
         while (ask(aisle, "sources", "list")["reconciliation"] or {}).get("status") != "repaired":
             time.sleep(0.5)
         result: Json = {"offers": offers, "first_load_s": time.monotonic() - start}
+        wait_until_merged(aisle)
         for kind in CHANGES:
             say(f"changing {kind}")
             result[kind] = under_load(postgres, aisle, kind, offers, rate, seconds)

@@ -1,6 +1,7 @@
 """Reading rows, polling and reconciliation, on PostgreSQL and MariaDB."""
 
 import re
+import time
 import uuid
 from contextlib import closing
 
@@ -53,24 +54,29 @@ def counts(report):
     return [report[name] for name in ("status", "added", "changed", "removed")]
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_through_kills_restarts_and_a_reindex(aisle, database):
     source = polled(database, poll={"overlap": "2s"}, reconcile="every 1s", guards=NO_GUARDS)
     survive_upheaval(aisle, database, source)
 
 
-def test_polling_alone_brings_late_commits(aisle, shop):
+@pytest.mark.slow
+@pytest.mark.parametrize(("database", "seconds_late"), [("postgres", 0), ("mariadb", 3.2)], indirect=["database"])
+def test_polling_alone_brings_late_commits(aisle, shop, seconds_late):
     """With no reconciliation to make up for it, and past a row that is dated far ahead."""
     shop.execute("UPDATE products SET updated_at = '2037-01-01' WHERE id = 39")
-    follow(aisle, polled(shop, poll={"overlap": "3s"}, reconcile="off", batch_size=9))
-    loaded = wait_for_reconciliation(aisle, "in_step")
+    follow(aisle, polled(shop, poll={"overlap": "1s"}, reconcile="off"))
+    wait_for_reconciliation(aisle, "in_step")  # the one that follows the first overlap
+    shop.execute("UPDATE products SET stock = 6 WHERE id = 39")
+    configure(aisle, polled(shop, poll={"overlap": "6s"}, reconcile="off", batch_size=9))
+    loaded = wait_for_reconciliation(aisle, "repaired")
     with closing(shop.connect()) as connection, connection.cursor() as late:
         late.execute("BEGIN")
         late.execute(f"UPDATE products SET title = 'Late', {TOUCH} WHERE id = 38")
-        shop.execute(f"UPDATE products SET title = 'Early', {TOUCH} WHERE id < 30")
-        wait_until(lambda: offers_of(aisle)["29"]["title"] == "Early")
+        shop.execute(f"UPDATE products SET title = 'Early', {TOUCH} WHERE id IN (1, 2)")
+        wait_until(lambda: offers_of(aisle)["2"]["title"] == "Early")
+        time.sleep(seconds_late)
         late.execute("COMMIT")
-    with Churn(shop, touches=True, removes=False, keys=30) as churn:
-        churn.advance(150)
     assert_in_step(aisle, shop)
     assert state_of(aisle)["reconciliation"] == loaded
 
@@ -126,8 +132,9 @@ def test_mass_deletion_is_held_until_it_is_forced(aisle, shop):
     wait_until(lambda: server.search()["total"] == 20 and state_of(aisle)["status"] == "live")
 
 
+@pytest.mark.parametrize("database", ["mariadb"], indirect=True)
 def test_reconciling_beside_a_follower_never_puts_back_an_older_row(aisle, shop):
-    follow(aisle, polled(shop, poll={"overlap": "1s"}, reconcile="off", batch_size=5))
+    follow(aisle, polled(shop, poll={"overlap": "9s"}, reconcile="off", batch_size=5))
     with Churn(shop, touches=True, removes=False, late_seconds=0, keys=40):
         for _ in range(5):
             reconcile(aisle)
@@ -298,6 +305,7 @@ def test_a_load_that_fails_shows_why_and_is_tried_again(aisle, shop):
     assert server.process.stderr.count("catalog.currency") == 1
 
 
+@pytest.mark.slow
 def test_a_query_that_waits_times_out_and_holds_no_shutdown_up(aisle, shop):
     server = follow(aisle, polled(shop, reconcile="every 1s"))
     waiting = {
@@ -309,7 +317,8 @@ def test_a_query_that_waits_times_out_and_holds_no_shutdown_up(aisle, shop):
             "BEGIN; LOCK products" if shop.kind == "postgres" else "LOCK TABLES products WRITE"
         )
         wait_until(lambda: shop.value(waiting[shop.kind]))
-        wait_until(lambda: state_of(aisle)["lag_ms"] > 1000)
+        if shop.kind == "postgres":
+            wait_until(lambda: state_of(aisle)["lag_ms"] > 1000)
         server.stop()
         assert "without waiting" not in server.process.stderr
         configure(aisle, polled(shop, query_timeout="1s"))

@@ -234,7 +234,6 @@ def test_each_missing_right_gets_its_statement(aisle, shop):
         "ALTER TABLE images REPLICA IDENTITY DEFAULT",
     )
     configure(aisle, replicated(shop, url=shop.url_of("Reader")))
-    server = aisle.serve()
     for words in (
         'GRANT SELECT ON "brands"',
         "images REPLICA IDENTITY FULL",
@@ -242,7 +241,10 @@ def test_each_missing_right_gets_its_statement(aisle, shop):
         "CREATE PUBLICATION",
     ):
         assert shop.value("SELECT count(*) FROM pg_publication") == 0
+        server = aisle.serve()
         follow_advice(aisle, shop, words)
+        server.stop()
+    server = aisle.serve()
     assert_in_step(aisle, shop)
     shop.execute("DELETE FROM products WHERE id = 3")
     assert_in_step(aisle, shop)
@@ -265,6 +267,7 @@ def test_a_named_publication_is_never_changed(aisle, shop):
     assert shop.rows("SELECT pubname FROM pg_publication") == [("Our's",)]
 
 
+@pytest.mark.slow
 def test_each_wrong_server_setting_gets_its_statement(aisle):
     with running_postgres(
         wal_level="replica", max_wal_senders=0, max_replication_slots=1
