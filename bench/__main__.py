@@ -50,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
     typing.add_argument("--seconds", type=positive, default=4, help="for each turn; default: 4")
     follow = names.add_parser("replication", parents=[common], help="PostgreSQL commit to search")
     follow.add_argument("--rate", type=positive, default=2000, help="changes/s; default: 2000")
-    follow.add_argument("--seconds", type=positive, default=15, help="for each kind; default: 15")
+    follow.add_argument("--seconds", type=positive, default=10, help="for each kind; default: 10")
     race = names.add_parser("race", parents=[common], help="import and search against OpenSearch")
     race.add_argument("--seconds", type=positive, default=15, help="for each mix; default: 15")
     race.add_argument("--only", choices=("aisle", "opensearch"), help="run just one side")

@@ -162,7 +162,9 @@ def wait_until_merged(aisle: Aisle) -> None:
     while time.monotonic() < deadline:
         with closing(http.client.HTTPConnection(HOST, aisle.port)) as link:
             link.request("GET", "/metrics")
-            found = re.search(rb"^aisle_unmerged_changes{.*} (\d+)", link.getresponse().read(), re.M)
+            found = re.search(
+                rb"^aisle_unmerged_changes{.*} (\d+)", link.getresponse().read(), re.M
+            )
         if not found or int(found[1]) < FEW_UNMERGED:
             return
         time.sleep(0.2)

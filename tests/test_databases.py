@@ -25,6 +25,8 @@ from following import make_certificate
 from harness import csv_feed, wait_until
 
 TOUCH = "updated_at = CURRENT_TIMESTAMP(6)"
+# For what does not depend on the kind of database.
+ON_MARIADB = pytest.mark.parametrize("database", ["mariadb"], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +63,9 @@ def test_nothing_is_lost_through_kills_restarts_and_a_reindex(aisle, database):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("database", "seconds_late"), [("postgres", 0), ("mariadb", 3.2)], indirect=["database"])
+@pytest.mark.parametrize(
+    ("database", "seconds_late"), [("postgres", 0), ("mariadb", 3.2)], indirect=["database"]
+)
 def test_polling_alone_brings_late_commits(aisle, shop, seconds_late):
     """With no reconciliation to make up for it, and past a row that is dated far ahead."""
     shop.execute("UPDATE products SET updated_at = '2037-01-01' WHERE id = 39")
@@ -81,6 +85,7 @@ def test_polling_alone_brings_late_commits(aisle, shop, seconds_late):
     assert state_of(aisle)["reconciliation"] == loaded
 
 
+@ON_MARIADB
 def test_a_version_number_will_do_for_a_time(aisle, database):
     database.execute("CREATE TABLE items (sku varchar(9) PRIMARY KEY, title text, version bigint)")
     configure(aisle, polled(database, query="SELECT * FROM items -- all", reconcile="off"))
@@ -116,6 +121,7 @@ def test_drift_is_reported_and_repaired(aisle, shop):
     assert counts(state_of(aisle)["reconciliation"]) == ["repaired", 1, 1, 3]
 
 
+@ON_MARIADB
 def test_mass_deletion_is_held_until_it_is_forced(aisle, shop):
     server = follow(aisle, polled(shop, reconcile="every 1s"))
     shop.execute("DELETE FROM products WHERE id >= 20", "UPDATE products SET stock = 1")
@@ -132,7 +138,7 @@ def test_mass_deletion_is_held_until_it_is_forced(aisle, shop):
     wait_until(lambda: server.search()["total"] == 20 and state_of(aisle)["status"] == "live")
 
 
-@pytest.mark.parametrize("database", ["mariadb"], indirect=True)
+@ON_MARIADB
 def test_reconciling_beside_a_follower_never_puts_back_an_older_row(aisle, shop):
     follow(aisle, polled(shop, poll={"overlap": "9s"}, reconcile="off", batch_size=5))
     with Churn(shop, touches=True, removes=False, late_seconds=0, keys=40):
@@ -141,6 +147,7 @@ def test_reconciling_beside_a_follower_never_puts_back_an_older_row(aisle, shop)
     assert_in_step(aisle, shop)
 
 
+@ON_MARIADB
 def test_rejected_and_repeated_rows_are_dead_letters(aisle, database):
     database.execute(
         "CREATE TABLE items (id int, title text, published int)",
@@ -296,6 +303,7 @@ def test_mistakes_are_explained_and_show_no_password(aisle, shop):
     assert shop.value("SELECT count(*) FROM products") == 40
 
 
+@ON_MARIADB
 def test_a_load_that_fails_shows_why_and_is_tried_again(aisle, shop):
     configure(aisle, polled(shop, currency=None))
     server = aisle.serve()
@@ -340,6 +348,11 @@ def test_mysql_rights_and_tls(aisle, mariadb):
     mariadb.settings += [f"--ssl-cert={ours}", f"--ssl-key={ours}"]
     mariadb.restart()
     shop.execute("ALTER USER reader REQUIRE SSL")
-    for parameters, status in [("", 1), ("?ssl-mode=required", 0), (f"?ssl-ca={ours}", 0), (f"?ssl-ca={other}", 1)]:
+    for parameters, status in [
+        ("", 1),
+        ("?ssl-mode=required", 0),
+        (f"?ssl-ca={ours}", 0),
+        (f"?ssl-ca={other}", 1),
+    ]:
         configure(aisle, polled(shop, url=shop.url_of("reader") + parameters))
         reconcile(aisle, status=status)
