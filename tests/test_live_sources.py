@@ -120,6 +120,12 @@ def test_a_source_that_is_down_is_retried_and_shows_no_secret(aisle, postgres):
     assert not any(PASSWORD.encode() in content for content in stored)
 
 
+def test_a_malformed_url_is_not_quoted_with_its_password(aisle, postgres):
+    configure(aisle, "${DB}")
+    server = aisle.serve(env={"DB": f"postgres://user:top%zzsecret@127.0.0.1:{postgres.port}/shop"})
+    assert "secret" not in wait_for(aisle, state="retrying")["error"] + server.process.stderr
+
+
 def test_an_upstream_that_never_answers_holds_nothing_up(aisle, postgres):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         configure(aisle, f"postgres://user:{PASSWORD}@127.0.0.1:{silent.getsockname()[1]}/shop")

@@ -11,12 +11,13 @@ from functools import partial
 
 import pytest
 
-from harness import bearer, csv_feed
+from harness import BINARY, bearer, csv_feed
 from power_loss import ForgetfulDisk
 from writing import Clerk, Writes
 
 SEED = int(os.environ.get("AISLE_SEED", "1"))
-CRASHES = 200
+# A killed process reports no leaks, so the slow sanitized build has little to add after a few.
+CRASHES = 40 if b"__asan_init" in BINARY.read_bytes() else 200
 FEED_OFFERS = 30
 
 
@@ -105,7 +106,7 @@ class Ordeal:
                 failure.add_note(f"AISLE_SEED={SEED}, crash {number}")
                 raise
         assert self.progress() > 10 * crashes
-        assert self.merges_cut >= 10, "too few kills fell within a merge"
+        assert self.merges_cut >= crashes / 20, "too few kills fell within a merge"
         assert self.aisle.json("status")["index"]["unmerged"] < self.progress() / 4
 
 
