@@ -101,6 +101,23 @@ def test_a_version_number_will_do_for_a_time(aisle, database):
     wait_until(lambda: offers_of(aisle)["A"]["title"] == "Cup")
 
 
+@ON_MARIADB
+def test_times_in_whole_seconds_hide_no_change(aisle, database):
+    database.execute(
+        """CREATE TABLE items (id int PRIMARY KEY, title text,
+        updated_at timestamp DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP)""",
+        "INSERT INTO items (id, title) VALUES (1, 'Mug'), (2, 'Pan')",
+    )
+    follow(aisle, polled(database, query="SELECT * FROM items", reconcile="off"))
+    database.execute("UPDATE items SET title = 'Wok' WHERE id = 2")
+    wait_until(lambda: offers_of(aisle)["2"]["title"] == "Wok", 30)
+    database.execute(
+        "SELECT updated_at INTO @then FROM items WHERE id = 2",
+        "UPDATE items SET title = 'Cup', updated_at = @then WHERE id = 1",
+    )
+    wait_until(lambda: offers_of(aisle)["1"]["title"] == "Cup")
+
+
 def test_drift_is_reported_and_repaired(aisle, shop):
     configure(aisle, polled(shop, batch_size=7))
     assert counts(reconcile(aisle)) == ["repaired", 40, 0, 0]
@@ -134,6 +151,7 @@ def test_mass_deletion_is_held_until_it_is_forced(aisle, shop):
     assert (
         'aisle_source_held_removals{catalog="main",source="shop"} 20' in server.get("/metrics").text
     )
+    assert "reconcile shop --force" in aisle.run("approve", "shop", status=1).stderr
     assert reconcile(aisle, "--force")["removed"] == 20
     wait_until(lambda: server.search()["total"] == 20 and state_of(aisle)["status"] == "live")
 

@@ -80,7 +80,7 @@ void review_page_write(buffer *out, json_object *sources, bool were_named)
     int64_t failed = 0;
 
     if (json_length(sources) == 0)
-        buffer_append_string(out, "No source is held, and none has failed.\n");
+        buffer_append_string(out, "No import is held, and none has failed.\n");
     for (size_t i = 0; i < json_length(sources); i++) {
         json_object *source = json_object_array_get_idx(sources, i);
 

@@ -12,6 +12,12 @@ static status add_held(import_job *job, const char *name, const char *reviewed, 
 
     if (result != STATUS_OK)
         return result;
+    if (json_member_integer(json_member(state, "reconciliation"), "held") > 0)
+        return error_set(
+            err, STATUS_CONFLICT,
+            "what is held of %s is no import but removals; see `aisle status`, and let "
+            "them through with `aisle reconcile %s --force`",
+            name, name);
     if (json_member(state, "held") == NULL)
         return error_set(err, STATUS_CONFLICT,
                          "no import of %s is held; `aisle review` lists those that are", name);

@@ -229,6 +229,11 @@ static status place_cursors(poller *self, const char *subject, error *err)
         return result;
     for (size_t i = 0; i < CURSOR_COUNT; i++)
         move_cursor(self, i, newest.count > 0 ? cursor_make(newest.items) : NULL);
+    /* With whole seconds, rows may yet get the newest time, and the load has to come after them. */
+    if (newest.count > 0 && self->time.kind != COLUMN_INTEGER &&
+        memchr(newest.items[0].data, '.', newest.items[0].length) == NULL &&
+        !live_run_sleep(self->run, MICROSECONDS_PER_SECOND / MICROSECONDS_PER_MILLISECOND))
+        return run_stopped(err);
     row_store_load_again(self->store);
     return row_store_refresh(self->store, (slice_list){0}, self->position, err);
 }
