@@ -149,3 +149,13 @@ def test_a_damaged_log_is_named_and_not_served(aisle):
 def test_products_cannot_be_grouped_by_what_a_patch_changes(aisle):
     stock(aisle, 3)
     assert "cannot be grouped" in aisle.run("reindex", "--products-by", "stock", status=None).stderr
+
+
+def test_a_versioned_delete_is_never_acknowledged_and_forgotten(aisle):
+    delete = json_lines([line("delete", "till", "1", version=5)])
+    refused = aisle.json("write", "-", stdin=delete, status=None)
+    assert "catalog.currency" in refused["errors"][0]["message"]
+    configure(aisle, catalog={"currency": "EUR"})
+    aisle.run("write", "-", stdin=delete)
+    late = json_lines([line("put", "till", "1", {"title": "Late"}, 4)])
+    assert aisle.json("write", "-", stdin=late)["stale"] == 1

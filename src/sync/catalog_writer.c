@@ -106,6 +106,11 @@ static status commit_to_nothing(catalog_writer *self, const waiting_batch *alone
         change *asked = &alone->batch->changes[i];
 
         asked->outcome = asked->kind == CHANGE_DELETE ? CHANGE_UNCHANGED : CHANGE_NOT_FOUND;
+        if (asked->kind == CHANGE_DELETE && asked->version != VERSION_NONE) {
+            asked->outcome = CHANGE_REFUSED;
+            asked->refusal = "the catalog cannot keep a version until it has a currency; set "
+                             "catalog.currency with `aisle apply`";
+        }
     }
     return result == STATUS_OK ? database_end(self->store->db, record_all(self, alone, err), err)
                                : result;
