@@ -152,6 +152,7 @@ def test_products_cannot_be_grouped_by_what_a_patch_changes(aisle):
 
 
 def test_a_versioned_delete_is_never_acknowledged_and_forgotten(aisle):
+    configure(aisle, catalog={"language": "en"})
     delete = json_lines([line("delete", "till", "1", version=5)])
     refused = aisle.json("write", "-", stdin=delete, status=None)
     assert "catalog.currency" in refused["errors"][0]["message"]
