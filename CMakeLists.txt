@@ -51,13 +51,18 @@ find_library(STEMMER stemmer REQUIRED)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "src/cli/main\\.c$")
 
-# The plugins' shared library is written in Lua, and goes into the program as a string.
-file(READ src/search/plugin_library.lua lua_bytes HEX)
-string(REGEX REPLACE "(..)" "0x\\1," lua_bytes ${lua_bytes})
-file(CONFIGURE OUTPUT plugin_library.c CONTENT "const char plugin_library_source[] = {@lua_bytes@0};\n")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/search/plugin_library.lua)
+# Puts a file that is not C into the program, as the string ${name}_source.
+function(embed name path)
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+    file(CONFIGURE OUTPUT ${name}.c CONTENT "const char @name@_source[] = {@bytes@0};\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    target_sources(aisle_library PRIVATE ${PROJECT_BINARY_DIR}/${name}.c)
+endfunction()
 
-add_library(aisle_library STATIC ${library_sources} ${PROJECT_BINARY_DIR}/plugin_library.c)
+add_library(aisle_library STATIC ${library_sources})
+embed(plugin_library src/search/plugin_library.lua)
+embed(openapi src/api/openapi.yaml)
 set_target_properties(aisle_library PROPERTIES OUTPUT_NAME aisle)
 target_include_directories(aisle_library PUBLIC src)
 target_link_libraries(aisle_library PUBLIC

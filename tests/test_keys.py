@@ -15,6 +15,8 @@ SHOPPERS_ROUTES = (
     "/multi-search",
     "/suggest",
     "/facets/{field}",
+    "/offers",
+    "/offers/lookup",
     "/offers/{source}/{id}",
     "/products/{product}",
 )

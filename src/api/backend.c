@@ -12,6 +12,7 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
         out->writers = change_writers_new(out->service, data_folder);
         out->desk = write_desk_new(out->writers, data_folder);
         out->gate = gate_new(data_folder);
+        out->shaper = shaper_new(data_folder);
         out->slow_calls = slow_lane_new();
     }
     return result;
@@ -20,6 +21,7 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
 void backend_close(backend *self)
 {
     slow_lane_free(self->slow_calls);
+    shaper_free(self->shaper);
     gate_free(self->gate);
     write_desk_free(self->desk);
     change_writers_free(self->writers);
@@ -30,7 +32,10 @@ status backend_refresh(const backend *self, error *err)
 {
     /* The gate comes first, so that a catalog closes before its next release is shown. */
     status of_gate = gate_refresh(self->gate, err);
+    status of_shapes = shaper_refresh(self->shaper, err);
     status of_releases = search_service_refresh(self->service, clock_now(), err);
 
+    if (of_shapes != STATUS_OK)
+        return of_shapes;
     return of_releases != STATUS_OK ? of_releases : of_gate;
 }

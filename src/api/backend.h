@@ -3,6 +3,7 @@
 #define AISLE_API_BACKEND_H
 
 #include "api/gate.h"
+#include "api/shaper.h"
 #include "api/slow_lane.h"
 #include "sync/write_session.h"
 
@@ -12,6 +13,7 @@ typedef struct backend {
     change_writers *writers;
     write_desk *desk;
     gate *gate;
+    shaper *shaper;
     slow_lane *slow_calls;
     http_logger log;
 } backend;

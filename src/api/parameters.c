@@ -8,9 +8,9 @@
 /* Far more than any route has names. It bounds the work of joining a list's pieces. */
 enum { MOST_QUERY_PAIRS = 200 };
 
-static bool is_list(const char *name)
+static bool is_list(const search_parameter *known, const char *name)
 {
-    for (const search_parameter *known = search_parameters; known->name != NULL; known++) {
+    for (; known->name != NULL; known++) {
         if (strcmp(known->name, name) == 0)
             return known->kind == PARAMETER_LIST;
     }
@@ -37,7 +37,8 @@ status parameters_add(json_object *parameters, const char *name, slice value, er
         json_set_slice(parameters, name, value);
         return STATUS_OK;
     }
-    if (!is_list(name) || !json_object_is_type(earlier, json_type_string)) {
+    if ((!is_list(search_parameters, name) && !is_list(lookup_parameters, name)) ||
+        !json_object_is_type(earlier, json_type_string)) {
         error_write(err, "%.*s is given twice; %s", SLICE_ARGUMENTS(shown),
                     strcmp(name, "filter") == 0 ? "join the two with AND" : "give it once");
         return blame(name, err);

@@ -93,6 +93,7 @@ typedef struct dispatch {
     const route *found;
     route_call call;
     http_reply *reply;
+    shaping shaped;
     status outcome;
     error *err;
 } dispatch;
@@ -149,6 +150,8 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
     result =
         parameters_read(&call->request.parameters, query,
                         job->found->has_own_body ? SLICE("") : call->http->body, pool, job->err);
+    if (result == STATUS_OK)
+        result = shaping_begin(&job->shaped, job->found, call, job->err);
     return result == STATUS_OK ? answer(job) : problem_code_of(result);
 }
 
@@ -189,6 +192,7 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
     if ((job.found = find_route(job.call.placeholders, request->method, path)) == NULL) {
         if (!refuse_method(reply, request->method, path))
             refuse_path(reply, path);
+        shaping_end(&job.shaped, reply, request);
         return;
     }
 
@@ -198,6 +202,7 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
     arena_free(&pool);
     if (code != HTTP_OK)
         problem_write(reply, code, &err);
+    shaping_end(&job.shaped, reply, request);
     if (code == HTTP_INTERNAL_ERROR) {
         error_prefix(&err, "%.*s %.*s: ", SLICE_ARGUMENTS(request->method),
                      SLICE_ARGUMENTS(slice_excerpt(path)));

@@ -4,6 +4,7 @@
 #include "api/job_routes.h"
 #include "api/letter_routes.h"
 #include "api/metrics.h"
+#include "api/openapi.h"
 #include "api/price_routes.h"
 #include "api/pricing_routes.h"
 #include "api/release_routes.h"
@@ -76,6 +77,11 @@ static status answer_offer(http_reply *reply, const route_call *call, error *err
                             call->placeholders[1], call->placeholders[2], err);
 }
 
+static status answer_lookup(http_reply *reply, const route_call *call, error *err)
+{
+    return search_look_up(&reply->body, call->backend->service, &call->request, err);
+}
+
 static status answer_product(http_reply *reply, const route_call *call, error *err)
 {
     return search_get_product(&reply->body, call->backend->service, &call->request,
@@ -105,6 +111,10 @@ const route routes[] = {
      .access = ACCESS_SHOPPER},
     {"POST", CATALOG "/facets/{field}", "The same, with the parameters as a JSON object",
      answer_facet, .access = ACCESS_SHOPPER},
+    {"GET", CATALOG "/offers", "Many offers by id or GTIN", answer_lookup,
+     .access = ACCESS_SHOPPER},
+    {"POST", CATALOG "/offers/lookup", "Many offers, with the parameters as a JSON object",
+     answer_lookup, .access = ACCESS_SHOPPER},
     {"GET", CATALOG "/offers/{source}/{id}", "One offer", answer_offer, .access = ACCESS_SHOPPER},
     {"PUT", CATALOG "/offers/{source}/{id}", "Add or replace an offer", answer_put_offer,
      ACCESS_WRITE, .has_own_body = true},
@@ -197,6 +207,8 @@ const route routes[] = {
      answer_export_fixed_prices, ACCESS_ADMIN, .is_slow = true},
     {"GET", "/healthz", "Whether the server is up", answer_health, .access = ACCESS_ANYONE},
     {"GET", "/metrics", "Counts for Prometheus", answer_metrics, .access = ACCESS_ANYONE},
+    {"GET", "/openapi.json", "Every route, in OpenAPI 3.1", answer_openapi,
+     .access = ACCESS_ANYONE},
     {"GET", "/", "This list", answer_index, .access = ACCESS_ANYONE},
     {0},
 };

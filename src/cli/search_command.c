@@ -6,6 +6,7 @@
 #include "cli/search_page.h"
 #include "cli/terminal.h"
 #include "cli/values_page.h"
+#include "search/response_shape.h"
 #include "search/service.h"
 
 #include <unistd.h>
@@ -55,19 +56,37 @@ static status print_answer(const invocation *call, slice text, page_writer write
     return STATUS_OK;
 }
 
+/* That of a shopper without a key, and in no version. */
+static status load_shape(response_shape *out, const catalog_address *address, error *err)
+{
+    catalog *store;
+    status result =
+        catalog_open(&store, address->data_folder, slice_of(address->name), CATALOG_EXISTING, err);
+
+    if (result == STATUS_OK)
+        result = shape_settings_load(&out->settings, store, err);
+    response_shape_set_flags(out, slice_of(getenv(ENVIRONMENT_VARIABLE)), SLICE(""), SLICE(""));
+    catalog_close(store);
+    return result;
+}
+
 static exit_status ask(const invocation *call, answer_maker make_answer, page_writer write_page)
 {
+    response_shape shape = {0};
     const read_request request = {
         .catalog = slice_of(call->address.name),
         .parameters = call->flags,
         .is_operator = true,
         .now = clock_now(),
+        .shape = &shape,
     };
     search_service *service = NULL;
     buffer answer = {0};
     error err;
     status result = add_words(call, &err);
 
+    if (result == STATUS_OK)
+        result = load_shape(&shape, &call->address, &err);
     if (result == STATUS_OK)
         result = search_service_open(&service, call->address.data_folder, &err);
     if (result == STATUS_OK)
@@ -76,6 +95,7 @@ static exit_status ask(const invocation *call, answer_maker make_answer, page_wr
         result = print_answer(call, buffer_slice(&answer), write_page, &err);
     if (service != NULL)
         search_service_close(service);
+    shape_settings_release(shape.settings);
     buffer_free(&answer);
     return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }

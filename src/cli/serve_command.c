@@ -1,4 +1,5 @@
 #include "cli/serving.h"
+#include "search/response_shape.h"
 #include "search/service.h"
 
 enum { LARGEST_CACHE_MB = 1024 * 1024 };
@@ -10,6 +11,8 @@ static exit_status run_serve(const invocation *call)
     error err;
     status result = invocation_integer(&cache_mb, call, "cache_mb", 0, LARGEST_CACHE_MB, &err);
 
+    if (json_member(call->flags, "environment") != NULL)
+        setenv(ENVIRONMENT_VARIABLE, json_member_string(call->flags, "environment"), true);
     if (result == STATUS_OK)
         result = serving_listen(&entrance, call, &err);
     if (result == STATUS_OK)
@@ -23,6 +26,9 @@ static const flag flags[] = {
     {"cache_mb", FLAG_VALUE, "N",
      "The memory, in MiB, that computed prices and the rest have to fit in. Default: 512. Less "
      "than 64 counts as 64."},
+    {"environment", FLAG_VALUE, "NAME",
+     "Turns on the feature flags that list it, such as staging. Default: $" ENVIRONMENT_VARIABLE
+     "."},
     {0},
 };
 

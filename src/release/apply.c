@@ -10,6 +10,7 @@
 #include "release/search_section.h"
 #include "release/sources.h"
 #include "search/search_settings.h"
+#include "search/shape_settings.h"
 #include "store/config.h"
 
 #include <inttypes.h>
@@ -18,9 +19,14 @@ enum { MOST_ATTEMPTS = 20 };
 
 static status check_api(json_object *section, error *err)
 {
-    static const json_rule members[] = {{"public", .kind = RULE_BOOLEAN}, {0}};
+    static const json_rule members[] = {
+        {"public", .kind = RULE_BOOLEAN},
+        SHAPE_SETTINGS_MEMBERS,
+        {0},
+    };
+    status result = json_check_members(section, members, "api", err);
 
-    return json_check_members(section, members, "api", err);
+    return result == STATUS_OK ? shape_settings_check(section, err) : result;
 }
 
 static const config_section sections[] = {

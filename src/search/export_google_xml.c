@@ -1,4 +1,5 @@
 /* RSS 2.0 with Google Merchant Center's namespace. */
+#include "base/xml_writer.h"
 #include "search/export_format.h"
 
 #include <libxml/chvalid.h>
@@ -38,50 +39,12 @@ static const char *const google_names[] = {
     "additional_image_link",
 };
 
-/* NULL if the character stands for itself. XML has no way to write most control characters. */
-static const char *escape_of(UChar32 character)
-{
-    switch (character) {
-    case '&':
-        return "&amp;";
-    case '<':
-        return "&lt;";
-    case '>':
-        return "&gt;";
-    case '\r':
-        return "&#13;";
-    default:
-        return xmlIsCharQ(character) ? NULL : " ";
-    }
-}
-
-static void write_text(buffer *out, slice text)
-{
-    size_t copied = 0;
-
-    for (size_t at = 0; at < text.length;) {
-        size_t start = at;
-        UChar32 character;
-
-        U8_NEXT(text.data, at, text.length, character);
-
-        const char *escape = escape_of(character);
-
-        if (escape == NULL)
-            continue;
-        buffer_append_bytes(out, text.data + copied, start - copied);
-        buffer_append_string(out, escape);
-        copied = at;
-    }
-    buffer_append(out, slice_after(text, copied));
-}
-
 static void write_element(buffer *out, const char *element, slice text)
 {
     buffer_append_byte(out, '<');
     buffer_append_string(out, element);
     buffer_append_byte(out, '>');
-    write_text(out, text);
+    xml_write_text(out, text);
     buffer_append(out, SLICE("</"));
     buffer_append_string(out, element);
     buffer_append(out, SLICE(">\n"));
@@ -132,7 +95,7 @@ static void write_tag(buffer *out, const char *opening, slice name, bool is_oute
 static void write_attribute(buffer *out, const attribute *written, size_t skipped)
 {
     write_tag(out, "<", slice_after(written->name, skipped), skipped == 0);
-    write_text(out, written->value);
+    xml_write_text(out, written->value);
     write_tag(out, "</", slice_after(written->name, skipped), skipped == 0);
     buffer_append_byte(out, '\n');
 }

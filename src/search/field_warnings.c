@@ -51,9 +51,7 @@ static void check_chosen(missing_fields *missing, const reading *within, slice_l
     for (size_t i = 0; i < attributes.count; i++) {
         slice name = attributes.items[i];
 
-        if (!slice_is(name, "product") && !slice_is(name, "offers") &&
-            !slice_is(name, "price_range") && !slice_is(name, "variants") &&
-            !slice_is(name, "pinned") && !slice_is(name, "highlight") && !slice_is(name, "explain"))
+        if (!offer_member_is_added(name))
             check_field(missing, reading_field(within, (field){FIELD_ATTRIBUTE, name}));
     }
 }
@@ -100,7 +98,8 @@ void field_warnings_write(buffer *out, const reading *within, const search_reque
         if (!query->sort[i].by_relevance)
             check_field(&missing, query->sort[i].which);
     }
-    check_chosen(&missing, within, request->fields.attributes);
+    if (!request->fields.is_view)
+        check_chosen(&missing, within, request->fields.attributes);
     for (size_t i = 0; i < request->highlighted.count; i++) {
         field which = request->highlighted.items[i];
 

@@ -2,14 +2,26 @@
 
 #include "base/json_writer.h"
 #include "query/prices.h"
+#include "search/image_template.h"
 #include "search/parameter.h"
 
-enum { MOST_FIELDS = 200, PERCENT_DECIMALS = 2 };
+enum { PERCENT_DECIMALS = 2 };
 
-status field_choice_read(field_choice *out, json_object *parameters, arena *pool, error *err)
+bool offer_member_is_added(slice name)
 {
-    slice_list typed = {0};
-    status result = parameter_list(&typed, parameters, "fields", MOST_FIELDS, pool, err);
+    static const char *const names[] = {"product", "offers",    "price_range", "variants",
+                                        "pinned",  "highlight", "explain",     "asked"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (slice_is(name, names[i]))
+            return true;
+    }
+    return false;
+}
+
+static status choose_fields(field_choice *out, slice_list typed, arena *pool, error *err)
+{
+    status result = STATUS_OK;
     slice *attributes = ARENA_ARRAY(pool, slice, typed.count);
     uint32_t chosen = 1U << FIELD_SOURCE | 1U << FIELD_ID;
     bool has_all_attributes = false;
@@ -24,9 +36,32 @@ status field_choice_read(field_choice *out, json_object *parameters, arena *pool
         if (which.id == FIELD_ATTRIBUTE)
             attributes[count++] = which.name;
     }
-    *out =
-        (field_choice){typed.count > 0 ? ~chosen : 0, {attributes, has_all_attributes ? 0 : count}};
+    out->omitted = typed.count > 0 ? ~chosen : 0;
+    out->attributes = (slice_list){attributes, has_all_attributes ? 0 : count};
     return result;
+}
+
+status field_choice_read(field_choice *out, json_object *parameters, const response_shape *shape,
+                         arena *pool, error *err)
+{
+    const named_view *view = &(const named_view){0};
+    slice_list typed = {0};
+    slice name = {0};
+    status result;
+
+    if ((result = parameter_list(&typed, parameters, "fields", MOST_CHOSEN_FIELDS, pool, err)) !=
+            STATUS_OK ||
+        (result = parameter_text(&name, parameters, "view", err)) != STATUS_OK ||
+        (name.length > 0 &&
+         (result = response_shape_find_view(&view, shape, name, err)) != STATUS_OK))
+        return result;
+    *out = (field_choice){
+        .is_view = typed.count == 0, .max_images = view->max_images, .image_url = view->image_url};
+    if (shape != NULL && shape->settings != NULL) {
+        out->version = shape->version;
+        out->image_url = view->image_url.length > 0 ? view->image_url : shape->settings->image_url;
+    }
+    return choose_fields(out, out->is_view ? view->fields : typed, pool, err);
 }
 
 static void write_key(buffer *out, field_id id)
@@ -60,6 +95,27 @@ static void write_texts(buffer *out, field_id id, slice_list texts)
     for (size_t i = 0; i < texts.count; i++)
         json_write_string(out, texts.items[i]);
     json_write_close(out, ']');
+}
+
+static void write_images(buffer *out, slice_list urls, const field_choice *fields)
+{
+    buffer made = {0};
+
+    if (fields->max_images > 0)
+        urls.count = MINIMUM(urls.count, fields->max_images);
+    if (fields->image_url.length == 0 || urls.count == 0) {
+        write_texts(out, FIELD_IMAGES, urls);
+        return;
+    }
+    write_key(out, FIELD_IMAGES);
+    json_write_open(out, '[');
+    for (size_t i = 0; i < urls.count; i++) {
+        buffer_clear(&made);
+        image_template_apply(&made, fields->image_url, urls.items[i]);
+        json_write_string(out, buffer_slice(&made));
+    }
+    json_write_close(out, ']');
+    buffer_free(&made);
 }
 
 static void write_amount(buffer *out, field_id id, amount value, const shown_offer *shown)
@@ -170,7 +226,7 @@ static void write_attributes(buffer *out, const offer *item, const field_choice 
     json_write_close(out, '}');
 }
 
-void offer_write_members(buffer *out, const shown_offer *shown, const field_choice *fields)
+static void write_members(buffer *out, const shown_offer *shown, const field_choice *fields)
 {
     const offer *item = &shown->item;
     const slice state = availability_name(item->availability);
@@ -189,7 +245,6 @@ void offer_write_members(buffer *out, const shown_offer *shown, const field_choi
     };
     const slice_list *const lists[FIELD_ATTRIBUTE] = {
         [FIELD_CATEGORIES] = &item->categories,
-        [FIELD_IMAGES] = &item->images,
         [FIELD_RELATED] = &item->related,
     };
 
@@ -200,6 +255,8 @@ void offer_write_members(buffer *out, const shown_offer *shown, const field_choi
             write_text(out, id, *texts[id]);
         else if (lists[id] != NULL)
             write_texts(out, id, *lists[id]);
+        else if (id == FIELD_IMAGES)
+            write_images(out, item->images, fields);
         else if (id == FIELD_DISCOUNT_PERCENT && fields->omitted != 0)
             write_discount(out, shown); /* only where it is asked for */
         else
@@ -209,9 +266,26 @@ void offer_write_members(buffer *out, const shown_offer *shown, const field_choi
         write_attributes(out, item, fields);
 }
 
-void shown_offer_write_json(buffer *out, const shown_offer *shown)
+size_t offer_write_open(buffer *out, const shown_offer *shown, const field_choice *fields)
 {
     json_write_open(out, '{');
-    offer_write_members(out, shown, &(field_choice){0});
+
+    size_t start = out->length - 1;
+
+    write_members(out, shown, fields);
+    return start;
+}
+
+void offer_write_close(buffer *out, size_t start, const field_choice *fields)
+{
     json_write_close(out, '}');
+    if (fields->version != NULL && fields->version->move_count > 0)
+        response_version_apply(out, start, fields->version);
+}
+
+void shown_offer_write_json(buffer *out, const shown_offer *shown)
+{
+    const field_choice all = {0};
+
+    offer_write_close(out, offer_write_open(out, shown, &all), &all);
 }

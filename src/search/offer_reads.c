@@ -1,11 +1,10 @@
 /* Reads that go straight to the stored offers: one offer, or all of them. */
-#include "base/json_writer.h"
-#include "search/offer_json.h"
-#include "search/parameter.h"
-#include "search/reading.h"
+#include "search/offer_reads.h"
 
-static status begin(reading *out, search_service *service, const read_request *request,
-                    const search_parameter *known, error *err)
+#include "search/parameter.h"
+
+status offer_read_begin(reading *out, search_service *service, const read_request *request,
+                        const search_parameter *known, error *err)
 {
     slice name = {0};
     status result;
@@ -37,33 +36,50 @@ static bool show(shown_offer *out, offer_place *place, reading *within, const of
     return price_table_sells(table, place->number);
 }
 
+status offer_read_fields(field_choice *out, const reading *within, json_object *parameters,
+                         error *err)
+{
+    const response_shape *shape = within->shape;
+    status result = field_choice_read(out, parameters, shape, &within->desk->pool, err);
+
+    /* What is read as stored may be put back, and the CDN's URLs must not replace the real ones. */
+    if (shape != NULL && shape->may_write && within->prices == NULL &&
+        json_member(parameters, "view") == NULL)
+        out->image_url = (slice){0};
+    return result;
+}
+
+status offer_read_shown(shown_offer *out, reading *within, slice source, slice id, error *err)
+{
+    offer item;
+    status result = view_read_offer(&item, within->view, within->desk->reader, source, id, err);
+
+    if (result == STATUS_OK && !show(out, &(offer_place){0}, within, &item))
+        return error_set(err, STATUS_NOT_FOUND, "the channel does not sell the offer \"%.*s\"",
+                         SLICE_ARGUMENTS(slice_excerpt(id)));
+    return result;
+}
+
 static status answer_offer(buffer *out, reading *within, json_object *parameters, slice source,
                            slice id, error *err)
 {
     field_choice fields;
     shown_offer shown;
-    offer item;
     status result;
 
-    if ((result = field_choice_read(&fields, parameters, &within->desk->pool, err)) != STATUS_OK ||
-        (result = view_read_offer(&item, within->view, within->desk->reader, source, id, err)) !=
-            STATUS_OK)
-        return result;
-    if (!show(&shown, &(offer_place){0}, within, &item))
-        return error_set(err, STATUS_NOT_FOUND, "the channel does not sell the offer \"%.*s\"",
-                         SLICE_ARGUMENTS(slice_excerpt(id)));
-    json_write_open(out, '{');
-    offer_write_members(out, &shown, &fields);
-    json_write_close(out, '}');
-    return STATUS_OK;
+    if ((result = offer_read_fields(&fields, within, parameters, err)) == STATUS_OK &&
+        (result = offer_read_shown(&shown, within, source, id, err)) == STATUS_OK)
+        offer_write_close(out, offer_write_open(out, &shown, &fields), &fields);
+    return result;
 }
 
 status search_get_offer(buffer *out, search_service *service, const read_request *request,
                         slice source, slice id, error *err)
 {
-    static const search_parameter known[] = {{.name = "channel"}, {.name = "fields"}, {0}};
+    static const search_parameter known[] = {
+        {.name = "channel"}, {.name = "view"}, {.name = "fields"}, {0}};
     reading within;
-    status result = begin(&within, service, request, known, err);
+    status result = offer_read_begin(&within, service, request, known, err);
 
     if (result == STATUS_OK)
         result = answer_offer(out, &within, request->parameters, source, id, err);
@@ -92,7 +108,7 @@ status search_walk_offers(search_service *service, const read_request *request,
 {
     static const search_parameter known[] = {{.name = "channel"}, {0}};
     reading within;
-    status result = begin(&within, service, request, known, err);
+    status result = offer_read_begin(&within, service, request, known, err);
 
     if (result == STATUS_OK && walk->begin != NULL)
         result = walk->begin(walk->context, reading_attribute_names(&within), err);

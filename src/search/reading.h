@@ -31,6 +31,7 @@ typedef struct reading {
     int64_t now;            /* that prices are of, which a cursor keeps from its first page */
     const channel *sold_on; /* this and the next are NULL until a channel is chosen */
     price_list *prices;
+    const struct response_shape *shape; /* or NULL */
 } reading;
 
 /* Borrowed from the service. STATUS_NOT_FOUND: it has no release. */

@@ -103,14 +103,15 @@ status hits_write(buffer *out, reading *within, const search_request *request,
                                       hit->id, err)) != STATUS_OK)
             break;
         reading_show(&shown, within, &item, &hit->prices);
-        json_write_open(out, '{');
-        offer_write_members(out, &shown, &request->fields);
+
+        size_t start = offer_write_open(out, &shown, &request->fields);
+
         if (as_hits)
             write_product(out, within, request, hit);
         if (finder != NULL)
             highlight_write(out, finder, &item, request->highlighted);
         write_pin(out, request, i);
-        json_write_close(out, '}');
+        offer_write_close(out, start, &request->fields);
     }
     json_write_close(out, ']');
     match_finder_free(finder);

@@ -78,7 +78,8 @@ static void look_up(rule_finder *finder, trigger_kind kind, slice matched)
          entry = entry->next) {
         if (is_in_force(entry->rule, finder->zone, finder->within->now) &&
             is_on_channel(entry->rule, finder->within->sold_on) &&
-            is_in_category(entry->rule, &finder->categories))
+            is_in_category(entry->rule, &finder->categories) &&
+            !response_shape_hides_rule(finder->within->shape, entry->rule->id))
             VECTOR_PUSH(&finder->found, (fired_rule){entry->rule, matched});
     }
 }

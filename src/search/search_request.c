@@ -33,6 +33,7 @@ const search_parameter search_parameters[] = {
     {"slice", PARAMETER_TEXT, "I/N", "Only part I, from 0, of N parts of the hits."},
     {"channel", PARAMETER_TEXT, "NAME", "Whose prices to use."},
     {"rules", PARAMETER_BOOLEAN, NULL, "With false, search without the rules and plugins."},
+    {"view", PARAMETER_TEXT, "NAME", "How much of each hit: list, detail or a configured view."},
     {"fields", PARAMETER_LIST, "FIELDS", "Only these fields of each hit."},
     {"highlight", PARAMETER_LIST, "true|FIELDS", "Add HTML with the matches in <mark>."},
     {0},
@@ -230,8 +231,8 @@ status search_request_read(search_request *out, const reading *within, json_obje
                               MOST_VARIANT_FIELDS, err)) != STATUS_OK ||
         (result = highlight_read(&out->highlighted, parameters, &within->desk->pool, err)) !=
             STATUS_OK ||
-        (result = field_choice_read(&out->fields, parameters, &within->desk->pool, err)) !=
-            STATUS_OK)
+        (result = field_choice_read(&out->fields, parameters, within->shape, &within->desk->pool,
+                                    err)) != STATUS_OK)
         return result;
 
     const uint64_t others[] = {slice_hash(out->text),  slice_hash(out->channel), out->options.any,
@@ -239,6 +240,8 @@ status search_request_read(search_request *out, const reading *within, json_obje
                                within->sees_private,   out->is_steered};
 
     buffer_append_bytes(identity, others, sizeof others);
+    if (within->shape != NULL && within->shape->flags_on != 0)
+        buffer_append_bytes(identity, &within->shape->flags_on, sizeof(flag_set));
     out->hash = slice_hash(buffer_slice(identity));
     return STATUS_OK;
 }

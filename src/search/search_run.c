@@ -136,8 +136,13 @@ static status answer_product(buffer *out, reading *within, json_object *paramete
                              error *err)
 {
     static const search_parameter known[] = {
-        {.name = "limit"},   {.name = "offset"}, {.name = "cursor"},
-        {.name = "channel"}, {.name = "fields"}, {0},
+        {.name = "limit"},
+        {.name = "offset"},
+        {.name = "cursor"},
+        {.name = "channel"},
+        {.name = "view"},
+        {.name = "fields"},
+        {0},
     };
     const sort_term cheapest_first = {.which = field_builtin(FIELD_PRICE)};
     filter of_product = {.kind = FILTER_PRODUCT};

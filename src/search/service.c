@@ -117,6 +117,7 @@ status reading_begin(reading *out, search_service *service, const read_request *
                      .sees_private = request->sees_private,
                      .is_anonymous = request->is_anonymous,
                      .is_operator = request->is_operator,
+                     .shape = request->shape,
                      .clock_time = request->now,
                      .now = request->now};
     err->parameter[0] = '\0';

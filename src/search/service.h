@@ -18,6 +18,8 @@ typedef struct read_request {
     bool is_anonymous; /* it came without a key, and reaches only public channels */
     bool is_operator;  /* it may turn rules off, and read plugins' errors */
     int64_t now;       /* seconds since 1970, fixed once for the whole request */
+    const struct response_shape *shape; /* NULL for the plain one, which hides nothing */
+    uint64_t shape_hash; /* equal only where answers are shaped alike, the format included */
 } read_request;
 
 /* Catalogs are opened on first use. The caller closes *out, which is NULL after a failure. */
@@ -43,6 +45,10 @@ status search_run_many(buffer *out, search_service *service, const read_request 
                        error *err);
 status search_get_offer(buffer *out, search_service *service, const read_request *request,
                         slice source, slice id, error *err);
+
+/* {"release", "offers", "missing"}, for the parameter `ids` or `gtins`, in the order asked. */
+status search_look_up(buffer *out, search_service *service, const read_request *request,
+                      error *err);
 
 /* {"product", "release", "total", "price_range", "next", "offers": [...]}, cheapest first. */
 status search_get_product(buffer *out, search_service *service, const read_request *request,
@@ -79,6 +85,7 @@ typedef struct search_parameter {
 /* The parameters of search_run, from which flags and help are made. Ends with a NULL name. */
 extern const search_parameter search_parameters[];
 extern const search_parameter suggest_parameters[];
+extern const search_parameter lookup_parameters[];
 
 /* An offer as a caller may see it: private attributes are gone unless it sees them. */
 typedef struct shown_offer {

@@ -1,0 +1,725 @@
+# What openapi.c cannot tell from the table of routes. Each route has an entry under `operations`,
+# by its method and its path without /v1/catalogs/{catalog}:
+#
+#   id          its operationId
+#   table       the table in C that declares its parameters; `only` lists those that it takes
+#   parameters  a schema for each other one; `required` lists those that it needs
+#   path        a schema for a placeholder, in place of the one under `placeholders`
+#   headers     names under components.parameters
+#   body        a schema for each media type, where the body is not the parameters
+#   answer      the schema of its JSON; `gives` has one for each other media type
+#   success     its statuses, if not just 200; `errors` lists those beyond `statuses`
+#
+# Under `body`, `answer` and `gives`, a bare name stands for that one of components.schemas.
+
+types:
+  - &text {type: string}
+  - &maybe_text {type: [string, "null"]}
+  - &texts {type: array, items: *text}
+  - &count {type: integer, minimum: 0}
+  - &maybe_count {type: [integer, "null"], minimum: 0}
+  - &boolean {type: boolean}
+  - &number {type: number}
+  - &object {type: object}
+  - &objects {type: array, items: *object}
+  - &time {type: [string, "null"], format: date-time}
+  - &name {type: string, pattern: "^[a-z0-9_-]+$", maxLength: 100}
+  - &money {$ref: "#/components/schemas/Money"}
+  - &range {$ref: "#/components/schemas/PriceRange"}
+  - &availability {type: string, enum: [in_stock, out_of_stock, preorder, backorder]}
+  - &values {type: array, items: {$ref: "#/components/schemas/Suggestion"}}
+  - &offers {type: array, items: {$ref: "#/components/schemas/Offer"}}
+  - &sources {type: array, items: {$ref: "#/components/schemas/Source"}}
+  - &decimal {type: [string, number], examples: ["19.99"]}
+  - &moment {type: string, description: An ISO 8601 date or time., examples: ["2027-06-01"]}
+  - &channel {<<: *name, description: The channel., examples: [default]}
+  - &at {<<: *moment, description: "The time, on each channel's clocks unless it has an offset."}
+  - &dry_run {type: boolean, description: "Check and count, and change nothing."}
+  - &version
+    type: integer
+    format: int64
+    description: The write does nothing unless this is above the offer's last version.
+  - &problem
+    application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    application/problem+xml: {schema: {$ref: "#/components/schemas/Xml"}}
+
+placeholders:
+  catalog: {<<: *name, description: The catalog., examples: [main]}
+  source: {<<: *name, description: The source., examples: [acme]}
+  id: {type: string, minLength: 1, description: The offer's id., examples: [A1]}
+  field: {type: string, minLength: 1, description: The facet's field., examples: [brand]}
+  product: {type: string, minLength: 1, description: A hit's `product`.}
+  number: {type: integer, minimum: 1, description: The dead letter's number.}
+  job: {type: integer, minimum: 1, description: The job's id.}
+  version: {type: integer, minimum: 0, description: The version of the pricing., examples: [1]}
+
+# What is added to the parameters of each table.
+tables:
+  search: &search_refinements
+    q: {maxLength: 1024, examples: [shirt]}
+    match: {enum: [all, any]}
+    group: {enum: [product, none]}
+    filter: {maxLength: 65536, examples: ['brand = "Sony" AND price <= 500']}
+    facets: {maxItems: 50, examples: [[brand, price]]}
+    facet_limit: {maximum: 1000}
+    sort: {maxItems: 8, examples: [["price:asc"]]}
+    variants: {maxItems: 10, examples: [[color]]}
+    limit: {maximum: 1000}
+    offset: {maximum: 10000}
+    slice: {pattern: "^[0-9]+/[0-9]+$", examples: ["0/4"]}
+    channel: {examples: [default]}
+    view: {examples: [list]}
+    fields: {maxItems: 200, examples: [[title, price]]}
+    highlight: {maxItems: 50, examples: [["true"]]}
+  suggest:
+    <<: *search_refinements
+    limit: {minimum: 1, maximum: 50}
+  lookup:
+    <<: *search_refinements
+    ids: {maxItems: 1000, examples: [[acme/A1]]}
+    gtins: {maxItems: 100}
+    limit: {minimum: 1, maximum: 50}
+
+statuses:
+  success: [200]
+  any: [400, 413, 414, 500, 503]
+  with_placeholders: [404]
+  with_keys: [401, 403]
+  for_shoppers: [410]
+
+shoppers_headers:
+  Aisle-Version: {description: The version that the answer is in., schema: *text}
+  Deprecation:
+    description: When that version is deprecated (RFC 9745).
+    schema: {type: string, pattern: "^@[0-9]+$"}
+  Sunset: {description: When that version stops answering (RFC 8594)., schema: *text}
+
+operations:
+  GET /search: {id: search, table: search, answer: SearchResult}
+  POST /search: {id: searchByPost, table: search, answer: SearchResult}
+  POST /multi-search:
+    id: multiSearch
+    parameters:
+      searches: {type: array, maxItems: 50, items: {$ref: "#/components/schemas/Search"}}
+    required: [searches]
+    answer:
+      type: object
+      required: [release, results]
+      properties:
+        release: *count
+        results: {type: array, items: {$ref: "#/components/schemas/SearchResult"}}
+  GET /suggest: {id: suggest, table: suggest, answer: Suggestions}
+  POST /suggest: {id: suggestByPost, table: suggest, answer: Suggestions}
+  GET /facets/{field}: &facet
+    id: searchFacet
+    table: search
+    only: [facet_limit, q, match, relax, prefix, filter, group, channel, rules]
+    parameters:
+      facet_query: {type: string, maxLength: 1024, description: What the values have to match.}
+    answer: FacetValues
+  POST /facets/{field}: {<<: *facet, id: searchFacetByPost}
+  GET /offers: {id: lookUpOffers, table: lookup, answer: Lookup}
+  POST /offers/lookup: {id: lookUpOffersByPost, table: lookup, answer: Lookup}
+  GET /offers/{source}/{id}:
+    {id: getOffer, table: lookup, only: [channel, view, fields], answer: Offer}
+  PUT /offers/{source}/{id}:
+    id: putOffer
+    parameters: &write_parameters {version: *version}
+    body: {application/json: OfferInput}
+    answer: Write
+    success: [200, 201]
+    errors: [409]
+  PATCH /offers/{source}/{id}:
+    id: patchOffer
+    parameters: *write_parameters
+    body: {application/json: OfferInput, application/merge-patch+json: OfferInput}
+    answer: Write
+    errors: [409]
+  DELETE /offers/{source}/{id}:
+    {id: deleteOffer, parameters: *write_parameters, answer: Write, errors: [409]}
+  POST /offers/bulk:
+    id: writeOffers
+    body:
+      application/x-ndjson:
+        type: string
+        description: 'Lines of {"op": "put|patch|delete", "source", "id", "version", "offer"}.'
+        examples: ['{"op": "patch", "source": "acme", "id": "A1", "offer": {"stock": 3}}']
+    answer:
+      type: object
+      required: [applied, stale, errors]
+      properties:
+        applied: *count
+        stale: *count
+        more_errors: *count
+        errors:
+          type: array
+          items: {type: object, required: [line, message], properties: {line: *count, message: *text}}
+    errors: [409]
+  GET /products/{product}:
+    id: getProduct
+    table: search
+    only: [limit, offset, cursor, channel, view, fields]
+    answer:
+      type: object
+      required: [product, total, release, next, price_range, offers]
+      properties:
+        {product: *text, total: *count, release: *count, next: *maybe_text, price_range: *range,
+         offers: *offers}
+
+  GET /status:
+    id: getStatus
+    answer:
+      type: object
+      required: [catalog, release, offers, sources]
+      properties:
+        {catalog: *text, language: *text, currency: *text, products_by: *texts,
+         release: *maybe_count, released_at: *time, offers: *count, products: *count,
+         disk_bytes: *count, index: *object, sources: *sources, writes: *object}
+  GET /config:
+    id: getConfig
+    answer:
+      type: object
+      required: [revision]
+      properties:
+        {revision: *count, catalog: *object, sources: *object, pricing: *object, search: *object,
+         api: *object}
+    gives: {application/yaml: {}}
+  GET /plugins:
+    id: listPlugins
+    answer:
+      type: object
+      required: [plugins]
+      properties:
+        plugins:
+          type: array
+          items:
+            type: object
+            properties:
+              {name: *text, hooks: *texts, load_error: *maybe_text, calls: *count, failures: *count,
+               overruns: *count, last_error: *maybe_text, last_error_at: *time}
+  POST /reindex:
+    id: reindex
+    answer: {type: object, required: [release, offers], properties: {release: *count, offers: *count}}
+    errors: [409]
+  GET /sources: {id: listSources, answer: Sources}
+  GET /sources/{source}: {id: reviewSource, answer: Source}
+  DELETE /sources/{source}: {id: removeSource, answer: SourceChanges, errors: [409]}
+  GET /sources/{source}/rejected: {id: getRejectedRows, gives: {text/csv: *text}}
+  POST /sources/{source}/import:
+    id: importSource
+    parameters:
+      hold: {type: boolean, description: Hold it for review.}
+      force: {type: boolean, description: Release it whatever the guards say.}
+      dry_run: *dry_run
+    answer: SourceChanges
+    errors: [409]
+  POST /sources/{source}/approve: &decision
+    id: approveSource
+    parameters:
+      snapshot: {type: string, minLength: 1, description: The one that was reviewed.}
+    required: [snapshot]
+    answer: SourceChanges
+    errors: [409]
+  POST /sources/{source}/reject: {<<: *decision, id: rejectSource}
+  GET /sources/{source}/dead-letters:
+    id: listDeadLetters
+    parameters:
+      after: {<<: *count, format: int64, description: The `next` of the page before.}
+      limit: {<<: *count, maximum: 1000, description: "Letters on a page. Default: 100."}
+    answer:
+      type: object
+      required: [source, total, next, dead_letters]
+      properties:
+        {source: *text, total: *count, dropped: *count, next: *maybe_count, dead_letters: *objects}
+  DELETE /sources/{source}/dead-letters: &discard
+    id: discardDeadLetters
+    answer: {type: object, required: [discarded], properties: {source: *text, discarded: *count}}
+  POST /sources/{source}/dead-letters/replay: &replay
+    id: replayDeadLetters
+    answer:
+      type: object
+      required: [replayed, failed]
+      properties: {source: *text, replayed: *count, failed: *count}
+    errors: [409]
+  GET /sources/{source}/dead-letters/{number}:
+    id: getDeadLetter
+    answer: {type: object, properties: {failed_at: *time}}
+  DELETE /sources/{source}/dead-letters/{number}: {<<: *discard, id: discardDeadLetter}
+  POST /sources/{source}/dead-letters/{number}/replay: {<<: *replay, id: replayDeadLetter}
+  GET /releases:
+    id: listReleases
+    answer:
+      type: object
+      required: [releases]
+      properties:
+        releases:
+          type: array
+          items: {type: object, properties: {release: *count, created_at: *time, changed: *texts}}
+  POST /releases/rollback:
+    id: rollBack
+    parameters:
+      release: {type: integer, minimum: 1, format: int32, description: "Default: one step back."}
+      source: {<<: *name, description: Only this source goes back.}
+    answer: {type: object, properties: {release: *count, restores: *maybe_count}}
+    errors: [409]
+
+  GET /prices:
+    id: listPrices
+    table: search
+    only: [channel, filter, limit, cursor, slice]
+    parameters: {at: *at}
+    answer:
+      type: object
+      required: [total, release, next, channel, currency, prices]
+      properties:
+        total: *count
+        release: *count
+        next: *maybe_text
+        channel: *text
+        currency: *text
+        prices:
+          type: array
+          items:
+            type: object
+            required: [source, id, price, regular_price]
+            properties: {source: *text, id: *text, price: *money, regular_price: *money}
+    errors: [410]
+  GET /prices/summary:
+    id: summarizePrices
+    parameters:
+      channel: {type: array, items: *name, maxItems: 1000, description: "Default: all."}
+      at: *at
+    answer:
+      type: object
+      required: [release, channels, warnings]
+      properties:
+        release: *count
+        warnings: *texts
+        channels:
+          type: array
+          items:
+            type: object
+            required: [channel, currency, count]
+            properties:
+              {channel: *text, currency: *text, count: *count, min: *money, max: *money,
+               sum: *money, without_rate: *count}
+    errors: [409]
+  GET /prices/{source}/{id}:
+    id: explainPrice
+    parameters: {channel: *channel, at: *at}
+    answer:
+      type: object
+      required: [source, id, channel, currency, sold, price, steps, rules]
+      properties:
+        {source: *text, id: *text, channel: *text, currency: *text, at: *time, sold: *boolean,
+         price: *money, regular_price: *money, steps: *objects, rules: *objects}
+  GET /jobs:
+    id: listJobs
+    parameters:
+      limit: {<<: *count, maximum: 1000, description: "Jobs to list. Default: 20."}
+    answer:
+      type: object
+      required: [targets, jobs]
+      properties: {targets: *objects, jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}}
+  GET /jobs/{job}: {id: getJob, answer: Job}
+  POST /jobs/resend:
+    id: resendPrices
+    parameters: {channel: *channel}
+    answer: {type: object, required: [targets], properties: {targets: {type: array}}}
+    success: [202]
+    errors: [409]
+
+  GET /pricing: {id: getPricing, answer: Pricing}
+  PUT /pricing:
+    id: putPricing
+    headers: [If-Match]
+    body: {application/json: Pricing}
+    answer: Pricing
+    errors: &edit_errors [409, 412, 428]
+  GET /pricing/rules:
+    id: listPriceRules
+    answer:
+      type: object
+      required: [rules, etags]
+      properties:
+        rules: {type: array, items: {$ref: "#/components/schemas/PriceRule"}}
+        etags: {type: object, additionalProperties: *text}
+  POST /pricing/rules:
+    id: addPriceRule
+    body: {application/json: PriceRule}
+    answer: PriceRule
+    success: [201]
+    errors: [409, 412]
+  GET /pricing/rules/{id}:
+    id: getPriceRule
+    path: &rule_path
+      id: {type: string, minLength: 1, description: The rule's id., examples: [summer]}
+    answer: PriceRule
+  PUT /pricing/rules/{id}:
+    id: putPriceRule
+    path: *rule_path
+    headers: [If-Match, If-None-Match]
+    body: {application/json: PriceRule}
+    answer: PriceRule
+    success: [200, 201]
+    errors: *edit_errors
+  PATCH /pricing/rules/{id}:
+    id: patchPriceRule
+    path: *rule_path
+    headers: [If-Match]
+    body:
+      application/json: &rule_patch
+        {type: object, description: A merge patch of the rule., examples: [{percent: "20"}]}
+      application/merge-patch+json: *rule_patch
+    answer: PriceRule
+    errors: *edit_errors
+  DELETE /pricing/rules/{id}:
+    {id: deletePriceRule, path: *rule_path, headers: [If-Match], success: [204], errors: *edit_errors}
+  GET /pricing/versions:
+    id: listPricingVersions
+    parameters:
+      before: {<<: *count, format: int32, description: Only versions below this one.}
+      limit: {<<: *count, maximum: 10000, description: "Versions to list. Default: 100."}
+    answer:
+      type: object
+      required: [versions]
+      properties: {versions: {type: array, items: {$ref: "#/components/schemas/PricingVersion"}}}
+  GET /pricing/versions/{version}: {id: getPricingVersion, answer: PricingVersion}
+  POST /pricing/versions/{version}/restore:
+    {id: restorePricing, headers: [If-Match], answer: Pricing, errors: [409, 412]}
+  POST /pricing/preview:
+    id: previewPricing
+    parameters:
+      pricing: {$ref: "#/components/schemas/Pricing"}
+      at: *at
+      channels: {type: array, items: *name, maxItems: 1000, description: "Default: all."}
+    answer:
+      type: object
+      required: [release, unchanged_channels, channels]
+      properties: {release: *count, unchanged_channels: *count, channels: *objects}
+    errors: [409]
+  GET /pricing/rates: {id: getRates, answer: Rates}
+  POST /pricing/rates/update: {id: updateRates, answer: Rates, errors: [409]}
+  POST /pricing/rates/approve:
+    id: approveRates
+    parameters:
+      currencies: {<<: *texts, maxItems: 200, description: The held rates to take.}
+      all: {type: boolean, description: Take them all.}
+    answer: Rates
+    errors: [409]
+  GET /pricing/fixed-prices:
+    id: countFixedPrices
+    answer: {type: object, properties: {channels: *objects}}
+  POST /pricing/fixed-prices:
+    id: loadFixedPrices
+    parameters:
+      channel: {<<: *channel, description: For rows that name none.}
+      source: {<<: *name, description: For rows that name none.}
+      encoding: {type: string, description: If the text is not UTF-8., examples: [windows-1252]}
+      locale: {type: string, description: How numbers and dates are spelled., examples: [en-US]}
+      replace: {type: boolean, description: The file's channels keep no other prices.}
+      dry_run: *dry_run
+    body:
+      text/csv: {type: string, examples: ["channel,source,id,price\ndefault,acme,A1,84.00\n"]}
+    answer:
+      type: object
+      required: [added, changed, unchanged, deleted, total, dry_run]
+      properties:
+        {added: *count, changed: *count, unchanged: *count, deleted: *count, total: *count,
+         dry_run: *boolean, unknown_offers: *count, messages: {type: array}}
+    errors: [409]
+  DELETE /pricing/fixed-prices:
+    id: clearFixedPrices
+    parameters:
+      channel: *channel
+      all: {type: boolean, description: Those of every channel.}
+    answer: {type: object, properties: {deleted: *count, total: *count}}
+    errors: [409]
+  GET /pricing/fixed-prices/export:
+    {id: exportFixedPrices, parameters: {channel: *channel}, gives: {text/csv: *text}}
+
+  GET /healthz:
+    id: getHealth
+    answer: {type: object, required: [status], properties: {status: *text}}
+  GET /metrics: {id: getMetrics, gives: {text/plain: *text}}
+  GET /openapi.json: {id: getOpenApi, answer: {type: object, required: [openapi, info, paths]}}
+  GET /:
+    id: listRoutes
+    answer:
+      type: object
+      required: [name, version, routes]
+      properties:
+        name: *text
+        version: *text
+        routes:
+          type: array
+          items: {type: object, properties: {method: *text, path: *text, summary: *text}}
+
+document:
+  openapi: "3.1.0"
+  info:
+    title: Aisle
+    description: >-
+      Search, offers and prices of product catalogs. Money is a decimal string. HEAD works wherever
+      GET does. Offers are described as they are without a response version.
+  paths: {}
+  components:
+    securitySchemes:
+      key: {type: http, scheme: bearer, description: A key from `aisle keys create`.}
+    parameters:
+      format:
+        name: format
+        in: query
+        description: The format of the answer and of errors. It wins over `Accept`.
+        schema: {type: string, enum: [json, xml]}
+      Aisle-Version:
+        name: Aisle-Version
+        in: header
+        description: One of the catalog's `api.versions`, which it may require.
+        schema: *text
+      If-Match:
+        name: If-Match
+        in: header
+        description: The ETag of what is changed, or `*` to overwrite it.
+        schema: {type: string, examples: ["*"]}
+      If-None-Match:
+        name: If-None-Match
+        in: header
+        description: With `*`, only a new one is written.
+        schema: *text
+    responses:
+      "400": {description: "A wrong or unknown parameter, or a malformed body.", content: *problem}
+      "401": {description: "The key is missing, unknown, expired or revoked.", content: *problem}
+      "403": {description: The key does not allow it., content: *problem}
+      "404": {description: There is no such thing., content: *problem}
+      "409": {description: The catalog's state does not allow it., content: *problem}
+      "410": {description: The cursor or the response version has expired., content: *problem}
+      "412": {description: The precondition does not hold., content: *problem}
+      "413": {description: The request is past a limit., content: *problem}
+      "414": {description: The URL is over 64 KiB., content: *problem}
+      "428": {description: If-Match is missing., content: *problem}
+      "500": {description: "The server failed, and its log says why.", content: *problem}
+      "503": {description: The server is busy. Retry-After says for how long., content: *problem}
+    schemas:
+      Problem:
+        type: object
+        description: RFC 9457.
+        required: [type, title, status, detail]
+        properties: {type: *text, title: *text, status: {type: integer}, detail: *text, parameter: *text}
+      Xml:
+        description: >-
+          The JSON as elements under <response> or <problem>. An array has an <item> for each value,
+          null is nil="true", and a member whose name is no plain one is <entry key="NAME">.
+      Money: {type: [string, "null"], pattern: '^-?[0-9]+(\.[0-9]+)?$', examples: ["19.99"]}
+      PriceRange: {type: object, required: [min, max], properties: {min: *money, max: *money}}
+      Offer:
+        type: object
+        description: A field without a value is left out, as is one that the view does not have.
+        required: [source, id]
+        properties:
+          source: *text
+          id: *text
+          group_id: *text
+          title: *text
+          description: *text
+          brand: *text
+          categories: *texts
+          price: *money
+          regular_price: *money
+          discount_percent: *money
+          currency: *maybe_text
+          sale_price: *money
+          sale_starts: *moment
+          sale_ends: *moment
+          availability: *availability
+          stock: {type: integer}
+          stock_by_location: {type: object, additionalProperties: {type: integer}}
+          sku: *text
+          gtin: *text
+          mpn: *text
+          link: *text
+          images: *texts
+          related: *texts
+          popularity: *number
+          updated_at: *moment
+          attributes: {type: object, additionalProperties: {type: [string, array], items: *text}}
+      OfferInput:
+        type: object
+        description: >-
+          Read like a record of a JSON feed, so any other member is an attribute. In a patch, null
+          removes a field.
+        examples: [{title: Mug, price: "7.50", currency: EUR, color: Blue}]
+        properties:
+          title: *text
+          group_id: *maybe_text
+          description: *maybe_text
+          brand: *maybe_text
+          categories: {type: [array, "null"], items: *text}
+          price: &written_price {type: [string, number, "null"]}
+          sale_price: *written_price
+          currency: *maybe_text
+          availability: *availability
+          stock: {type: [integer, "null"]}
+          gtin: *maybe_text
+          images: {type: [array, "null"], items: *text}
+          attributes: {type: [object, "null"]}
+      Hit:
+        allOf:
+          - $ref: "#/components/schemas/Offer"
+          - type: object
+            required: [product, offers, price_range]
+            properties:
+              product: *text
+              offers: *count
+              price_range: *range
+              pinned: *boolean
+              highlight: *object
+              explain: {type: object, properties: {score: *number, words: *objects, factors: *objects}}
+              variants:
+                type: object
+                additionalProperties:
+                  type: array
+                  items: {type: object, properties: {value: *text, availability: *availability}}
+      SearchResult:
+        type: object
+        required: [total, release, next, degraded, hits, facets, took_ms]
+        properties:
+          total: *count
+          release: *count
+          next: *maybe_text
+          degraded: *boolean
+          relaxed: &relaxed
+            {type: object, required: [q, reason], properties: {q: *text, reason: *text, steps: *texts}}
+          hits: {type: array, items: {$ref: "#/components/schemas/Hit"}}
+          facets:
+            type: object
+            additionalProperties:
+              oneOf:
+                - *range
+                - type: array
+                  items:
+                    {type: object, required: [value, count], properties: {value: *text, count: *count}}
+          rules: *texts
+          rewritten: *text
+          redirect: *text
+          warnings: *texts
+          took_ms: *number
+      Suggestion:
+        type: object
+        required: [value, count, highlight]
+        properties: {value: *text, count: *count, highlight: *text}
+      Suggestions:
+        type: object
+        required: [release, corrected, completions, popular, brands, categories]
+        properties:
+          {release: *count, corrected: *boolean, completions: *values, popular: *values,
+           brands: *values, categories: *values, warnings: *texts, took_ms: *number}
+      FacetValues:
+        type: object
+        required: [field, release, corrected, values]
+        properties:
+          {field: *text, release: *count, relaxed: *relaxed, corrected: *boolean, values: *values,
+           rules: *texts, rewritten: *text, redirect: *text, warnings: *texts, took_ms: *number}
+      Lookup:
+        type: object
+        required: [release, offers, missing]
+        properties:
+          release: *count
+          offers:
+            type: array
+            items:
+              allOf:
+                - $ref: "#/components/schemas/Offer"
+                - {type: object, required: [asked], properties: {asked: *text}}
+          missing: *texts
+          truncated: {<<: *texts, description: The GTINs with more offers than `limit`.}
+      Write:
+        type: object
+        required: [source, id, result]
+        properties:
+          {source: *text, id: *text, result: {type: string, enum: [created, updated, deleted, stale]}}
+      Source:
+        type: object
+        required: [source, status]
+        properties:
+          {source: *text, role: *text, status: *text, offers: *count, from: *texts,
+           schedule: *maybe_text, imported_at: *time, checked_at: *time, expires_at: *time,
+           error: *maybe_text, snapshot: *text, held_at: *time}
+      Sources:
+        {type: object, required: [release, sources], properties: {release: *maybe_count, sources: *sources}}
+      SourceChanges:
+        type: object
+        properties:
+          release: *maybe_count
+          dry_run: *boolean
+          sources:
+            type: array
+            items:
+              type: object
+              required: [source, status]
+              properties:
+                {source: *text, status: *text, offers: *count, added: *count, changed: *count,
+                 removed: *count, rejected: *count, hidden: *count, warnings: *count, error: *text}
+      Job:
+        type: object
+        required: [id, state]
+        properties:
+          {id: *count, state: *text, retry_at: *time, created_at: *time, finished_at: *time}
+      PriceRule:
+        type: object
+        required: [type]
+        additionalProperties: false
+        examples: [{id: summer, type: discount, percent: "15", match: {brand: [Sony]}}]
+        properties:
+          id: {type: [string, number], description: "Required, unless the path has it."}
+          type: {type: string, enum: [deny, allow, price, markup, tax, discount]}
+          description: &note {type: [string, number, "null"]}
+          channels: {type: [array, string, number], items: {type: [string, number]}}
+          match: *object
+          percent: &setting {type: [string, number, "null"]}
+          amount: *setting
+          discountable: &choice {type: [boolean, "null"]}
+          priority: {type: [integer, "null"], minimum: -1000000000, maximum: 1000000000}
+          starts: *maybe_text
+          ends: *maybe_text
+      Pricing:
+        type: object
+        additionalProperties: false
+        properties:
+          rates:
+            type: [object, "null"]
+            required: [base]
+            additionalProperties: false
+            properties:
+              base: {type: string, examples: [EUR]}
+              values: {type: [object, "null"], additionalProperties: *decimal}
+              fetch: &applied {readOnly: true, description: Only `aisle apply` sets it.}
+          feed_tax_channel: {type: [string, number, object, "null"]}
+          channels:
+            type: [object, "null"]
+            propertyNames: *name
+            additionalProperties:
+              type: object
+              additionalProperties: false
+              properties:
+                currency: {type: [string, "null"], examples: [EUR]}
+                decimals: {type: [integer, "null"], minimum: 0, maximum: 4}
+                public: *choice
+                tax_included: *choice
+                time_zone: {type: [string, "null"], examples: [Europe/Berlin]}
+                ending:
+                  {type: [object, "null"], required: [step], properties: {step: *decimal, remainder: *setting}}
+                min_price: *setting
+                extends: *note
+                deliver: *applied
+          rules: {type: [array, "null"], items: {$ref: "#/components/schemas/PriceRule"}}
+      PricingVersion:
+        type: object
+        required: [version]
+        properties: {version: *count, author: *text, pricing: {$ref: "#/components/schemas/Pricing"}}
+      Rates:
+        type: object
+        required: [base, held, rates]
+        properties:
+          {base: *maybe_text, date: *maybe_text, checked_at: *time, error: *maybe_text, held: *count,
+           changed: *count, rates: *objects}

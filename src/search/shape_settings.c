@@ -1,0 +1,311 @@
+#include "search/shape_settings.h"
+
+#include "base/variables.h"
+#include "search/image_template.h"
+#include "search/offer_json.h"
+#include "search/parameter.h"
+#include "store/config.h"
+
+enum { MOST_FLAGS = 64, MOST_IMAGES = 1000, LONGEST_VERSION_NAME = 64 };
+
+#define NAME(literal)                                                                              \
+    {                                                                                              \
+        literal, sizeof(literal) - 1                                                               \
+    }
+
+static const slice listed_fields[] = {
+    NAME("title"),         NAME("brand"),      NAME("price"),
+    NAME("regular_price"), NAME("sale_price"), NAME("currency"),
+    NAME("availability"),  NAME("link"),       NAME("images"),
+};
+
+const named_view built_in_views[] = {
+    {"list", {listed_fields, COUNT_OF(listed_fields)}, .max_images = 1},
+    {.name = "detail"},
+    {0},
+};
+
+static const json_rule text = {.kind = RULE_TEXT};
+
+typedef struct shape_reader {
+    shape_settings *made;
+    bool expands; /* the environment of a check is not that of the server */
+} shape_reader;
+
+typedef status (*entry_reader)(shape_reader *reader, const char *name, json_object *given,
+                               error *err);
+
+static slice_list copy_list(json_object *given, arena *pool)
+{
+    slice *items = ARENA_ARRAY(pool, slice, listed_count(given));
+
+    for (size_t i = 0; i < listed_count(given); i++)
+        items[i] = arena_copy(pool, slice_trim(json_slice(listed_item(given, i))));
+    return (slice_list){items, listed_count(given)};
+}
+
+static status read_image_url(slice *out, shape_reader *reader, json_object *holder, error *err)
+{
+    json_object *given = json_member(holder, "image_url");
+    const char *expanded = NULL;
+    status result = given != NULL ? image_template_check(given, err) : STATUS_OK;
+
+    if (result == STATUS_OK && reader->expands)
+        result =
+            variables_expand(&expanded, json_object_get_string(given), &reader->made->pool, err);
+    if (result != STATUS_OK)
+        error_prefix(err, "image_url: ");
+    *out = slice_of(expanded);
+    return result;
+}
+
+static status read_view(shape_reader *reader, const char *name, json_object *given, error *err)
+{
+    static const json_rule members[] = {
+        {"fields", RULE_LIST, .each = &text, .takes_one = true},
+        {"max_images", RULE_INTEGER, .least = 1, .most = MOST_IMAGES},
+        {"image_url", .kind = RULE_TEXT},
+        {0},
+    };
+    arena *pool = &reader->made->pool;
+    bool is_list = !json_object_is_type(given, json_type_object);
+    json_object *fields = is_list ? given : json_member(given, "fields");
+    named_view view = {name, .max_images = (size_t)json_member_integer(given, "max_images")};
+    status result;
+
+    if ((result = name_check("view", slice_of(name), err)) != STATUS_OK ||
+        (result = is_list ? json_check(given, &members[0], "", err)
+                          : json_check_members(given, members, "", err)) != STATUS_OK ||
+        (result = read_image_url(&view.image_url, reader, given, err)) != STATUS_OK)
+        return result;
+    view.fields = copy_list(fields, pool);
+    if (view.fields.count > MOST_CHOSEN_FIELDS || (fields != NULL && view.fields.count == 0))
+        return error_set(err, STATUS_INVALID, "list from 1 to %d fields", MOST_CHOSEN_FIELDS);
+    for (size_t i = 0; result == STATUS_OK && i < view.fields.count; i++)
+        result = parameter_field(&(field){0}, "the view", view.fields.items[i], pool, err);
+    VECTOR_PUSH(&reader->made->views, view);
+    return result;
+}
+
+static status read_version(shape_reader *reader, const char *name, json_object *given, error *err)
+{
+    size_t length = strlen(name);
+    response_version version;
+    bool is_token = length > 0 && length <= LONGEST_VERSION_NAME;
+
+    for (size_t i = 0; i < length; i++)
+        is_token &=
+            ascii_is_letter(name[i]) || ascii_is_digit(name[i]) || strchr("._-", name[i]) != NULL;
+    if (!is_token)
+        return error_set(err, STATUS_INVALID,
+                         "a version's name has 1 to %d letters, digits, dots, _ and -",
+                         LONGEST_VERSION_NAME);
+
+    status result = response_version_read(&version, given, &reader->made->pool, err);
+
+    version.name = name;
+    VECTOR_PUSH(&reader->made->versions, version);
+    return result;
+}
+
+static void flag_name(flagged_names *flagged, slice name, flag_set bit)
+{
+    size_t number = string_table_add(&flagged->names, name);
+
+    if (number == flagged->flags.count)
+        VECTOR_PUSH(&flagged->flags, 0);
+    flagged->flags.items[number] |= bit;
+}
+
+static status flag_field(shape_settings *self, slice typed, flag_set bit, error *err)
+{
+    field which;
+    status result = parameter_field(&which, "fields", typed, &self->pool, err);
+
+    if (result != STATUS_OK)
+        return result;
+    if (which.id == FIELD_ATTRIBUTE)
+        flag_name(&self->attributes, which.name, bit);
+    else
+        self->of_builtins[which.id] |= bit;
+    return STATUS_OK;
+}
+
+static status read_flag(shape_reader *reader, const char *name, json_object *given, error *err)
+{
+    static const json_rule members[] = {
+        {"description", .kind = RULE_TEXT},
+        {"environments", RULE_LIST, .each = &text, .takes_one = true},
+        {"keys", RULE_LIST, .each = &text, .takes_one = true},
+        {"fields", RULE_LIST, .each = &text, .takes_one = true},
+        {"views", RULE_LIST, .each = &text, .takes_one = true},
+        {"rules", RULE_LIST, .each = &text, .takes_one = true},
+        {0},
+    };
+    shape_settings *self = reader->made;
+    status result;
+
+    if ((result = name_check("flag", slice_of(name), err)) != STATUS_OK ||
+        (result = json_check_members(given, members, "", err)) != STATUS_OK)
+        return result;
+    if (self->flags.count == MOST_FLAGS)
+        return error_set(err, STATUS_INVALID,
+                         "a catalog has at most %d flags; remove finished ones", MOST_FLAGS);
+
+    flag_set bit = (flag_set)1 << self->flags.count;
+    slice_list fields = copy_list(json_member(given, "fields"), &self->pool);
+    slice_list views = copy_list(json_member(given, "views"), &self->pool);
+    slice_list rules = copy_list(json_member(given, "rules"), &self->pool);
+    feature_flag flag = {copy_list(json_member(given, "environments"), &self->pool),
+                         copy_list(json_member(given, "keys"), &self->pool)};
+
+    VECTOR_PUSH(&self->flags, flag);
+    for (size_t i = 0; i < flag.keys.count; i++) {
+        if (slice_starts_with(flag.keys.items[i], SLICE("aisle_")))
+            return error_set(err, STATUS_INVALID,
+                             "keys[%zu]: never write a key itself here; give its id or its name",
+                             i);
+    }
+    for (size_t i = 0; i < views.count; i++) {
+        if (shape_settings_view(self, views.items[i]) == NULL)
+            return error_set(err, STATUS_INVALID, "there is no view \"%.*s\"; add it to api.views",
+                             SLICE_ARGUMENTS(slice_excerpt(views.items[i])));
+        flag_name(&self->view_names, views.items[i], bit);
+    }
+    for (size_t i = 0; i < rules.count; i++)
+        flag_name(&self->rule_ids, rules.items[i], bit);
+    for (size_t i = 0; result == STATUS_OK && i < fields.count; i++)
+        result = flag_field(self, fields.items[i], bit, err);
+    return result;
+}
+
+static status read_each(shape_reader *reader, json_object *section, const char *member,
+                        entry_reader read, error *err)
+{
+    json_object *entries = json_member(section, member);
+
+    if (entries == NULL)
+        return STATUS_OK;
+    json_object_object_foreach (entries, name, given) {
+        status result =
+            read(reader, arena_copy(&reader->made->pool, slice_of(name)).data, given, err);
+
+        if (result != STATUS_OK) {
+            error_prefix(err, "%s.%.*s: ", member, SLICE_ARGUMENTS(slice_excerpt(slice_of(name))));
+            return result;
+        }
+    }
+    return STATUS_OK;
+}
+
+static status read_choice_of_version(shape_settings *self, json_object *section, error *err)
+{
+    json_object *named = json_member(section, "default_version");
+
+    self->requires_version = json_object_get_boolean(json_member(section, "require_version"));
+    self->default_version = shape_settings_version(self, json_slice(named));
+    if (named != NULL && self->default_version == NULL)
+        return error_set(err, STATUS_INVALID,
+                         "default_version: there is no version \"%.*s\"; add it to api.versions",
+                         SLICE_ARGUMENTS(slice_excerpt(json_slice(named))));
+    if (self->requires_version && (named != NULL || self->versions.count == 0))
+        return error_set(err, STATUS_INVALID,
+                         "require_version: it needs api.versions, and no default_version");
+    return STATUS_OK;
+}
+
+static status compile(shape_settings **out, json_object *section, bool expands, error *err)
+{
+    shape_settings *self = NEW(shape_settings);
+    shape_reader reader = {self, expands};
+    status result;
+
+    self->holders = 1;
+    self->hash = slice_hash(json_text(section));
+    if ((result = read_image_url(&self->image_url, &reader, section, err)) != STATUS_OK ||
+        (result = read_each(&reader, section, "views", read_view, err)) != STATUS_OK ||
+        (result = read_each(&reader, section, "versions", read_version, err)) != STATUS_OK ||
+        (result = read_each(&reader, section, "flags", read_flag, err)) != STATUS_OK ||
+        (result = read_choice_of_version(self, section, err)) != STATUS_OK) {
+        error_prefix(err, "api.");
+        shape_settings_release(self);
+        self = NULL;
+    }
+    *out = self;
+    return result;
+}
+
+status shape_settings_check(json_object *section, error *err)
+{
+    shape_settings *compiled;
+    status result = compile(&compiled, section, false, err);
+
+    shape_settings_release(compiled);
+    return result;
+}
+
+status shape_settings_load(shape_settings **out, catalog *store, error *err)
+{
+    static const json_rule members[] = {SHAPE_SETTINGS_MEMBERS};
+    json_object *section = NULL;
+    status result = config_read(&section, store, "api", err);
+    bool has_any = false;
+
+    *out = NULL;
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        has_any |= json_member(section, members[i].name) != NULL;
+    /* What passed the check fails only for want of a variable, which is no caller's fault. */
+    if (has_any && compile(out, section, true, err) != STATUS_OK)
+        result = STATUS_SYSTEM;
+    json_object_put(section);
+    return result;
+}
+
+shape_settings *shape_settings_retain(shape_settings *self)
+{
+    if (self != NULL)
+        self->holders++;
+    return self;
+}
+
+static void free_flagged(flagged_names *flagged)
+{
+    string_table_free(&flagged->names);
+    free(flagged->flags.items);
+}
+
+void shape_settings_release(shape_settings *self)
+{
+    if (self == NULL || --self->holders > 0)
+        return;
+    free(self->views.items);
+    free(self->versions.items);
+    free(self->flags.items);
+    free_flagged(&self->attributes);
+    free_flagged(&self->view_names);
+    free_flagged(&self->rule_ids);
+    arena_free(&self->pool);
+    free(self);
+}
+
+const named_view *shape_settings_view(const shape_settings *self, slice name)
+{
+    for (size_t i = 0; self != NULL && i < self->views.count; i++) {
+        if (slice_is(name, self->views.items[i].name))
+            return &self->views.items[i];
+    }
+    for (const named_view *view = built_in_views; view->name != NULL; view++) {
+        if (slice_is(name, view->name))
+            return view;
+    }
+    return NULL;
+}
+
+const response_version *shape_settings_version(const shape_settings *self, slice name)
+{
+    for (size_t i = 0; self != NULL && i < self->versions.count; i++) {
+        if (slice_is(name, self->versions.items[i].name))
+            return &self->versions.items[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,75 @@
+"""/openapi.json: it has every route, with the parameters and answers that the server really has."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from harness import ROOT, aisle_in, bearer
+
+OFFERS = [
+    {"id": "A1", "title": "Shirt", "brand": "Sony", "price": "12", "sale_price": "9"},
+    {"id": "A2", "title": "Red shirt", "price": "8", "color": ["Red", "Blue"], "stock": 2},
+    {"id": "A3", "title": "TV", "gtin": "4006381333931", "category": "TV > LED"},
+]
+# It has no URL, delivery target, webhook or live source, so no request makes the server call out.
+CONFIG = """
+pricing:
+  rates: {base: EUR, values: {USD: "1.1"}}
+  channels: {us: {currency: USD}}
+  rules: [{id: summer, type: discount, percent: "10"}]
+"""
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    with aisle_in(tmp_path_factory.mktemp("shop")) as aisle:
+        feeds = [aisle.write(f"{name}.json", json.dumps(OFFERS)) for name in ("acme", "spare")]
+        aisle.run("import", *feeds, "--currency", "EUR")
+        aisle.run("apply", aisle.write("shop.yaml", CONFIG))
+        yield aisle, aisle.serve(), bearer(aisle, "admin")
+
+
+def operations_of(document):
+    return {
+        (method.upper(), path): operation
+        for path, item in document["paths"].items()
+        for method, operation in item.items()
+    }
+
+
+def test_every_route_is_described(served):
+    server = served[1].connect()
+    described = operations_of(server.get("/openapi.json").json)
+    listed = {(route["method"], route["path"]) for route in server.get("/").json["routes"]}
+    assert listed - set(described) == set(), "add these to src/api/openapi.yaml"
+    assert len({operation["operationId"] for operation in described.values()}) == len(listed)
+    for (_, path), operation in described.items():
+        in_path = [each["name"] for each in operation["parameters"] if each.get("in") == "path"]
+        assert in_path == re.findall(r"{(\w+)}", path)
+
+
+def test_every_reference_leads_somewhere(served):
+    reply = served[1].connect().get("/openapi.json")
+    for kind, name in set(re.findall(r'"\$ref":"#/components/(\w+)/([^"]+)"', reply.text)):
+        assert name in reply.json["components"][kind]
+
+
+def test_the_described_parameters_are_those_that_each_route_takes(served):
+    """A route that is sent an unknown parameter lists its own."""
+    _, first, admin = served
+    server = first.connect()
+    for (method, path), operation in operations_of(server.get("/openapi.json").json).items():
+        if "{catalog}" not in path:
+            continue
+        target = re.sub(r"{\w+}", "1", path.replace("{catalog}", "main"))
+        detail = server.request(method, f"{target}?zzzzzzzz=1", headers=admin).json["detail"]
+        taken = re.search(r"this takes none|the parameters are (.*)", detail)
+        assert taken, f"{method} {path}: {detail}"
+        body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
+        names = {each["name"] for each in operation["parameters"] if each.get("in") == "query"}
+        names |= set(body.get("schema", {}).get("properties", ()))
+        assert names == set(re.findall(r"\w+", taken[1] or "")), f"{method} {path}"
