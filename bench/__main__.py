@@ -12,6 +12,7 @@ import bombs
 import deliveries
 import many_sources
 import opensearch_node
+import overload
 import pricing
 import replication
 import resources
@@ -51,6 +52,8 @@ def parse_arguments() -> argparse.Namespace:
     follow = names.add_parser("replication", parents=[common], help="PostgreSQL commit to search")
     follow.add_argument("--rate", type=positive, default=2000, help="changes/s; default: 2000")
     follow.add_argument("--seconds", type=positive, default=10, help="for each kind; default: 10")
+    flood = names.add_parser("overload", parents=[common], help="one key floods, another shops")
+    flood.add_argument("--seconds", type=positive, default=60, help="of the flood; default: 60")
     race = names.add_parser("race", parents=[common], help="import and search against OpenSearch")
     race.add_argument("--seconds", type=positive, default=15, help="for each mix; default: 15")
     race.add_argument("--only", choices=("aisle", "opensearch"), help="run just one side")
@@ -89,6 +92,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
     if arguments.name == "typing":
         race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
         return shoppers_typing.measure(BINARY, race)
+    if arguments.name == "overload":
+        race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+        return overload.measure(BINARY, race)
     if arguments.name == "resources":
         return resources.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "deliveries":

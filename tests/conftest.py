@@ -3,7 +3,7 @@
 import pytest
 
 pytest.register_assert_rewrite(
-    "churn", "database_sources", "following", "harness", "releasing", "writing"
+    "churn", "database_sources", "following", "harness", "releasing", "scraping", "writing"
 )
 
 from harness import BINARY, SHARED_DATA, aisle_in  # noqa: E402

@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 import signal
 import socket
 import threading
@@ -13,9 +12,9 @@ import pytest
 
 from database_servers import PASSWORD, running_postgres
 from harness import bearer, csv_feed, problem, wait_until
+from scraping import metrics
 from writing import Clerk, Writes
 
-SAMPLE = re.compile(r'(aisle_\w+)\{((?:\w+="(?:[^"\\\n]|\\["\\n])*",?)*)} (\d+(?:\.\d+)?)')
 LETTERS = "/sources/shop/dead-letters"
 
 
@@ -57,20 +56,6 @@ def slots(database):
     )
 
 
-def metrics(server, headers=None):
-    """By name, the labels and value of each sample. Each has to follow its own TYPE."""
-    reply = server.get("/metrics", headers)
-    assert reply.headers["Content-Type"].startswith("text/plain; version=0.0.4")
-    found = {}
-    for text in reply.text.splitlines():
-        if text.startswith("# TYPE "):
-            name = text.split()[2]
-            assert name not in found
-            found[name] = {}
-        elif not text.startswith("# HELP "):
-            sample = SAMPLE.fullmatch(text)
-            assert sample and sample[1] == name, text
-            found[name][sample[2]] = float(sample[3])
     return found
 
 

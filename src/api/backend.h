@@ -4,6 +4,7 @@
 
 #include "api/gate.h"
 #include "api/shaper.h"
+#include "api/operation.h"
 #include "api/slow_lane.h"
 #include "sync/write_session.h"
 
@@ -15,6 +16,7 @@ typedef struct backend {
     gate *gate;
     shaper *shaper;
     slow_lane *slow_calls;
+    operation *operation; /* borrowed, and set by whoever serves */
     http_logger log;
 } backend;
 

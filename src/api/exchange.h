@@ -2,6 +2,7 @@
 #ifndef AISLE_API_EXCHANGE_H
 #define AISLE_API_EXCHANGE_H
 
+#include "api/request_record.h"
 #include "base/json.h"
 
 enum {
@@ -20,6 +21,7 @@ enum {
     HTTP_CONTENT_TOO_LARGE = 413,
     HTTP_URI_TOO_LONG = 414,
     HTTP_PRECONDITION_REQUIRED = 428,
+    HTTP_TOO_MANY_REQUESTS = 429,
     HTTP_INTERNAL_ERROR = 500,
     HTTP_UNAVAILABLE = 503,
 };
@@ -30,6 +32,7 @@ typedef struct http_request {
     slice body;
     const char *(*find_header)(void *connection, const char *name);
     void *connection;
+    request_record *record;
 } http_request;
 
 /* Empty if there is none. The name's letter case does not matter. */

@@ -1,6 +1,6 @@
 #include "api/listener.h"
 
-#include "base/slice.h"
+#include "api/client_address.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -69,6 +69,7 @@ static status write_url(listener *opened, endpoint *wanted, error *err)
         getnameinfo((struct sockaddr *)&bound, length, NULL, 0, wanted->port, sizeof wanted->port,
                     NI_NUMERICSERV) != 0)
         return error_system(err, "cannot tell which port was bound");
+    opened->is_loopback = client_address_is_loopback(client_address_of((struct sockaddr *)&bound));
     snprintf(opened->url, sizeof opened->url, "http://%.*s:%s", SLICE_ARGUMENTS(wanted->typed_host),
              wanted->port);
     return STATUS_OK;

@@ -4,11 +4,14 @@
 
 #include "base/status.h"
 
+#include <stdbool.h>
+
 enum { LISTENER_URL_SIZE = 300 };
 
 typedef struct listener {
     int socket;                  /* -1 once closed, or handed to a server */
     char url[LISTENER_URL_SIZE]; /* http://HOST:PORT, with the port that was really bound */
+    bool is_loopback;
 } listener;
 
 /* `address` is HOST:PORT, with an IPv6 host in brackets. Port 0 picks a free one. STATUS_INVALID:

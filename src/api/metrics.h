@@ -1,5 +1,5 @@
-/* GET /metrics, in Prometheus's text format. It tells of the catalogs that the caller may search,
- * and gives the words of errors only to an admin. */
+/* GET /metrics, in Prometheus's text format. It tells of the server and of the catalogs that the
+ * caller may search, and gives the words of errors only to an admin. */
 #ifndef AISLE_API_METRICS_H
 #define AISLE_API_METRICS_H
 

@@ -22,6 +22,9 @@ unsigned problem_code_of(status failure)
         return HTTP_GONE;
     case STATUS_CONFLICT:
         return HTTP_CONFLICT;
+    case STATUS_LATE:
+    case STATUS_UNAVAILABLE:
+        return HTTP_UNAVAILABLE;
     default:
         return HTTP_INTERNAL_ERROR;
     }

@@ -1,5 +1,6 @@
 #include "api/router.h"
 
+#include "api/admission.h"
 #include "api/parameters.h"
 #include "api/problem.h"
 #include "api/routes.h"
@@ -95,6 +96,7 @@ typedef struct dispatch {
     http_reply *reply;
     shaping shaped;
     status outcome;
+    bool is_put_off; /* by its lane, for a second */
     error *err;
 } dispatch;
 
@@ -106,7 +108,7 @@ static void answer_slowly(void *context)
 }
 
 /* These give HTTP_OK if the route wrote the reply, and otherwise the problem's code. */
-static unsigned answer(dispatch *job)
+static unsigned run_route(dispatch *job)
 {
     const backend *from = job->call.backend;
     error ignored;
@@ -120,6 +122,19 @@ static unsigned answer(dispatch *job)
         return HTTP_UNAVAILABLE;
     }
     return job->outcome == STATUS_OK ? HTTP_OK : problem_code_of(job->outcome);
+}
+
+static unsigned answer(dispatch *job)
+{
+    admission turn;
+    unsigned code = admission_begin(&turn, job->found, &job->call, job->err);
+
+    job->is_put_off = code == HTTP_TOO_MANY_REQUESTS;
+    if (code == HTTP_OK) {
+        code = run_route(job);
+        admission_end(&turn, &job->call, job->outcome, code);
+    }
+    return code;
 }
 
 static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
@@ -142,6 +157,7 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
         gate_admit(&call->key, call->backend->gate, job->found->access, call->request.catalog,
                    http_request_header(call->http, "Authorization"), job->err);
 
+    memcpy(call->http->record->key_id, call->key.id, sizeof call->key.id);
     if (code != HTTP_OK)
         return code;
     call->request.is_anonymous = call->key.role == KEY_NONE;
@@ -196,6 +212,8 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
         return;
     }
 
+    request->record->route = job.found;
+
     unsigned code = admit_and_answer(&job, query, &pool);
 
     json_object_put(job.call.request.parameters);
@@ -203,8 +221,10 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
     if (code != HTTP_OK)
         problem_write(reply, code, &err);
     shaping_end(&job.shaped, reply, request);
+    if (job.is_put_off)
+        http_reply_add_header(reply, "Retry-After", "1");
     if (code == HTTP_INTERNAL_ERROR) {
-        error_prefix(&err, "%.*s %.*s: ", SLICE_ARGUMENTS(request->method),
+        error_prefix(&err, "request %s: %.*s %.*s: ", request->record->id, SLICE_ARGUMENTS(request->method),
                      SLICE_ARGUMENTS(slice_excerpt(path)));
         from->log(err.message);
     }

@@ -7,6 +7,7 @@
 #include "api/openapi.h"
 #include "api/price_routes.h"
 #include "api/pricing_routes.h"
+#include "api/readiness.h"
 #include "api/release_routes.h"
 #include "api/write_routes.h"
 #include "base/json_writer.h"
@@ -98,11 +99,11 @@ static status answer_plugins(http_reply *reply, const route_call *call, error *e
 
 const route routes[] = {
     {"GET", CATALOG "/search", "Search, with the parameters in the query string", answer_search,
-     .access = ACCESS_SHOPPER},
+     ACCESS_SHOPPER, .may_degrade = true},
     {"POST", CATALOG "/search", "Search, with the parameters as a JSON object", answer_search,
-     .access = ACCESS_SHOPPER},
+     ACCESS_SHOPPER, .may_degrade = true},
     {"POST", CATALOG "/multi-search", "Several searches on one release", answer_searches,
-     .access = ACCESS_SHOPPER},
+     ACCESS_SHOPPER, .may_degrade = true},
     {"GET", CATALOG "/suggest", "Completions, popular queries, brands and categories",
      answer_suggest, .access = ACCESS_SHOPPER},
     {"POST", CATALOG "/suggest", "The same, with the parameters as a JSON object", answer_suggest,
@@ -159,7 +160,7 @@ const route routes[] = {
     {"POST", CATALOG "/releases/rollback", "Go back to an earlier release", answer_rollback,
      ACCESS_ADMIN, .is_slow = true},
     {"GET", CATALOG "/prices", "A channel's prices, page by page", answer_prices,
-     .access = ACCESS_ADMIN},
+     ACCESS_ADMIN, .lane = LANE_EXPORT},
     {"GET", CATALOG "/prices/summary", "Each channel's count, range and sum", answer_price_summary,
      ACCESS_ADMIN, .is_slow = true},
     {"GET", CATALOG "/prices/{source}/{id}", "How an offer gets its price", answer_explanation,
@@ -206,6 +207,8 @@ const route routes[] = {
     {"GET", CATALOG "/pricing/fixed-prices/export", "The fixed prices, as CSV",
      answer_export_fixed_prices, ACCESS_ADMIN, .is_slow = true},
     {"GET", "/healthz", "Whether the server is up", answer_health, .access = ACCESS_ANYONE},
+    {"GET", "/readyz", "Whether it should be sent requests", answer_readiness,
+     .access = ACCESS_ANYONE},
     {"GET", "/metrics", "Counts for Prometheus", answer_metrics, .access = ACCESS_ANYONE},
     {"GET", "/openapi.json", "Every route, in OpenAPI 3.1", answer_openapi,
      .access = ACCESS_ANYONE},

@@ -26,6 +26,8 @@ typedef struct route {
     bool is_slow;      /* it runs in the slow lane, and what it changes is served once it answers */
     bool has_own_body; /* which is then not read as parameters */
     bool is_bulk;      /* it takes a larger body from a caller who may use it */
+    bool may_degrade;  /* its answer says whether it did */
+    lane_name lane;
 } route;
 
 /* Ends with a NULL method. */

@@ -10,6 +10,8 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
+#define REQUEST_ID_HEADER "X-Request-Id"
+
 enum {
     LARGEST_BODY = MIB,
     LARGEST_BULK_BODY = 64 * MIB,
@@ -18,13 +20,11 @@ enum {
     CONNECTION_MEMORY = 128 * KIB,
     MOST_CONNECTIONS = 4096,
     FILES_FOR_CATALOGS = 256,
-    IDLE_SECONDS = 30,
     /* Between requests a connection keeps buffers up to this size. */
     LARGEST_KEPT_BUFFER = 128 * KIB,
     /* A chunked body cannot be answered before its end. Past this, the connection is dropped. */
     LARGEST_SKIPPED_BODY = 16 * MIB,
     LINGER_MILLISECONDS = 2000,
-    STOP_MILLISECONDS = 2000,
     STOP_POLL_MILLISECONDS = 5,
 };
 
@@ -43,6 +43,9 @@ typedef struct client {
     bool has_headers;
     bool was_refused_early;
     http_reply reply;
+    client_address peer;
+    request_record record;
+    watched_connection watched;
 } client;
 
 static int64_t clock_milliseconds(void)
@@ -50,17 +53,25 @@ static int64_t clock_milliseconds(void)
     return clock_microseconds() / 1000;
 }
 
+static int socket_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
 static void track_connection(void *context, struct MHD_Connection *connection, void **state,
                              enum MHD_ConnectionNotificationCode event)
 {
+    connection_watch *watch = &((http_server *)context)->from->operation->connections;
     client *caller = *state;
 
-    (void)context;
-    (void)connection;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        *state = NEW(client);
+        *state = caller = NEW(client);
+        caller->peer = client_address_of(
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
+        connection_watch_add(watch, &caller->watched, socket_of(connection));
         return;
     }
+    connection_watch_remove(watch, &caller->watched);
     buffer_free(&caller->target);
     buffer_free(&caller->body);
     buffer_free(&caller->reply.headers);
@@ -79,6 +90,7 @@ static void *begin_request(void *context, const char *target, struct MHD_Connect
     buffer_append_string(&caller->target, target);
     buffer_clear(&caller->body);
     caller->body_length = 0;
+    connection_await_client(&caller->watched, 0);
     return caller;
 }
 
@@ -102,42 +114,88 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, http_reply 
     return queued;
 }
 
-static enum MHD_Result refuse_body(struct MHD_Connection *connection, client *caller)
+static void refuse_body(client *caller)
 {
     error err;
 
     error_write(&err, "the request body is over %zu MiB; split it into several requests",
                 caller->largest_body / MIB);
     problem_write(&caller->reply, HTTP_CONTENT_TOO_LARGE, &err);
-    return send_reply(connection, &caller->reply);
 }
 
-static enum MHD_Result refuse_target(struct MHD_Connection *connection, client *caller)
+static void refuse_target(client *caller)
 {
     error err;
 
     error_write(&err, "the URL is over %d KiB; send the parameters as a JSON object by POST",
                 LONGEST_TARGET / KIB);
     problem_write(&caller->reply, HTTP_URI_TOO_LONG, &err);
-    return send_reply(connection, &caller->reply);
+}
+
+static enum MHD_Result answer_request(const backend *from, client *caller,
+                                      const http_request *request)
+{
+    http_reply *reply = &caller->reply;
+
+    connection_await_server(&caller->watched);
+    caller->record.started = clock_microseconds();
+    if (caller->was_refused_early || caller->body_length > caller->largest_body)
+        refuse_body(caller);
+    else if (caller->target.length > LONGEST_TARGET)
+        refuse_target(caller);
+    else
+        router_answer(reply, from, request);
+    http_reply_add_header(reply, REQUEST_ID_HEADER, caller->record.id);
+    if (from->operation->is_draining)
+        http_reply_add_header(reply, MHD_HTTP_HEADER_CONNECTION, "close");
+    operation_note(from->operation, request, reply);
+    connection_await_client(&caller->watched, reply->body.length);
+    return send_reply(request->connection, reply);
+}
+
+/* A proxy may add a header of its own after the caller's. */
+static enum MHD_Result keep_last_forwarded(void *found, enum MHD_ValueKind kind, const char *name,
+                                           const char *value)
+{
+    (void)kind;
+    if (slice_is_ignoring_case(slice_of(name), "x-forwarded-for"))
+        *(slice *)found = slice_of(value);
+    return MHD_YES;
+}
+
+static void start_record(client *caller, const proxy_list *trusted, const http_request *request)
+{
+    slice forwarded = {0};
+
+    if (trusted->count > 0)
+        MHD_get_connection_values(request->connection, MHD_HEADER_KIND, keep_last_forwarded,
+                                  &forwarded);
+    caller->record =
+        (request_record){.client = client_address_behind(trusted, caller->peer, forwarded)};
+    request_record_name(&caller->record, http_request_header(request, REQUEST_ID_HEADER));
 }
 
 /* An answer at this point closes the connection, so only a body that is too large gets one. */
-static enum MHD_Result take_headers(struct MHD_Connection *connection, client *caller)
+static enum MHD_Result take_headers(const backend *from, client *caller,
+                                    const http_request *request)
 {
-    slice announced = slice_of(
-        MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_LENGTH));
+    slice announced = http_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
     int64_t length;
 
+    start_record(caller, &from->operation->settings->trusted_proxies, request);
+    caller->largest_body = !slice_is(request->method, "GET") && router_takes_bulk(from, request)
+                               ? LARGEST_BULK_BODY
+                               : LARGEST_BODY;
     caller->has_headers = true;
     caller->was_refused_early =
         slice_to_integer(&length, slice_trim(announced)) && length > (int64_t)caller->largest_body;
-    return caller->was_refused_early ? refuse_body(connection, caller) : MHD_YES;
+    return caller->was_refused_early ? answer_request(from, caller, request) : MHD_YES;
 }
 
 static enum MHD_Result take_body(client *caller, slice piece)
 {
     caller->body_length += piece.length;
+    caller->watched.bytes = caller->body_length;
     if (caller->body_length <= caller->largest_body)
         buffer_append(&caller->body, piece);
     return caller->body_length <= MAXIMUM(caller->largest_body, LARGEST_SKIPPED_BODY) ? MHD_YES
@@ -159,37 +217,24 @@ static enum MHD_Result continue_request(void *context, struct MHD_Connection *co
     client *caller = *state;
     slice received = {piece, *piece_length};
     http_request request = {slice_of(method), buffer_slice(&caller->target),
-                            buffer_slice(&caller->body), find_header, connection};
+                            buffer_slice(&caller->body), find_header, connection, &caller->record};
 
     (void)decoded_path;
     (void)version;
     *piece_length = 0;
     if (!caller->has_headers) {
         server->requests_under_way++;
-        caller->largest_body =
-            !slice_is(request.method, "GET") && router_takes_bulk(server->from, &request)
-                ? LARGEST_BULK_BODY
-                : LARGEST_BODY;
-        return take_headers(connection, caller);
+        return take_headers(server->from, caller, &request);
     }
-    if (received.length > 0)
-        return take_body(caller, received);
-    if (caller->body_length > caller->largest_body)
-        return refuse_body(connection, caller);
-    if (caller->target.length > LONGEST_TARGET)
-        return refuse_target(connection, caller);
-    router_answer(&caller->reply, server->from, &request);
-    return send_reply(connection, &caller->reply);
+    return received.length > 0 ? take_body(caller, received)
+                               : answer_request(server->from, caller, &request);
 }
 
 /* Closing a socket with unread bytes resets it, and a client that is still sending would lose the
  * answer. So what it sends is dropped for a while. */
 static void linger(struct MHD_Connection *connection)
 {
-    struct pollfd watched = {
-        .fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
-        .events = POLLIN,
-    };
+    struct pollfd watched = {.fd = socket_of(connection), .events = POLLIN};
     int64_t deadline = clock_milliseconds() + LINGER_MILLISECONDS;
     char dropped[16 * KIB];
 
@@ -215,6 +260,7 @@ static void end_request(void *context, struct MHD_Connection *connection, void *
         return;
     caller->has_headers = false;
     server->requests_under_way--;
+    connection_await_client(&caller->watched, 0);
     if (caller->was_refused_early && outcome == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         linger(connection);
     trim(&caller->body);
@@ -241,8 +287,11 @@ status http_server_start(http_server **out, listener *entrance, const backend *f
     const unsigned mode =
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
     http_server *server = NEW(http_server);
+    int64_t timeout = from->operation->settings->client_timeout;
+    unsigned most_connections = connection_limit();
 
     server->from = from;
+    connection_watch_start(&from->operation->connections, timeout, most_connections);
     /* clang-format off */
     server->daemon = MHD_start_daemon(mode, 0, NULL, NULL, continue_request, server,
         MHD_OPTION_LISTEN_SOCKET, entrance->socket,
@@ -250,8 +299,8 @@ status http_server_start(http_server **out, listener *entrance, const backend *f
         MHD_OPTION_URI_LOG_CALLBACK, begin_request, server,
         MHD_OPTION_NOTIFY_COMPLETED, end_request, server,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
-        MHD_OPTION_CONNECTION_LIMIT, connection_limit(),
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        MHD_OPTION_CONNECTION_LIMIT, most_connections,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)timeout,
         MHD_OPTION_END);
     /* clang-format on */
     entrance->socket = -1;
@@ -259,6 +308,7 @@ status http_server_start(http_server **out, listener *entrance, const backend *f
     if (*out != NULL)
         return STATUS_OK;
     error_write_system(err, "cannot start serving on %s", entrance->url);
+    connection_watch_stop(&from->operation->connections);
     free(server);
     return STATUS_SYSTEM;
 }
@@ -269,7 +319,8 @@ void http_server_stop(http_server *server)
         return;
 
     listener entrance = {.socket = MHD_quiesce_daemon(server->daemon)};
-    int64_t deadline = clock_milliseconds() + STOP_MILLISECONDS;
+    operation *stopping = server->from->operation;
+    int64_t deadline = clock_milliseconds() + stopping->settings->drain_timeout * 1000;
 
     /* The library may use the descriptor until it stops, but nobody should queue up behind it. */
     if (entrance.socket >= 0)
@@ -278,6 +329,7 @@ void http_server_stop(http_server *server)
     while (server->requests_under_way > 0 && clock_milliseconds() < deadline)
         poll(NULL, 0, STOP_POLL_MILLISECONDS);
     MHD_stop_daemon(server->daemon);
+    connection_watch_stop(&stopping->connections);
     listener_close(&entrance);
     free(server);
 }

@@ -6,7 +6,7 @@
 
 enum { SECONDS_PER_MINUTE = 60, SECONDS_PER_HOUR = 3600, SECONDS_PER_DAY = 86400 };
 
-enum { MICROSECONDS_PER_SECOND = 1000000 };
+enum { MICROSECONDS_PER_MILLISECOND = 1000, MICROSECONDS_PER_SECOND = 1000000 };
 
 static inline int64_t clock_now_in_microseconds(void)
 {
@@ -29,6 +29,12 @@ static inline int64_t clock_microseconds(void)
 
     clock_gettime(CLOCK_MONOTONIC, &instant);
     return (int64_t)instant.tv_sec * 1000000 + instant.tv_nsec / 1000;
+}
+
+static inline struct timespec clock_timespec(int64_t microseconds)
+{
+    return (struct timespec){microseconds / MICROSECONDS_PER_SECOND,
+                             microseconds % MICROSECONDS_PER_SECOND * 1000};
 }
 
 #endif

@@ -14,6 +14,8 @@ typedef enum status {
     STATUS_FORBIDDEN, /* the caller's key does not allow it */
     STATUS_EXPIRED,
     STATUS_CONFLICT, /* someone else changed the same thing first */
+    STATUS_LATE,     /* it was stopped at its deadline */
+    STATUS_UNAVAILABLE,
     STATUS_CORRUPT,
     STATUS_TOO_OLD, /* a file format that this program no longer reads */
     STATUS_TOO_NEW,

@@ -175,7 +175,7 @@ static exit_status run_demo(const invocation *call)
     if ((result = demo_pricing_install(&has_channels, &address, &err)) != STATUS_OK)
         goto done;
     print_welcome(call, report, address.name, offers, entrance.url, has_channels);
-    result = serving_run(&entrance, address.data_folder, SEARCH_CACHE_MIB, &err);
+    result = serving_run(&entrance, call, SEARCH_CACHE_MIB, &err);
 done:
     json_object_put(report);
     listener_close(&entrance);

@@ -118,6 +118,11 @@ void output_complain(const char *message)
     output_note("aisle: %s", message);
 }
 
+void output_log(slice lines)
+{
+    write_all(STDERR_FILENO, lines);
+}
+
 count_text count_format(int64_t count)
 {
     char plain[sizeof "-9223372036854775808"];

@@ -31,6 +31,9 @@ void output_note(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The same, after the program's name. */
 void output_complain(const char *message);
 
+/* Lines that are already fit for standard error. */
+void output_log(slice lines);
+
 /* "1,234,567" */
 typedef struct count_text {
     char digits[32];

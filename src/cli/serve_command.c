@@ -1,3 +1,4 @@
+#include "cli/operation_flags.h"
 #include "cli/serving.h"
 #include "search/response_shape.h"
 #include "search/service.h"
@@ -16,7 +17,7 @@ static exit_status run_serve(const invocation *call)
     if (result == STATUS_OK)
         result = serving_listen(&entrance, call, &err);
     if (result == STATUS_OK)
-        result = serving_run(&entrance, call->address.data_folder, (size_t)cache_mb, &err);
+        result = serving_run(&entrance, call, (size_t)cache_mb, &err);
     listener_close(&entrance);
     return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }
@@ -29,6 +30,7 @@ static const flag flags[] = {
     {"environment", FLAG_VALUE, "NAME",
      "Turns on the feature flags that list it, such as staging. Default: $" ENVIRONMENT_VARIABLE
      "."},
+    OPERATION_FLAGS,
     {0},
 };
 

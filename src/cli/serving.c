@@ -1,6 +1,9 @@
 #include "cli/serving.h"
 
+#include "api/log_line.h"
 #include "api/server.h"
+#include "base/clock.h"
+#include "cli/operation_flags.h"
 #include "cli/output.h"
 #include "jobs/deliverer.h"
 #include "jobs/live_supervisor.h"
@@ -19,27 +22,69 @@ status serving_listen(listener *out, const invocation *call, error *err)
     return listener_open(out, address != NULL ? address : DEFAULT_LISTEN_ADDRESS, err);
 }
 
-/* A failure is told when it starts and when it ends, not at each try. */
-static void follow_releases(const backend *served, const sigset_t *stop_signals)
+static void log_as_json(const char *level, const char *message)
+{
+    buffer line = {0};
+
+    log_line_of_message(&line, level, message);
+    output_log(buffer_slice(&line));
+    buffer_free(&line);
+}
+
+static void complain_in_json(const char *message)
+{
+    log_as_json("notice", message);
+}
+
+static void announce(const operation_settings *settings, const char *url)
+{
+    char *news = string_format("Serving on %s", url);
+
+    if (settings->logs_json)
+        log_as_json("info", news);
+    else
+        output_note("%s", news);
+    free(news);
+}
+
+/* Until `end`, or a signal, which it returns. A failure is told when it starts and when it ends,
+ * not at each try. */
+static int follow_releases(const backend *served, const sigset_t *stop_signals, int64_t end)
 {
     const struct timespec pause = {.tv_nsec = NANOSECONDS_PER_REFRESH};
+    int taken = -1;
     error told = {0};
     error err;
 
-    while (sigtimedwait(stop_signals, NULL, &pause) < 0) {
+    while (clock_microseconds() < end && (taken = sigtimedwait(stop_signals, NULL, &pause)) < 0) {
         if (backend_refresh(served, &err) == STATUS_OK) {
             if (told.message[0] != '\0')
-                output_complain("following new releases again");
+                served->log("following new releases again");
             told.message[0] = '\0';
         } else if (strcmp(err.message, told.message) != 0) {
-            output_note("aisle: still serving the previous release: %s", err.message);
             told = err;
+            error_prefix(&err, "still serving the previous release: ");
+            served->log(err.message);
         }
     }
+    return taken;
 }
 
-status serving_run(listener *entrance, const char *data_folder, size_t cache_mib, error *err)
+/* A load balancer needs some time to see that /readyz fails. Ctrl-C does not wait for that. */
+static void serve_until_told(const backend *served, const sigset_t *stop_signals)
 {
+    int64_t delay = served->operation->settings->drain_delay * MICROSECONDS_PER_SECOND;
+    int taken = follow_releases(served, stop_signals, INT64_MAX);
+
+    served->operation->is_draining = true;
+    if (taken == SIGTERM)
+        follow_releases(served, stop_signals, clock_microseconds() + delay);
+}
+
+static status serve(listener *entrance, const char *data_folder, size_t cache_mib,
+                    const operation_settings *settings, error *err)
+{
+    http_logger log = settings->logs_json ? complain_in_json : output_complain;
     backend served;
     http_server *server;
     scheduler *schedules = NULL;
@@ -53,32 +98,46 @@ status serving_run(listener *entrance, const char *data_folder, size_t cache_mib
     sigaddset(&stop_signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
 
-    status result = backend_open(&served, data_folder, output_complain, err);
+    status result = backend_open(&served, data_folder, log, err);
 
     if (result != STATUS_OK)
         return result;
+    served.operation = operation_new(settings, data_folder, log);
     search_service_limit_cache(served.service, cache_mib);
     if ((result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {
-        output_note("Serving on %s", entrance->url);
-        if ((result = scheduler_start(&schedules, data_folder, output_complain, err)) ==
+        announce(settings, entrance->url);
+        if ((result = scheduler_start(&schedules, data_folder, log, err)) ==
                 STATUS_OK &&
-            (result = deliverer_start(&deliveries, data_folder, output_complain, err)) ==
+            (result = deliverer_start(&deliveries, data_folder, log, err)) ==
                 STATUS_OK &&
             (result = live_supervisor_start(&followers, data_folder, served.writers,
-                                            output_complain, err)) == STATUS_OK)
-            follow_releases(&served, &stop_signals);
+                                            log, err)) == STATUS_OK)
+            serve_until_told(&served, &stop_signals);
         http_server_stop(server);
         deliverer_stop(deliveries);
     }
+    operation_free(served.operation);
     if (!live_supervisor_stop(followers)) {
-        output_complain(
+        log(
             "stopped without waiting for a live source, which goes on at the next start");
         _exit(EXIT_DONE);
     }
     backend_close(&served);
     if (schedules != NULL && !scheduler_stop(schedules)) {
-        output_complain("stopped in the middle of an import, which runs again at the next start");
+        log("stopped in the middle of an import, which runs again at the next start");
         _exit(EXIT_DONE);
     }
+    return result;
+}
+
+status serving_run(listener *entrance, const invocation *call, size_t cache_mib, error *err)
+{
+    operation_settings settings;
+    status result = operation_flags_read(&settings, call, err);
+
+    settings.has_keyed_metrics |= !entrance->is_loopback;
+    if (result == STATUS_OK)
+        result = serve(entrance, call->address.data_folder, cache_mib, &settings, err);
+    free(settings.trusted_proxies.items);
     return result;
 }

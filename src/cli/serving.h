@@ -14,6 +14,6 @@
 status serving_listen(listener *out, const invocation *call, error *err);
 
 /* Serves every catalog of the folder, following their releases, until SIGINT or SIGTERM. */
-status serving_run(listener *entrance, const char *data_folder, size_t cache_mib, error *err);
+status serving_run(listener *entrance, const invocation *call, size_t cache_mib, error *err);
 
 #endif

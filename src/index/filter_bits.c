@@ -1,6 +1,6 @@
 #include "index/filter_bits.h"
 
-enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS };
+enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS, STEPS_PER_LOOK_AT_CLOCK = 64 };
 
 static bool has_any(const uint64_t *bits, size_t words)
 {
@@ -118,6 +118,10 @@ static bool narrow_one_by_one(uint64_t *bits, const search *self, const filter *
 
 bool filter_narrow(uint64_t *bits, search *self, const filter *node)
 {
+    /* A filter may have thousands of terms. */
+    if (self->is_late ||
+        (++self->filter_steps % STEPS_PER_LOOK_AT_CLOCK == 0 && search_is_late(self)))
+        return false;
     switch (node->kind) {
     case FILTER_AND:
         return narrow_by_all(bits, self, node);

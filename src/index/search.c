@@ -1,5 +1,6 @@
 #include "index/search.h"
 
+#include "base/clock.h"
 #include "index/facet_count.h"
 #include "index/filter_bits.h"
 #include "index/hit_details.h"
@@ -34,6 +35,12 @@ void search_return_bits(search *self, uint64_t *bits)
 
     ((spare_bits *)returned)->next = self->spare;
     self->spare = returned;
+}
+
+bool search_is_late(search *self)
+{
+    self->is_late = self->query->deadline != 0 && clock_microseconds() > self->query->deadline;
+    return self->is_late;
 }
 
 const price_table *search_prices(search *self, size_t part_number)
@@ -217,7 +224,7 @@ static score_explanation *explain_hit(search_plan *plan, search *self, const can
 
 static void search_parts(search_plan *plan, search *self)
 {
-    for (uint32_t i = 0; i < self->index->count; i++) {
+    for (uint32_t i = 0; i < self->index->count && !search_is_late(self); i++) {
         uint64_t *bits = search_take_bits(self);
 
         enter_part(self, i);
@@ -225,6 +232,13 @@ static void search_parts(search_plan *plan, search *self)
         if (self->parts[i].matches == NULL)
             search_return_bits(self, bits);
     }
+}
+
+static status too_late(error *err)
+{
+    return error_set(err, STATUS_LATE,
+                     "the query was stopped at its deadline; ask for less at once, with a simpler "
+                     "filter or fewer facets, or try again when the server is less busy");
 }
 
 status index_search(engine_result *out, const generation *index, field_orders *orders,
@@ -254,9 +268,11 @@ status index_search(engine_result *out, const generation *index, field_orders *o
 
     const candidate *page = ranking_finish(out, plan.best);
 
+    if (self.is_late)
+        return too_late(err);
     out->hits = ARENA_ARRAY(pool, engine_hit, out->hit_count);
     hits_describe(out->hits, &self, page, out->hit_count);
     for (size_t i = 0; query->explains && plan.scores != NULL && i < out->hit_count; i++)
         out->hits[i].why = explain_hit(&plan, &self, &page[i]);
-    return STATUS_OK;
+    return self.is_late ? too_late(err) : STATUS_OK;
 }

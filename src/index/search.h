@@ -27,6 +27,8 @@ typedef struct search {
     searched_part *parts;
     size_t largest_part; /* its number of offers, with KERNEL_SLACK */
     spare_bits *spare;
+    size_t filter_steps;
+    bool is_late;
 
     /* The segment being searched. */
     uint32_t part_number;
@@ -49,6 +51,9 @@ status index_search(engine_result *out, const generation *index, field_orders *o
 /* A bitset for the segment being searched, whose contents are undefined. */
 uint64_t *search_take_bits(search *self);
 void search_return_bits(search *self, uint64_t *bits);
+
+/* Once it is, steps may leave their work undone: the answer is thrown away. */
+bool search_is_late(search *self);
 
 const price_table *search_prices(search *self, size_t part_number);
 

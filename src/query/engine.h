@@ -61,6 +61,7 @@ typedef struct engine_query {
     size_t limit;
     slice after; /* empty, or the `position` of an earlier result of the same query and view */
     price_list *prices;
+    int64_t deadline; /* on clock_microseconds, or zero. Past it, the search gives STATUS_LATE */
 
     /* Unless NULL, facets list only the values that match, and categories of any depth. */
     const name_query *facet_values;

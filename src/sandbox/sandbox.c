@@ -11,7 +11,6 @@ enum {
     LARGEST_VALUE = MIB, /* so that no one instruction is slow */
     ALLOCATION_OVERHEAD = 8,
     INSTRUCTIONS_PER_CHECK = 100,
-    MICROSECONDS_PER_MILLISECOND = 1000,
 };
 
 typedef struct sandbox {

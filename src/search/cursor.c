@@ -18,6 +18,7 @@ typedef struct cursor_head {
     int64_t now;
     int64_t expires;
     uint64_t query_hash;
+    uint64_t is_degraded; /* as wide as the rest, so that there is no padding */
 } cursor_head;
 
 /* The catalog's folder is signed too, so that a cursor is good for no other. */
@@ -37,7 +38,7 @@ static void sign(unsigned char *signature, const reading *within, const unsigned
 void cursor_write(buffer *out, const reading *within, const search_request *request, slice position)
 {
     const cursor_head head = {view_name_of(within->view), within->now,
-                              within->clock_time + LIFETIME_SECONDS, request->hash};
+                              within->clock_time + LIFETIME_SECONDS, request->hash, within->is_degraded};
     size_t signed_length = sizeof head + position.length;
     size_t length = signed_length + SIGNATURE_BYTES;
 
@@ -99,6 +100,7 @@ status cursor_resume(reading *within, search_request *request, error *err)
     view_release(within->view);
     within->view = earlier;
     within->now = head.now;
+    within->is_degraded = head.is_degraded;
     request->query.offset = 0; /* the first page's, which the position already includes */
     return STATUS_OK;
 }

@@ -151,6 +151,23 @@ static bool is_often_joined(const query_word *word, const reading *within)
     return false;
 }
 
+/* Leaves the words that decide what matches, and scores each by its field and rarity alone. */
+static void simplify(text_query *asked)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < asked->count; i++) {
+        text_word word = asked->words[i];
+
+        word.span = 0;
+        word.is_thing = false;
+        if (word.need != NEED_OPTIONAL)
+            asked->words[kept++] = word;
+    }
+    asked->count = kept;
+    asked->thing_gain = 0;
+}
+
 text_query query_text_ask(const reading *within, const query_words *words)
 {
     const text_settings *settings = &within->view->settings->text;
@@ -182,6 +199,8 @@ text_query query_text_ask(const reading *within, const query_words *words)
             word_of_term(words->hints.items[i], words->hints.items[i], NEED_OPTIONAL, pool);
         asked.words[asked.count++].importance = rarity_of(within, offers) * HINT_SHARE;
     }
+    if (within->is_degraded)
+        simplify(&asked);
     for (size_t i = 0; i < asked.count; i++)
         total += asked.words[i].importance;
     for (size_t i = 0; total > 0 && i < asked.count; i++)

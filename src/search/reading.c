@@ -30,6 +30,7 @@ status reading_search(engine_result *out, reading *self, const engine_query *que
     whole.boosts = (boost_list){boosts, count + 1};
     whole.text.weights = &settings->weights;
     whole.prices = self->prices;
+    whole.deadline = self->deadline;
     return searched->functions->search(out, searched, &whole, &self->desk->pool, err);
 }
 

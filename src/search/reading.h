@@ -27,6 +27,8 @@ typedef struct reading {
     bool sees_private;
     bool is_anonymous;
     bool is_operator;
+    bool is_degraded; /* no typos, plugins or fine scoring; a cursor keeps its first page's */
+    int64_t deadline;
     int64_t clock_time;     /* the request's own */
     int64_t now;            /* that prices are of, which a cursor keeps from its first page */
     const channel *sold_on; /* this and the next are NULL until a channel is chosen */

@@ -9,7 +9,7 @@
 #include "search/score_json.h"
 #include "search/steering.h"
 
-enum { MOST_SEARCHES = 50, MICROSECONDS_PER_MILLISECOND = 1000 };
+enum { MOST_SEARCHES = 50 };
 
 status search_ask_engine(engine_result *out, reading *within, search_request *request, error *err)
 {
@@ -55,7 +55,7 @@ static status answer_search(buffer *out, reading *within, json_object *parameter
     json_write_open(out, '{');
     search_write_page(out, within, &request, &found);
     JSON_WRITE_KEY(out, "degraded");
-    json_write_raw(out, SLICE("false"));
+    json_write_raw(out, slice_of(within->is_degraded ? "true" : "false"));
     relaxation_write(out, &request.relaxed);
     JSON_WRITE_KEY(out, "hits");
     if ((result = hits_write(out, within, &request, &found, true, err)) != STATUS_OK)

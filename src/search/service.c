@@ -118,6 +118,8 @@ status reading_begin(reading *out, search_service *service, const read_request *
                      .is_anonymous = request->is_anonymous,
                      .is_operator = request->is_operator,
                      .shape = request->shape,
+                     .is_degraded = request->is_degraded,
+                     .deadline = request->deadline,
                      .clock_time = request->now,
                      .now = request->now};
     err->parameter[0] = '\0';

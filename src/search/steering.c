@@ -175,7 +175,7 @@ status steering_run(engine_result *out, reading *within, search_request *request
     note_rules(&request->notes, fired, pool);
     add_conditions(query, fired, pool);
     query->boosts = gather_boosts(fired, pool);
-    plan.fingerprint = plugins_rewrite(within, request);
+    plan.fingerprint = within->is_degraded ? 0 : plugins_rewrite(within, request);
     request->notes.is_rewritten = !slice_equals(request->text, typed);
     if (query->sort_count == 0 && (query->boosts.count > 0 || request->notes.is_rewritten)) {
         query->sort = &by_relevance;
@@ -183,7 +183,7 @@ status steering_run(engine_result *out, reading *within, search_request *request
     }
     if (query->sort_count == 0 || query->sort[0].by_relevance) {
         plan.pins = gather_pins(fired, pool);
-        plan.window = within->view->plugins.widest_window;
+        plan.window = within->is_degraded ? 0 : within->view->plugins.widest_window;
     }
     result = page_head_search(out, within, request, &plan, err);
     query->condition = shoppers_own; /* warnings must not name a rule's private fields */

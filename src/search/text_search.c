@@ -221,7 +221,7 @@ status text_search_run(engine_result *out, reading *within, search_request *requ
         return result;
     request->query.text = query_text_ask(within, &self.words);
     request->relaxed = (relaxation){0};
-    if (!request->options.may_relax || self.words.count == 0)
+    if (!request->options.may_relax || within->is_degraded || self.words.count == 0)
         return reading_search(out, within, &request->query, err);
 
     bool is_asked = !surely_fails(&self.words);

@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-enum { NAP_MICROSECONDS = 20000, MICROSECONDS_PER_MILLISECOND = 1000 };
+enum { NAP_MICROSECONDS = 20000 };
 
 const char *live_run_source(const live_run *run)
 {

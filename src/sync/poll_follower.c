@@ -16,7 +16,6 @@ enum {
     USUAL_OVERLAP = 60,
     SHORT_OVERLAP = 2, /* for ordinary transactions, and for times in whole seconds */
     NAP_MILLISECONDS = 100,
-    MICROSECONDS_PER_MILLISECOND = 1000,
 };
 
 const json_rule poll_rules[] = {

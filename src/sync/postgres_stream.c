@@ -7,7 +7,6 @@
 #include <poll.h>
 
 enum {
-    MICROSECONDS_PER_MILLISECOND = 1000,
     NAP_MILLISECONDS = 100,
     IDLE_MICROSECONDS = MICROSECONDS_PER_SECOND,      /* between commits of a position alone */
     CHECK_MICROSECONDS = 5 * MICROSECONDS_PER_SECOND, /* between looks at the tables */
