@@ -56,9 +56,6 @@ def slots(database):
     )
 
 
-    return found
-
-
 def test_wrong_settings_are_refused(aisle, postgres):
     for settings, cause in [
         ({"type": "oracle"}, "use one of"),

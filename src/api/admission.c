@@ -63,7 +63,7 @@ static slice account_of(const route_call *call)
 unsigned admission_begin(admission *out, const route *found, route_call *call, error *err)
 {
     operation *server = call->backend->operation;
-    request_record *record = call->http->record;
+    request_record *noted = call->http->record;
 
     if ((out->lane = choose_lane(found, call->request.parameters)) == LANE_USUAL)
         return HTTP_OK;
@@ -72,21 +72,21 @@ unsigned admission_begin(admission *out, const route *found, route_call *call, e
                       (out->lane == LANE_SEARCH ? 1 : PATIENCE_OF_OTHER_LANES);
     const ticket *turn = &out->place.turn;
     ticket_state state = lane_enter(&out->place, &server->lanes[out->lane], account_of(call),
-                                    client_address_id(record->client), record->started + allowed);
+                                    client_address_id(noted->client), noted->started + allowed);
 
     if (state != TICKET_RUNNING) {
-        record->waited = clock_microseconds() - turn->arrived;
+        noted->waited = clock_microseconds() - turn->arrived;
         pass_on_news(out, call);
         return refuse(state, call, err);
     }
-    record->waited = turn->started - turn->arrived;
+    noted->waited = turn->started - turn->arrived;
 
     /* A walk keeps the plan of its first page. */
-    record->is_degraded = turn->is_pressed && found->may_degrade &&
+    noted->is_degraded = turn->is_pressed && found->may_degrade &&
                           json_member(call->request.parameters, "cursor") == NULL;
-    call->request.is_degraded = record->is_degraded;
+    call->request.is_degraded = noted->is_degraded;
     if (out->lane != LANE_WRITE)
-        call->request.deadline = record->started + allowed;
+        call->request.deadline = noted->started + allowed;
     return HTTP_OK;
 }
 

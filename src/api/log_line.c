@@ -67,25 +67,25 @@ void log_line_of_message(buffer *out, const char *level, const char *message)
 
 static void write_request(buffer *out, const http_request *request, unsigned code)
 {
-    const request_record *record = request->record;
+    const request_record *noted = request->record;
     slice query = request->target;
     slice path = {0};
 
     slice_split(&path, &query, '?');
-    write_text(out, "request_id", slice_of(record->id));
+    write_text(out, "request_id", slice_of(noted->id));
     JSON_WRITE_KEY(out, "client");
     json_write_open(out, '"');
-    client_address_write(out, record->client);
+    client_address_write(out, noted->client);
     json_write_close(out, '"');
-    if (record->key_id[0] != '\0')
-        write_text(out, "key_id", slice_of(record->key_id));
+    if (noted->key_id[0] != '\0')
+        write_text(out, "key_id", slice_of(noted->key_id));
     write_text(out, "method", slice_excerpt(request->method));
     write_text(out, "path", slice_first(path, LONGEST_PATH));
     JSON_WRITE_KEY(out, "status");
     json_write_integer(out, code);
-    write_milliseconds(out, "took_ms", clock_microseconds() - record->started);
-    write_milliseconds(out, "waited_ms", record->waited);
-    if (record->is_degraded)
+    write_milliseconds(out, "took_ms", clock_microseconds() - noted->started);
+    write_milliseconds(out, "waited_ms", noted->waited);
+    if (noted->is_degraded)
         json_write_raw(out, SLICE("\"degraded\":true"));
 }
 

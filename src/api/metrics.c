@@ -83,8 +83,7 @@ static status add_sources(scrape *self, catalog *target, bool is_admin, error *e
 
 static void add_writes(scrape *self, const backend *from, const char *catalog_name)
 {
-    json_object *report =
-        change_writers_report(from->writers, slice_of(catalog_name));
+    json_object *report = change_writers_report(from->writers, slice_of(catalog_name));
 
     scrape_add(self, "commits_total", "This server's commits of live changes.",
                json_member_integer(report, "commits"));

@@ -3,7 +3,8 @@
 #include "api/log_line.h"
 #include "base/clock.h"
 
-/* Writes mostly wait for the disk, and the more of them wait together, the fewer commits it takes. */
+/* Writes mostly wait for the disk, and the more of them wait together, the fewer commits it takes.
+ */
 enum { WRITE_WORKERS = 256, SEARCH_WORKERS_PER_EXPORT_WORKER = 2, FEWEST_WORKERS = 2 };
 
 operation *operation_new(const operation_settings *settings, const char *data_folder,

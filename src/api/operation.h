@@ -1,4 +1,5 @@
-/* What a server keeps in order to stay up under load and to be watched: its lanes, counts and log. */
+/* What a server keeps in order to stay up under load and to be watched: its lanes, counts and log.
+ */
 #ifndef AISLE_API_OPERATION_H
 #define AISLE_API_OPERATION_H
 
@@ -11,7 +12,7 @@
 
 typedef struct operation {
     const operation_settings *settings;
-    lane lanes[LANE_COUNT]; /* from LANE_SEARCH on */
+    lane lanes[LANE_COUNT];       /* from LANE_SEARCH on */
     connection_watch connections; /* which the HTTP server starts and stops */
     request_counts *requests;
     log_writer *log;

@@ -1,4 +1,5 @@
-/* How a server shares itself out, and what it tells its operator. docs/operating.md has the flags. */
+/* How a server shares itself out, and what it tells its operator. docs/operating.md has the flags.
+ */
 #ifndef AISLE_API_OPERATION_SETTINGS_H
 #define AISLE_API_OPERATION_SETTINGS_H
 

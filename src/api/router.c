@@ -224,8 +224,8 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
     if (job.is_put_off)
         http_reply_add_header(reply, "Retry-After", "1");
     if (code == HTTP_INTERNAL_ERROR) {
-        error_prefix(&err, "request %s: %.*s %.*s: ", request->record->id, SLICE_ARGUMENTS(request->method),
-                     SLICE_ARGUMENTS(slice_excerpt(path)));
+        error_prefix(&err, "request %s: %.*s %.*s: ", request->record->id,
+                     SLICE_ARGUMENTS(request->method), SLICE_ARGUMENTS(slice_excerpt(path)));
         from->log(err.message);
     }
 }

@@ -216,8 +216,12 @@ static enum MHD_Result continue_request(void *context, struct MHD_Connection *co
     http_server *server = context;
     client *caller = *state;
     slice received = {piece, *piece_length};
-    http_request request = {slice_of(method), buffer_slice(&caller->target),
-                            buffer_slice(&caller->body), find_header, connection, &caller->record};
+    http_request request = {slice_of(method),
+                            buffer_slice(&caller->target),
+                            buffer_slice(&caller->body),
+                            find_header,
+                            connection,
+                            &caller->record};
 
     (void)decoded_path;
     (void)version;

@@ -1,7 +1,8 @@
 /* Serves the API over HTTP/1.1, through libmicrohttpd.
  *
  * Each connection has a thread. The kernel then spreads busy connections over the cores, and a slow
- * query delays nobody who shares an event loop with it. Lanes bound how many of them work at once. */
+ * query delays nobody who shares an event loop with it. Lanes bound how many of them work at once.
+ */
 #ifndef AISLE_API_SERVER_H
 #define AISLE_API_SERVER_H
 

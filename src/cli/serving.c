@@ -106,20 +106,17 @@ static status serve(listener *entrance, const char *data_folder, size_t cache_mi
     search_service_limit_cache(served.service, cache_mib);
     if ((result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {
         announce(settings, entrance->url);
-        if ((result = scheduler_start(&schedules, data_folder, log, err)) ==
-                STATUS_OK &&
-            (result = deliverer_start(&deliveries, data_folder, log, err)) ==
-                STATUS_OK &&
-            (result = live_supervisor_start(&followers, data_folder, served.writers,
-                                            log, err)) == STATUS_OK)
+        if ((result = scheduler_start(&schedules, data_folder, log, err)) == STATUS_OK &&
+            (result = deliverer_start(&deliveries, data_folder, log, err)) == STATUS_OK &&
+            (result = live_supervisor_start(&followers, data_folder, served.writers, log, err)) ==
+                STATUS_OK)
             serve_until_told(&served, &stop_signals);
         http_server_stop(server);
         deliverer_stop(deliveries);
     }
     operation_free(served.operation);
     if (!live_supervisor_stop(followers)) {
-        log(
-            "stopped without waiting for a live source, which goes on at the next start");
+        log("stopped without waiting for a live source, which goes on at the next start");
         _exit(EXIT_DONE);
     }
     backend_close(&served);

@@ -38,7 +38,8 @@ static void sign(unsigned char *signature, const reading *within, const unsigned
 void cursor_write(buffer *out, const reading *within, const search_request *request, slice position)
 {
     const cursor_head head = {view_name_of(within->view), within->now,
-                              within->clock_time + LIFETIME_SECONDS, request->hash, within->is_degraded};
+                              within->clock_time + LIFETIME_SECONDS, request->hash,
+                              within->is_degraded};
     size_t signed_length = sizeof head + position.length;
     size_t length = signed_length + SIGNATURE_BYTES;
 

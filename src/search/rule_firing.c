@@ -245,7 +245,8 @@ status rules_fire_corrected(fired_rules *out, reading *within, const search_requ
     slice text = request->text;
     status result = STATUS_OK;
 
-    if (finder.set->longest_phrase > 0 && request->options.may_relax && !within->is_degraded && has_unknown(within, terms))
+    if (finder.set->longest_phrase > 0 && request->options.may_relax && !within->is_degraded &&
+        has_unknown(within, terms))
         result = look_up_corrected(&text, &finder, within, request, err);
     *out = close_finder(&finder, text);
     return result;

@@ -1,4 +1,5 @@
-/* The order in which requests are served, and who is turned away, on a clock that the tests move. */
+/* The order in which requests are served, and who is turned away, on a clock that the tests move.
+ */
 #include "api/client_address.h"
 #include "api/fair_queue.h"
 #include "unit.h"
