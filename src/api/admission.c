@@ -83,7 +83,7 @@ unsigned admission_begin(admission *out, const route *found, route_call *call, e
 
     /* A walk keeps the plan of its first page. */
     noted->is_degraded = turn->is_pressed && found->may_degrade &&
-                          json_member(call->request.parameters, "cursor") == NULL;
+                         json_member(call->request.parameters, "cursor") == NULL;
     call->request.is_degraded = noted->is_degraded;
     if (out->lane != LANE_WRITE)
         call->request.deadline = noted->started + allowed;

@@ -3,8 +3,8 @@
 #define AISLE_API_BACKEND_H
 
 #include "api/gate.h"
-#include "api/shaper.h"
 #include "api/operation.h"
+#include "api/shaper.h"
 #include "api/slow_lane.h"
 #include "sync/write_session.h"
 

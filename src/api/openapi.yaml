@@ -82,7 +82,7 @@ tables:
 
 statuses:
   success: [200]
-  any: [400, 413, 414, 500, 503]
+  any: [400, 413, 414, 429, 500, 503]
   with_placeholders: [404]
   with_keys: [401, 403]
   for_shoppers: [410]
@@ -441,6 +441,9 @@ operations:
   GET /healthz:
     id: getHealth
     answer: {type: object, required: [status], properties: {status: *text}}
+  GET /readyz:
+    id: getReadiness
+    answer: {type: object, required: [status], properties: {status: *text}}
   GET /metrics: {id: getMetrics, gives: {text/plain: *text}}
   GET /openapi.json: {id: getOpenApi, answer: {type: object, required: [openapi, info, paths]}}
   GET /:
@@ -498,6 +501,7 @@ document:
       "413": {description: The request is past a limit., content: *problem}
       "414": {description: The URL is over 64 KiB., content: *problem}
       "428": {description: If-Match is missing., content: *problem}
+      "429": {description: The key sends too much. Retry-After says how long to wait., content: *problem}
       "500": {description: "The server failed, and its log says why.", content: *problem}
       "503": {description: The server is busy. Retry-After says for how long., content: *problem}
     schemas:

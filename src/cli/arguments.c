@@ -151,12 +151,12 @@ static status read_operand(parser *reader, const char *argument, error *err)
 static void apply_globals(invocation *call)
 {
     const char *folder = json_member_string(call->globals, "data");
-    const char *catalog = json_member_string(call->globals, "catalog");
+    const char *name = json_member_string(call->globals, "catalog");
 
     if (folder == NULL)
         folder = getenv("AISLE_DATA");
     call->address.data_folder = folder != NULL && folder[0] != '\0' ? folder : DEFAULT_DATA_FOLDER;
-    call->address.name = catalog != NULL ? catalog : DEFAULT_CATALOG;
+    call->address.name = name != NULL ? name : DEFAULT_CATALOG;
     call->wants_json = json_object_get_boolean(json_member(call->globals, "json"));
 }
 

@@ -20,8 +20,8 @@ typedef struct read_request {
     int64_t now;       /* seconds since 1970, fixed once for the whole request */
     const struct response_shape *shape; /* NULL for the plain one, which hides nothing */
     uint64_t shape_hash; /* equal only where answers are shaped alike, the format included */
-    bool is_degraded;  /* a search that starts a walk takes the cheaper plan */
-    int64_t deadline;  /* on clock_microseconds, or zero. Past it, a read gives STATUS_LATE */
+    bool is_degraded;    /* a search that starts a walk takes the cheaper plan */
+    int64_t deadline;    /* on clock_microseconds, or zero. Past it, a read gives STATUS_LATE */
 } read_request;
 
 /* Catalogs are opened on first use. The caller closes *out, which is NULL after a failure. */
