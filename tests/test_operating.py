@@ -40,7 +40,9 @@ def test_metrics_count_requests_under_bounded_labels_and_may_need_a_key(shop):
     buckets = found["aisle_request_duration_seconds_bucket"]
     counts = [count for labels, count in buckets.items() if labels.startswith(offer)]
     assert counts == sorted(counts)
-    assert buckets[f'{offer},le="+Inf"'] == found["aisle_request_duration_seconds_count"][offer] == 3
+    assert (
+        buckets[f'{offer},le="+Inf"'] == found["aisle_request_duration_seconds_count"][offer] == 3
+    )
     assert found["aisle_request_duration_seconds_sum"][offer] > 0
 
 

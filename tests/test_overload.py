@@ -1,4 +1,4 @@
-"""Queues, shedding, the cheaper plan and deadlines. tests/unit/test_api_queue.c has the arithmetic."""
+"""Queues, shedding, the cheaper plan and deadlines. unit/test_api_queue.c has the arithmetic."""
 
 import json
 import signal
@@ -142,7 +142,7 @@ def test_a_full_queue_refuses_one_key_but_neither_its_exports_nor_other_keys(sho
 
 
 def test_a_deadline_stops_the_engine_and_goes_into_the_slow_query_log(shop):
-    with serving(shop, "--deadline-ms", 1, "--slow-ms", 1) as server:
+    with serving(shop, "--deadline-ms", 5, "--slow-ms", 1) as server:
         key = shop.keys[0]["Authorization"].split()[1]
         search = costly(2900)
         search["filter"] = f'title = "{key}" OR {search["filter"]}'

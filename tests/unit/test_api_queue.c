@@ -1,7 +1,8 @@
 /* The order in which requests are served, and who is turned away, on a clock that the tests move.
  */
 #include "api/client_address.h"
-#include "api/fair_queue.h"
+#include "api/lane.h"
+#include "base/clock.h"
 #include "unit.h"
 
 enum { MS = 1000, SECOND = 1000 * MS, START = 1000 * SECOND, MOST_TICKETS = 64 };
@@ -180,6 +181,23 @@ TEST(a_crowd_is_shed_for_one_second_and_degraded_no_longer)
     fair_queue_free(&queue);
 }
 
+TEST(a_wait_ends_at_its_deadline)
+{
+    lane narrow;
+    lane_place first;
+    lane_place second;
+    int64_t deadline = clock_microseconds() + MS;
+
+    lane_open(&narrow, (queue_limits){2, .waiting = 1});
+    assert_int_equal(lane_enter(&first, &narrow, SLICE("a"), 1, deadline), TICKET_RUNNING);
+    assert_int_equal(lane_enter(&second, &narrow, SLICE("a"), 1, deadline), TICKET_LATE);
+    assert_true(clock_microseconds() >= deadline);
+    lane_leave(&narrow, &first);
+    assert_int_equal(lane_count(&narrow).running + lane_count(&narrow).waiting, 0);
+    assert_int_equal(lane_count(&narrow).entries[TICKET_LATE], 1);
+    lane_close(&narrow);
+}
+
 static client_address address_of(const char *text)
 {
     proxy_list one = {0};
@@ -240,6 +258,7 @@ int main(void)
         cmocka_unit_test(slow_requests_that_keep_nobody_waiting_shed_nobody),
         cmocka_unit_test(a_flood_is_shed_and_told_of_once_while_others_never_wait),
         cmocka_unit_test(a_crowd_is_shed_for_one_second_and_degraded_no_longer),
+        cmocka_unit_test(a_wait_ends_at_its_deadline),
         cmocka_unit_test(only_trusted_proxies_are_believed),
         cmocka_unit_test(addresses_are_loopback_or_not_and_a_subscriber_is_one_client),
     };
