@@ -39,6 +39,11 @@ def test_get_post_and_the_command_give_one_answer(served, shop):
     assert timeless(served[0].json("search", "tee", "--facets", "size,price")) == posted
 
 
+def test_a_whole_number_may_be_written_with_a_point(shop):
+    assert len(shop.search(limit=2.0)["hits"]) == 2
+    problem(shop.post(f"{MAIN}/search", {"limit": 2.5}), 400)
+
+
 def test_multi_search(shop):
     answer = shop.post(f"{MAIN}/multi-search", {"searches": [{"q": "tee"}, {"q": "odd"}]}).json
     assert [result["total"] for result in answer["results"]] == [1, len(ODD_IDS)]
@@ -73,6 +78,7 @@ def test_health_head_and_methods(shop):
     refused = shop.request("DELETE", f"{MAIN}/search")
     problem(refused, 405)
     assert refused.headers["Allow"] == "GET, HEAD, POST"
+    assert shop.request("PUT", f"{MAIN}/jobs/resend").headers["Allow"] == "POST"
     assert "Allow" not in shop.get("/healthz").headers
 
 

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 
+import jsonschema_rs
 import pytest
 
 from harness import ROOT, aisle_in, bearer
@@ -21,6 +22,7 @@ pricing:
   rates: {base: EUR, values: {USD: "1.1"}}
   channels: {us: {currency: USD}}
   rules: [{id: summer, type: discount, percent: "10"}]
+api: {versions: {v1: {deprecated: 2027-01-01}}}
 """
 
 
@@ -73,3 +75,48 @@ def test_the_described_parameters_are_those_that_each_route_takes(served):
         names = {each["name"] for each in operation["parameters"] if each.get("in") == "query"}
         names |= set(body.get("schema", {}).get("properties", ()))
         assert names == set(re.findall(r"\w+", taken[1] or "")), f"{method} {path}"
+
+
+def test_good_requests_get_the_described_answers(served):
+    """Few random requests are good ones."""
+    _, first, admin = served
+    server = first.connect()
+    document = server.get("/openapi.json").json
+    product = server.search()["hits"][0]["product"]
+    parts = {"catalog": "main", "source": "acme", "id": "A1", "field": "brand", "product": product}
+    rich = "q=shirts&facets=price,color&variants=color&explain=true&highlight=true&fields=absent"
+    queries = {"search": rich, "suggest": "q=s", "lookUpOffers": "gtins=4006381333931&limit=1"}
+    unanswered = set()
+    for (method, path), operation in operations_of(document).items():
+        content = operation["responses"].get("200", {}).get("content", {})
+        if method != "GET" or "application/json" not in content:
+            continue
+        name = operation["operationId"]
+        target = path.replace("rules/{id}", "rules/summer").format(**parts, version=1, job=1, number=1)
+        reply = server.get(f"{target}?{queries.get(name, '')}", admin)
+        if reply.status == 200:
+            schema = content["application/json"]["schema"] | {"components": document["components"]}
+            jsonschema_rs.validate(schema, reply.json)
+        else:
+            unanswered.add(name)
+    assert unanswered == {"getJob", "getDeadLetter"}
+
+
+@pytest.mark.slow
+def test_schemathesis_finds_no_failure_and_no_mismatch(served):
+    """AISLE_FUZZ='--phases examples,coverage,fuzzing,stateful -n 100' looks harder."""
+    aisle, server, admin = served
+    command = [sys.executable, "-m", "schemathesis.cli", "--no-color"]
+    command += ["--config-file", ROOT / "tests/schemathesis.toml"]
+    command += ["run", f"{server.url}/openapi.json", "--seed", os.environ.get("AISLE_SEED", "1")]
+    command += ["--header", f"Authorization: {admin['Authorization']}"]
+    command += os.environ.get("AISLE_FUZZ", "--phases examples,fuzzing -n 5").split()
+    hooks = str(ROOT / "tests/schemathesis_hooks.py")
+    variables = os.environ | {"SCHEMATHESIS_HOOKS": hooks, "no_proxy": server.host}
+    ended = subprocess.run(
+        command, cwd=aisle.folder, env=variables, capture_output=True, text=True, check=False
+    )
+    print(ended.stdout, ended.stderr, server.process.stderr[-2000:])
+    assert ended.returncode == 0
+    count = len(operations_of(server.connect().get("/openapi.json").json))
+    assert re.search(r"Tested: (\d+)", ended.stdout)[1] == str(count - 1)  # all but the description

@@ -293,6 +293,7 @@ def test_accept_chooses_the_format(shop, accept, query, wanted):
         ("GET", "status?format=xml", None, 401),
         ("GET", "nowhere?format=xml", None, 404),
         ("DELETE", "search?format=xml", None, 405),
+        ("GET", "search?format=xml&q=" + "a" * 70_000, None, 414),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -82,7 +82,7 @@ tables:
 
 statuses:
   success: [200]
-  any: [400, 413, 414, 429, 500, 503]
+  any: [400, 413, 414, 429, 431, 500, 503]
   with_placeholders: [404]
   with_keys: [401, 403]
   for_shoppers: [410]
@@ -140,9 +140,11 @@ operations:
   POST /offers/bulk:
     id: writeOffers
     body:
-      application/x-ndjson:
+      application/x-ndjson: &lines
         type: string
         description: 'Lines of {"op": "put|patch|delete", "source", "id", "version", "offer"}.'
+      text/plain:
+        <<: *lines
         examples: ['{"op": "patch", "source": "acme", "id": "A1", "offer": {"stock": 3}}']
     answer:
       type: object
@@ -499,9 +501,12 @@ document:
       "410": {description: The cursor or the response version has expired., content: *problem}
       "412": {description: The precondition does not hold., content: *problem}
       "413": {description: The request is past a limit., content: *problem}
-      "414": {description: The URL is over 64 KiB., content: *problem}
+      "414":
+        description: >-
+          The URL is over 64 KiB. The body is a Problem or, past 128 KiB, a line of HTML.
       "428": {description: If-Match is missing., content: *problem}
       "429": {description: The key sends too much. Retry-After says how long to wait., content: *problem}
+      "431": {description: The URL and the headers are over 128 KiB. The body is a line of HTML.}
       "500": {description: "The server failed, and its log says why.", content: *problem}
       "503": {description: The server is busy. Retry-After says for how long., content: *problem}
     schemas:

@@ -57,16 +57,31 @@ static const route *find_route(slice *placeholders, slice method, slice path)
     return NULL;
 }
 
+static size_t count_filled(const slice *placeholders)
+{
+    size_t count = 0;
+
+    while (count < ROUTE_MAX_PLACEHOLDERS && placeholders[count].length > 0)
+        count++;
+    return count;
+}
+
+/* Only the closest routes count: /jobs/resend is not a case of /jobs/{job}. */
 static bool refuse_method(http_reply *reply, slice method, slice path)
 {
     slice placeholders[ROUTE_MAX_PLACEHOLDERS];
+    size_t fewest = SIZE_MAX;
     buffer allowed = {0};
     error err;
 
     for (const route *candidate = routes; candidate->method != NULL; candidate++) {
-        if (path_matches(placeholders, candidate, path))
-            buffer_printf(&allowed, "%s%s%s", allowed.length > 0 ? ", " : "", candidate->method,
-                          strcmp(candidate->method, "GET") == 0 ? ", HEAD" : "");
+        if (!path_matches(placeholders, candidate, path) || count_filled(placeholders) > fewest)
+            continue;
+        if (count_filled(placeholders) < fewest)
+            buffer_clear(&allowed);
+        fewest = count_filled(placeholders);
+        buffer_printf(&allowed, "%s%s%s", allowed.length > 0 ? ", " : "", candidate->method,
+                      strcmp(candidate->method, "GET") == 0 ? ", HEAD" : "");
     }
     if (allowed.length == 0)
         return false;

@@ -145,6 +145,8 @@ static enum MHD_Result answer_request(const backend *from, client *caller,
         refuse_target(caller);
     else
         router_answer(reply, from, request);
+    if (reply->code == HTTP_CONTENT_TOO_LARGE || reply->code == HTTP_URI_TOO_LONG)
+        format_apply(reply, format_guess(request));
     http_reply_add_header(reply, REQUEST_ID_HEADER, caller->record.id);
     if (from->operation->is_draining)
         http_reply_add_header(reply, MHD_HTTP_HEADER_CONNECTION, "close");

@@ -98,6 +98,9 @@ status parameter_between(size_t *out, json_object *parameters, const char *name,
         if ((result = parameter_text(&typed, parameters, name, err)) != STATUS_OK ||
             typed.length == 0)
             return result;
+        /* To JSON, and so to some clients, 20.0 is a whole number. */
+        if (json_object_is_type(value, json_type_double) && slice_ends_with(typed, SLICE(".0")))
+            typed.length -= strlen(".0");
         if (!slice_to_integer(&count, typed))
             count = -1;
     }
