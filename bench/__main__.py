@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import bombs
+import cached_answers
 import deliveries
 import many_sources
 import opensearch_node
@@ -49,6 +50,8 @@ def parse_arguments() -> argparse.Namespace:
     sources.add_argument("--seconds", type=positive, default=2, help="for each turn; default: 2")
     typing = names.add_parser("typing", parents=[common], help="typos, prefixes and /suggest")
     typing.add_argument("--seconds", type=positive, default=4, help="for each turn; default: 4")
+    cache = names.add_parser("cache", parents=[common], help="cached answers against /healthz")
+    cache.add_argument("--seconds", type=positive, default=3, help="for each turn; default: 3")
     follow = names.add_parser("replication", parents=[common], help="PostgreSQL commit to search")
     follow.add_argument("--rate", type=positive, default=2000, help="changes/s; default: 2000")
     follow.add_argument("--seconds", type=positive, default=10, help="for each kind; default: 10")
@@ -95,6 +98,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
     if arguments.name == "overload":
         race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
         return overload.measure(BINARY, race)
+    if arguments.name == "cache":
+        race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+        return cached_answers.measure(BINARY, race)
     if arguments.name == "resources":
         return resources.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "deliveries":

@@ -64,6 +64,7 @@ class Shop:
     def serving(self) -> Iterator[int]:
         """Yields the server's process id."""
         options = ["serve", f"--listen={HOST}:{self.aisle.port}", f"--cache-mb={CACHE_MIB}"]
+        options.append("--answer-cache-mb=0")
         with running([*self.aisle.command, *options], self.aisle.log) as process:
             first_answer(process, self.aisle.log, lambda: self.search("de"), POLL_SECONDS)
             yield process.pid

@@ -31,6 +31,7 @@ lint_packages=(clang-format clang-tidy libclang-rt-dev shellcheck)
 test_packages=(default-jre-headless kcat libcmocka-dev maven openssl python3-venv)
 # The tests start their own databases, and MariaDB's core packages bring no service.
 test_packages+=(mariadb-client-core mariadb-server-core postgresql rabbitmq-server redis-server)
+test_packages+=(varnish varnish-modules)
 bench_packages=(postgresql python3 wrk)
 
 say() {

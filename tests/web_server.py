@@ -42,6 +42,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.do_GET()
 
+    def do_PURGE(self):
+        self.do_GET()
+
     def log_message(self, *_):
         pass
 

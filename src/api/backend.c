@@ -20,6 +20,7 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
 
 void backend_close(backend *self)
 {
+    caching_stop(&self->caches);
     slow_lane_free(self->slow_calls);
     shaper_free(self->shaper);
     gate_free(self->gate);

@@ -2,6 +2,7 @@
 #ifndef AISLE_API_BACKEND_H
 #define AISLE_API_BACKEND_H
 
+#include "api/caching.h"
 #include "api/gate.h"
 #include "api/operation.h"
 #include "api/shaper.h"
@@ -18,6 +19,7 @@ typedef struct backend {
     slow_lane *slow_calls;
     operation *operation; /* borrowed, and set by whoever serves */
     http_logger log;
+    caching caches;
 } backend;
 
 /* `data_folder` must outlive it. The caller closes *out unless this fails. */

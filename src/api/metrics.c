@@ -145,6 +145,7 @@ status answer_metrics(http_reply *reply, const route_call *call, error *err)
     scrape_label(&taken.made, "version", AISLE_VERSION);
     scrape_add(&taken.made, "build_info", "The program's version.", 1);
     operation_write_metrics(&taken.made, server);
+    caching_write_metrics(&taken.made, call->backend);
     result = catalog_finder_look(&finder, call->backend->data_folder, add_catalog, &taken, err);
     reply->content_type = "text/plain; version=0.0.4; charset=utf-8";
     scrape_finish(&reply->body, &taken.made);

@@ -1,6 +1,7 @@
 #include "api/router.h"
 
 #include "api/admission.h"
+#include "api/cached_call.h"
 #include "api/parameters.h"
 #include "api/problem.h"
 #include "api/routes.h"
@@ -110,6 +111,7 @@ typedef struct dispatch {
     route_call call;
     http_reply *reply;
     shaping shaped;
+    cached_call cached;
     status outcome;
     bool is_put_off; /* by its lane, for a second */
     error *err;
@@ -128,6 +130,8 @@ static unsigned run_route(dispatch *job)
     const backend *from = job->call.backend;
     error ignored;
 
+    if (cached_call_claim(&job->cached, job->reply))
+        return HTTP_OK;
     if (!job->found->is_slow) {
         job->outcome = job->found->answer(job->reply, &job->call, job->err);
     } else if (slow_lane_run(from->slow_calls, answer_slowly, job)) {
@@ -141,6 +145,9 @@ static unsigned run_route(dispatch *job)
 
 static unsigned answer(dispatch *job)
 {
+    if (cached_call_find(&job->cached, job->reply, job->found, &job->call))
+        return HTTP_OK;
+
     admission turn;
     unsigned code = admission_begin(&turn, job->found, &job->call, job->err);
 
@@ -224,6 +231,7 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
         if (!refuse_method(reply, request->method, path))
             refuse_path(reply, path);
         shaping_end(&job.shaped, reply, request);
+        cached_call_finish(&job.cached, reply, NULL, &job.call);
         return;
     }
 
@@ -231,13 +239,14 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
 
     unsigned code = admit_and_answer(&job, query, &pool);
 
-    json_object_put(job.call.request.parameters);
-    arena_free(&pool);
     if (code != HTTP_OK)
         problem_write(reply, code, &err);
     shaping_end(&job.shaped, reply, request);
     if (job.is_put_off)
         http_reply_add_header(reply, "Retry-After", "1");
+    cached_call_finish(&job.cached, reply, job.found, &job.call);
+    json_object_put(job.call.request.parameters);
+    arena_free(&pool);
     if (code == HTTP_INTERNAL_ERROR) {
         error_prefix(&err, "request %s: %.*s %.*s: ", request->record->id,
                      SLICE_ARGUMENTS(request->method), SLICE_ARGUMENTS(slice_excerpt(path)));

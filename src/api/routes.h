@@ -4,6 +4,7 @@
 
 #include "api/backend.h"
 #include "release/import.h"
+#include "search/request_key.h"
 
 enum { ROUTE_MAX_PLACEHOLDERS = 3 };
 
@@ -28,6 +29,7 @@ typedef struct route {
     bool is_bulk;      /* it takes a larger body from a caller who may use it */
     bool may_degrade;  /* its answer says whether it did */
     lane_name lane;
+    read_kind read; /* if its answer may be cached */
 } route;
 
 /* Ends with a NULL method. */

@@ -163,6 +163,7 @@ static exit_status run_demo(const invocation *call)
     int64_t offers = SAMPLE_SHOP_DEFAULT_OFFERS;
     json_object *report = NULL;
     bool has_channels = false;
+    cache_settings caches;
     error err;
     status result;
 
@@ -175,7 +176,8 @@ static exit_status run_demo(const invocation *call)
     if ((result = demo_pricing_install(&has_channels, &address, &err)) != STATUS_OK)
         goto done;
     print_welcome(call, report, address.name, offers, entrance.url, has_channels);
-    result = serving_run(&entrance, call, SEARCH_CACHE_MIB, &err);
+    if ((result = cache_flags_read(&caches, call, &err)) == STATUS_OK)
+        result = serving_run(&entrance, call, &caches, &err);
 done:
     json_object_put(report);
     listener_close(&entrance);

@@ -1,23 +1,20 @@
 #include "cli/operation_flags.h"
 #include "cli/serving.h"
 #include "search/response_shape.h"
-#include "search/service.h"
-
-enum { LARGEST_CACHE_MB = 1024 * 1024 };
 
 static exit_status run_serve(const invocation *call)
 {
     listener entrance = {.socket = -1};
-    int64_t cache_mb = SEARCH_CACHE_MIB;
+    cache_settings caches;
     error err;
-    status result = invocation_integer(&cache_mb, call, "cache_mb", 0, LARGEST_CACHE_MB, &err);
+    status result = cache_flags_read(&caches, call, &err);
 
     if (json_member(call->flags, "environment") != NULL)
         setenv(ENVIRONMENT_VARIABLE, json_member_string(call->flags, "environment"), true);
     if (result == STATUS_OK)
         result = serving_listen(&entrance, call, &err);
     if (result == STATUS_OK)
-        result = serving_run(&entrance, call, (size_t)cache_mb, &err);
+        result = serving_run(&entrance, call, &caches, &err);
     listener_close(&entrance);
     return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }
@@ -25,8 +22,13 @@ static exit_status run_serve(const invocation *call)
 static const flag flags[] = {
     {"listen", FLAG_VALUE, "HOST:PORT", LISTEN_HELP},
     {"cache_mb", FLAG_VALUE, "N",
-     "The memory, in MiB, that computed prices and the rest have to fit in. Default: 512. Less "
-     "than 64 counts as 64."},
+     "The memory, in MiB, that computed prices, cached answers and the rest have to fit in. "
+     "Default: 512. Less than 64 counts as 64, but with 0 no answer is cached."},
+    {"answer_cache_mb", FLAG_VALUE, "N",
+     "The memory for cached answers. Default: an eighth of that."},
+    {"max_age", FLAG_VALUE, "SECONDS", "How long a browser may keep an answer. Default: 0."},
+    {"shared_max_age", FLAG_VALUE, "SECONDS", "How long a proxy may keep one. Default: 60."},
+    {"purge", FLAG_REPEATED, "URL", "A Varnish to tell of every change. Repeat it for several."},
     {"environment", FLAG_VALUE, "NAME",
      "Turns on the feature flags that list it, such as staging. Default: $" ENVIRONMENT_VARIABLE
      "."},

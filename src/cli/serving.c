@@ -81,7 +81,7 @@ static void serve_until_told(const backend *served, const sigset_t *stop_signals
         follow_releases(served, stop_signals, clock_microseconds() + delay);
 }
 
-static status serve(listener *entrance, const char *data_folder, size_t cache_mib,
+static status serve(listener *entrance, const char *data_folder, const cache_settings *caches,
                     const operation_settings *settings, error *err)
 {
     http_logger log = settings->logs_json ? complain_in_json : output_complain;
@@ -103,8 +103,8 @@ static status serve(listener *entrance, const char *data_folder, size_t cache_mi
     if (result != STATUS_OK)
         return result;
     served.operation = operation_new(settings, data_folder, log);
-    search_service_limit_cache(served.service, cache_mib);
-    if ((result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {
+    if ((result = caching_start(&served, caches, err)) == STATUS_OK &&
+        (result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {
         announce(settings, entrance->url);
         if ((result = scheduler_start(&schedules, data_folder, log, err)) == STATUS_OK &&
             (result = deliverer_start(&deliveries, data_folder, log, err)) == STATUS_OK &&
@@ -127,14 +127,15 @@ static status serve(listener *entrance, const char *data_folder, size_t cache_mi
     return result;
 }
 
-status serving_run(listener *entrance, const invocation *call, size_t cache_mib, error *err)
+status serving_run(listener *entrance, const invocation *call, const cache_settings *caches,
+                   error *err)
 {
     operation_settings settings;
     status result = operation_flags_read(&settings, call, err);
 
     settings.has_keyed_metrics |= !entrance->is_loopback;
     if (result == STATUS_OK)
-        result = serve(entrance, call->address.data_folder, cache_mib, &settings, err);
+        result = serve(entrance, call->address.data_folder, caches, &settings, err);
     free(settings.trusted_proxies.items);
     return result;
 }

@@ -3,7 +3,7 @@
 #define AISLE_CLI_SERVING_H
 
 #include "api/listener.h"
-#include "cli/command.h"
+#include "cli/cache_flags.h"
 
 #define DEFAULT_LISTEN_ADDRESS "127.0.0.1:7700"
 #define LISTEN_HELP                                                                                \
@@ -14,6 +14,7 @@
 status serving_listen(listener *out, const invocation *call, error *err);
 
 /* Serves every catalog of the folder, following their releases, until SIGINT or SIGTERM. */
-status serving_run(listener *entrance, const invocation *call, size_t cache_mib, error *err);
+status serving_run(listener *entrance, const invocation *call, const cache_settings *caches,
+                   error *err);
 
 #endif

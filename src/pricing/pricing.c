@@ -225,6 +225,16 @@ static const price_table *price_columns(price_list *list, const offer_columns *c
     return &sheet_of((channel_prices *)list, columns)->prices.table;
 }
 
+static int64_t holds_until(const price_list *list)
+{
+    const channel_prices *self = (const channel_prices *)list;
+    int64_t until = INT64_MAX;
+
+    for (size_t i = 0; i < self->held.count; i++)
+        until = MINIMUM(until, self->held.items[i].cached->sheet.holds.end);
+    return until;
+}
+
 static void close_list(price_list *list)
 {
     channel_prices *self = (channel_prices *)list;
@@ -265,8 +275,8 @@ price_list *pricing_open(price_cache *cache, rule_book *book, const channel *sol
 {
     channel_prices *self = NEW(channel_prices);
 
-    self->base =
-        (price_list){sold_on->currency, sold_on->decimals, price_columns, prepare, close_list};
+    self->base = (price_list){sold_on->currency, sold_on->decimals, price_columns,
+                              prepare,           holds_until,       close_list};
     self->cache = cache;
     self->book = book;
     self->channel = book->channels + (book_channel_of(sold_on) - book->channels);

@@ -31,6 +31,9 @@ struct price_list {
 
     /* Says that all these are about to be asked for, so that every core can work on them. */
     void (*prepare)(price_list *self, batch_list batches);
+
+    /* None of the prices that it has given so far changes before this. */
+    int64_t (*holds_until)(const price_list *self);
     void (*close)(price_list *self);
 };
 

@@ -37,9 +37,10 @@ static void sign(unsigned char *signature, const reading *within, const unsigned
 
 void cursor_write(buffer *out, const reading *within, const search_request *request, slice position)
 {
+    bool may_be_reused = within->trace != NULL && !within->trace->is_resumed;
+    int64_t last_given = within->clock_time + (may_be_reused ? CURSOR_REUSE_SECONDS : 0);
     const cursor_head head = {view_name_of(within->view), within->now,
-                              within->clock_time + LIFETIME_SECONDS, request->hash,
-                              within->is_degraded};
+                              last_given + LIFETIME_SECONDS, request->hash, within->is_degraded};
     size_t signed_length = sizeof head + position.length;
     size_t length = signed_length + SIGNATURE_BYTES;
 
@@ -56,6 +57,8 @@ void cursor_write(buffer *out, const reading *within, const search_request *requ
     json_write_string(out, slice_of(sodium_bin2base64(ARENA_ARRAY(&within->desk->pool, char, room),
                                                       room, bytes, length, ALPHABET)));
     view_pin(within->view, head.expires);
+    if (may_be_reused)
+        within->trace->cursor_until = last_given;
 }
 
 static bool decode(cursor_head *head, slice *position, const reading *within, slice text)
@@ -102,6 +105,10 @@ status cursor_resume(reading *within, search_request *request, error *err)
     within->view = earlier;
     within->now = head.now;
     within->is_degraded = head.is_degraded;
+    if (within->trace != NULL) {
+        within->trace->is_resumed = true;
+        within->trace->is_flawed |= within->is_degraded;
+    }
     request->query.offset = 0; /* the first page's, which the position already includes */
     return STATUS_OK;
 }

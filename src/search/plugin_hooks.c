@@ -9,6 +9,8 @@ static void note_outcome(reading *within, search_request *request, const plugin 
                          status outcome, const error *cause)
 {
     plugin_counts_add(&within->catalog->plugin_counts, called->name, outcome, cause);
+    if (outcome != STATUS_OK && called->fault == NULL && within->trace != NULL)
+        within->trace->is_flawed = true;
     if (outcome != STATUS_OK)
         search_request_warn(request, within,
                             arena_printf(&within->desk->pool, "the plugin %s was skipped%s%s",

@@ -34,6 +34,9 @@ typedef struct reading {
     const channel *sold_on; /* this and the next are NULL until a channel is chosen */
     price_list *prices;
     const struct response_shape *shape; /* or NULL */
+    read_trace *trace;                  /* may be NULL */
+    uint64_t scope_hash;
+    uint64_t shape_hash;
 } reading;
 
 /* Borrowed from the service. STATUS_NOT_FOUND: it has no release. */

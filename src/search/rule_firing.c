@@ -54,16 +54,21 @@ static bool is_on_channel(const search_rule *rule, const channel *sold_on)
     return rule->channels.count == 0;
 }
 
-static bool is_in_force(const search_rule *rule, const time_zone *zone, int64_t now)
+static bool is_in_force(const search_rule *rule, const time_zone *zone, const reading *within)
 {
     /* No time zone moves a day's end further, so most past and future campaigns need none. */
     enum { MARGIN = 2 * SECONDS_PER_DAY };
-    time_span unused = TIME_SPAN_ALL;
+    time_span holds = TIME_SPAN_ALL;
+    bool is_on = false;
 
-    if ((rule->ends != MOMENT_NONE && moment_seconds(rule->ends) + MARGIN < now) ||
-        (rule->starts != MOMENT_NONE && moment_seconds(rule->starts) - MARGIN > now))
+    if (rule->ends != MOMENT_NONE && moment_seconds(rule->ends) + MARGIN < within->now)
         return false;
-    return period_includes(&unused, rule->starts, rule->ends, zone, now);
+    if (rule->starts != MOMENT_NONE && moment_seconds(rule->starts) - MARGIN > within->now)
+        holds.end = moment_seconds(rule->starts) - MARGIN;
+    else
+        is_on = period_includes(&holds, rule->starts, rule->ends, zone, within->now);
+    read_trace_end_by(within->trace, holds.end);
+    return is_on;
 }
 
 /* The key's first byte is still to be set. */
@@ -76,10 +81,10 @@ static void look_up(rule_finder *finder, trigger_kind kind, slice matched)
         return;
     for (const filed_rule *entry = finder->set->filed.items[number]; entry != NULL;
          entry = entry->next) {
-        if (is_in_force(entry->rule, finder->zone, finder->within->now) &&
-            is_on_channel(entry->rule, finder->within->sold_on) &&
+        if (is_on_channel(entry->rule, finder->within->sold_on) &&
             is_in_category(entry->rule, &finder->categories) &&
-            !response_shape_hides_rule(finder->within->shape, entry->rule->id))
+            !response_shape_hides_rule(finder->within->shape, entry->rule->id) &&
+            is_in_force(entry->rule, finder->zone, finder->within))
             VECTOR_PUSH(&finder->found, (fired_rule){entry->rule, matched});
     }
 }

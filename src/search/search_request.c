@@ -1,5 +1,6 @@
 #include "search/search_request.h"
 
+#include "query/filter_identity.h"
 #include "search/highlight.h"
 #include "search/parameter.h"
 #include "search/plain_terms.h"
@@ -59,8 +60,8 @@ static status read_share(filter *out, slice typed, error *err)
     return STATUS_OK;
 }
 
-static status read_condition(search_request *out, buffer *identity, const reading *within,
-                             json_object *parameters, error *err)
+static status read_condition(search_request *out, const reading *within, json_object *parameters,
+                             error *err)
 {
     arena *pool = &within->desk->pool;
     slice text = {0};
@@ -78,9 +79,6 @@ static status read_condition(search_request *out, buffer *identity, const readin
     }
     reading_hide_private_fields(within, &terms[0]);
     out->query.condition = filter_all_of(terms, COUNT_OF(terms), pool);
-    buffer_append(identity, share);
-    buffer_append_byte(identity, '\0');
-    buffer_append(identity, text);
     return STATUS_OK;
 }
 
@@ -113,8 +111,8 @@ static status read_sort_term(sort_term *out, slice typed, const reading *within,
     return result;
 }
 
-static status read_sort(search_request *out, buffer *identity, const reading *within,
-                        json_object *parameters, error *err)
+static status read_sort(search_request *out, const reading *within, json_object *parameters,
+                        error *err)
 {
     static const sort_term by_relevance = {.by_relevance = true};
     arena *pool = &within->desk->pool;
@@ -124,11 +122,8 @@ static status read_sort(search_request *out, buffer *identity, const reading *wi
 
     out->query.sort = typed.count > 0 ? terms : &by_relevance;
     out->query.sort_count = typed.count > 0 ? typed.count : slice_trim(out->text).length > 0;
-    for (size_t i = 0; result == STATUS_OK && i < typed.count; i++) {
+    for (size_t i = 0; result == STATUS_OK && i < typed.count; i++)
         result = read_sort_term(&terms[i], typed.items[i], within, err);
-        buffer_append_byte(identity, '\0');
-        buffer_append(identity, typed.items[i]);
-    }
     return result;
 }
 
@@ -210,21 +205,41 @@ static status read_steering(search_request *out, const reading *within, json_obj
     return within->is_anonymous ? STATUS_DENIED : STATUS_FORBIDDEN;
 }
 
+/* By meaning and not by spelling, since a cached answer's cursor goes to every spelling. */
+static void identify(search_request *out, const reading *within)
+{
+    const engine_query *query = &out->query;
+    const bool choices[] = {out->options.any,  out->options.may_relax, out->options.is_prefix,
+                            query->by_product, within->sees_private,   out->is_steered};
+    buffer *made = &within->desk->scratch;
+
+    buffer_clear(made);
+    buffer_append_bytes(made, choices, sizeof choices);
+    identity_add_number(made, within->shape != NULL ? within->shape->flags_on : 0);
+    identity_add_text(made, out->text);
+    identity_add_text(made, out->channel.length > 0 ? out->channel : SLICE(CHANNEL_DEFAULT));
+    identity_add_filter(made, &query->condition, &within->desk->pool);
+    for (const sort_term *term = query->sort; term < query->sort + query->sort_count; term++) {
+        buffer_append_byte(made, (char)(term->by_relevance ? 'r' : 'a' + term->descending));
+        identity_add_field(made, term->which);
+    }
+    out->identity = identity_take(made, 0, &within->desk->pool);
+    out->hash = slice_hash(out->identity);
+}
+
 status search_request_read(search_request *out, const reading *within, json_object *parameters,
                            const search_parameter *known, error *err)
 {
     engine_query *query = &out->query;
-    buffer *identity = &within->desk->scratch;
     status result;
 
     *out = (search_request){.options.may_relax = true,
                             .query = {.limit = DEFAULT_LIMIT, .facet_limit = DEFAULT_FACET_LIMIT}};
-    buffer_clear(identity);
     if ((result = parameters_check(parameters, known, err)) != STATUS_OK ||
         (result = read_plain(out, parameters, err)) != STATUS_OK ||
         (result = read_steering(out, within, parameters, err)) != STATUS_OK ||
-        (result = read_condition(out, identity, within, parameters, err)) != STATUS_OK ||
-        (result = read_sort(out, identity, within, parameters, err)) != STATUS_OK ||
+        (result = read_condition(out, within, parameters, err)) != STATUS_OK ||
+        (result = read_sort(out, within, parameters, err)) != STATUS_OK ||
         (result = read_listed(&query->facets, &out->facet_names, within, parameters, "facets",
                               MOST_FACETS, err)) != STATUS_OK ||
         (result = read_listed(&query->variants, &out->variant_names, within, parameters, "variants",
@@ -234,15 +249,8 @@ status search_request_read(search_request *out, const reading *within, json_obje
         (result = field_choice_read(&out->fields, parameters, within->shape, &within->desk->pool,
                                     err)) != STATUS_OK)
         return result;
-
-    const uint64_t others[] = {slice_hash(out->text),  slice_hash(out->channel), out->options.any,
-                               out->options.may_relax, out->options.is_prefix,   query->by_product,
-                               within->sees_private,   out->is_steered};
-
-    buffer_append_bytes(identity, others, sizeof others);
-    if (within->shape != NULL && within->shape->flags_on != 0)
-        buffer_append_bytes(identity, &within->shape->flags_on, sizeof(flag_set));
-    out->hash = slice_hash(buffer_slice(identity));
+    identify(out, within);
+    out->shares_facets = known == search_parameters;
     return STATUS_OK;
 }
 

@@ -5,7 +5,7 @@
 #include "search/offer_json.h"
 #include "search/query_text.h"
 
-enum { QUERY_MAX_BYTES = KIB, QUERY_MAX_WORDS = 32 };
+enum { QUERY_MAX_BYTES = KIB, QUERY_MAX_WORDS = 32, MOST_SEARCHES = 50 };
 
 /* What rules and plugins did, for the answer. */
 typedef struct steering_notes {
@@ -36,8 +36,10 @@ typedef struct search_request {
     slice *variant_names;
     field_choice fields;
     field_list highlighted;
-    uint64_t hash;   /* of all that decides which hits there are, and in which order */
-    bool is_steered; /* by rules and plugins */
+    slice identity;     /* all that decides which hits there are, and in which order */
+    uint64_t hash;      /* of that */
+    bool shares_facets; /* with other requests of that identity */
+    bool is_steered;    /* by rules and plugins */
     steering_notes notes;
 } search_request;
 

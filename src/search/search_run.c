@@ -2,14 +2,13 @@
 
 #include "base/clock.h"
 #include "base/json_writer.h"
+#include "search/cached_facets.h"
 #include "search/cursor.h"
 #include "search/field_warnings.h"
 #include "search/parameter.h"
 #include "search/result_json.h"
 #include "search/score_json.h"
 #include "search/steering.h"
-
-enum { MOST_SEARCHES = 50 };
 
 status search_ask_engine(engine_result *out, reading *within, search_request *request, error *err)
 {
@@ -18,7 +17,8 @@ status search_ask_engine(engine_result *out, reading *within, search_request *re
     if ((result = cursor_resume(within, request, err)) != STATUS_OK ||
         (result = reading_choose_channel(within, request->channel, err)) != STATUS_OK)
         return result;
-    return steering_run(out, within, request, err);
+    return request->shares_facets ? cached_facets_search(out, within, request, err)
+                                  : steering_run(out, within, request, err);
 }
 
 void search_write_page(buffer *out, const reading *within, const search_request *request,

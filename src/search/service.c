@@ -7,6 +7,7 @@ struct search_service {
     _Atomic(served_catalog *) catalogs; /* only ever added to, so that it is read without a lock */
     pthread_mutex_t opening;
     price_cache *prices;
+    answer_cache *answers;
     pthread_mutex_t lending;
     desk *free_desks;
 };
@@ -29,8 +30,19 @@ void search_service_limit_cache(search_service *service, size_t mebibytes)
 {
     size_t bytes = MAXIMUM(mebibytes, SEARCH_LEAST_CACHE_MIB) * MIB;
 
-    /* A third is left for the rules, the numbering of facets and the requests under way. */
+    /* A third is left for answers, the rules, the numbering of facets and the requests under way.
+     */
     price_cache_limit(service->prices, bytes - bytes / 3);
+}
+
+void search_service_keep_answers(search_service *service, size_t most_bytes)
+{
+    service->answers = answer_cache_new(most_bytes);
+}
+
+answer_cache *search_service_answers(const search_service *service)
+{
+    return service->answers;
 }
 
 void search_service_close(search_service *service)
@@ -48,6 +60,7 @@ void search_service_close(search_service *service)
         free(spare);
     }
     price_cache_free(service->prices);
+    answer_cache_free(service->answers);
     pthread_mutex_destroy(&service->opening);
     pthread_mutex_destroy(&service->lending);
     free(service->data_folder);
@@ -95,6 +108,16 @@ status search_service_catalog(served_catalog **out, search_service *service, sli
     return result;
 }
 
+uint64_t search_service_stamp(search_service *service, slice catalog_name)
+{
+    served_catalog *served = find_catalog(service, catalog_name);
+    view *live = served != NULL ? served_catalog_live(served) : NULL;
+    uint64_t stamp = live != NULL ? view_stamp_of(live) : 0;
+
+    view_release(live);
+    return stamp;
+}
+
 static desk *borrow_desk(search_service *service)
 {
     pthread_mutex_lock(&service->lending);
@@ -120,6 +143,9 @@ status reading_begin(reading *out, search_service *service, const read_request *
                      .shape = request->shape,
                      .is_degraded = request->is_degraded,
                      .deadline = request->deadline,
+                     .trace = request->trace,
+                     .scope_hash = request->scope_hash,
+                     .shape_hash = request->shape_hash,
                      .clock_time = request->now,
                      .now = request->now};
     err->parameter[0] = '\0';
@@ -129,6 +155,10 @@ status reading_begin(reading *out, search_service *service, const read_request *
     if (result == STATUS_OK) {
         out->view = served_catalog_live(out->catalog);
         out->desk = borrow_desk(service);
+    }
+    if (result == STATUS_OK && out->trace != NULL) {
+        out->trace->view_stamp = view_stamp_of(out->view);
+        out->trace->is_flawed |= out->is_degraded;
     }
     return result;
 }
@@ -143,6 +173,8 @@ void reading_fork(reading *out, const reading *original)
 
 void reading_end(reading *self)
 {
+    if (self->prices != NULL && self->trace != NULL)
+        read_trace_end_by(self->trace, self->prices->holds_until(self->prices));
     if (self->prices != NULL)
         self->prices->close(self->prices);
     view_release(self->view);

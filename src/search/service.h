@@ -5,6 +5,8 @@
 
 #include "base/json.h"
 #include "model/offer.h"
+#include "search/answer_cache.h"
+#include "search/read_trace.h"
 
 /* Any number of threads may share a service. */
 typedef struct search_service search_service;
@@ -22,6 +24,8 @@ typedef struct read_request {
     uint64_t shape_hash; /* equal only where answers are shaped alike, the format included */
     bool is_degraded;    /* a search that starts a walk takes the cheaper plan */
     int64_t deadline;    /* on clock_microseconds, or zero. Past it, a read gives STATUS_LATE */
+    read_trace *trace;   /* filled in, unless NULL */
+    uint64_t scope_hash;
 } read_request;
 
 /* Catalogs are opened on first use. The caller closes *out, which is NULL after a failure. */
@@ -31,6 +35,13 @@ void search_service_close(search_service *service);
 /* The memory for computed prices. Searches cannot do without some, so less counts as the least. */
 enum { SEARCH_CACHE_MIB = 512, SEARCH_LEAST_CACHE_MIB = 64 };
 void search_service_limit_cache(search_service *service, size_t mebibytes);
+
+/* A service has no cache of answers, and so NULL for one, unless it gets one before any read. */
+void search_service_keep_answers(search_service *service, size_t most_bytes);
+answer_cache *search_service_answers(const search_service *service);
+
+/* The stamp of the view that a read would now get, or zero if the catalog is not open. */
+uint64_t search_service_stamp(search_service *service, slice catalog_name);
 
 /* Moves each open catalog to its live release and drops expired cursors' views. Requests under way
  * finish on the release that they began on. Cheap when nothing changed: a server calls it several

@@ -188,6 +188,13 @@ view_name view_name_of(const view *self)
                        self->plugins.stamp, self->position};
 }
 
+uint64_t view_stamp_of(const view *self)
+{
+    const view_name name = view_name_of(self);
+
+    return slice_hash((slice){(const char *)&name, sizeof name});
+}
+
 bool view_leads_to(const view *self, view_name name)
 {
     return self->release.release == name.release && self->pricing_version == name.pricing_version &&

@@ -54,6 +54,9 @@ status view_advance(view **out, view *earlier, int64_t position, error *err);
 status view_try_section(view *self, const catalog *target, json_object *section, error *err);
 
 view_name view_name_of(const view *self);
+
+/* A hash of its name. */
+uint64_t view_stamp_of(const view *self);
 bool view_is(const view *self, view_name name);
 
 /* Whether it is the one of that name, or can be advanced to it. */

@@ -1,0 +1,153 @@
+#include "api/cached_call.h"
+
+#include "api/cache_headers.h"
+#include "api/compression.h"
+#include "query/filter_identity.h"
+
+/* An entry is this head and the body. The routes that are cached set no headers. */
+typedef struct stored_head {
+    read_trace trace;
+    const char *content_type;
+    bool is_compressed;
+} stored_head;
+
+static bool is_get(const http_request *request)
+{
+    return slice_is(request->method, "GET") || slice_is(request->method, "HEAD");
+}
+
+static bool take(cached_call *self, http_reply *reply, const cached_bytes *kept)
+{
+    stored_head head;
+
+    if (kept == NULL)
+        return false;
+    memcpy(&head, kept->bytes.data, sizeof head);
+    reply->content_type = head.content_type;
+    buffer_append(&reply->body, slice_after(kept->bytes, sizeof head));
+    answer_cache_release(kept);
+    self->trace = head.trace;
+    self->is_compressed = head.is_compressed;
+    self->is_hit = true;
+    return true;
+}
+
+static void keep(const cached_call *self, const http_reply *reply, cached_kind kind)
+{
+    const stored_head head = {self->trace, reply->content_type, self->is_compressed};
+    const slice parts[] = {{(const char *)&head, sizeof head}, buffer_slice(&reply->body)};
+    const cache_query where = {kind, self->wanted.name, self->wanted.version,
+                               .now = self->wanted.now};
+
+    answer_cache_add(self->cache, &where, (slice_list){parts, COUNT_OF(parts)},
+                     MINIMUM(self->trace.holds_until, self->trace.cursor_until));
+}
+
+static bool write_name(cached_call *self, const route *found, const route_call *call)
+{
+    identity_add_text(&self->name, slice_of(found->path));
+    for (size_t i = 1; i < ROUTE_MAX_PLACEHOLDERS; i++)
+        identity_add_text(&self->name, call->placeholders[i]);
+    return request_key_write(&self->name, &self->wanted.version, call->backend->service,
+                             &call->request, found->read);
+}
+
+bool cached_call_find(cached_call *self, http_reply *reply, const route *found, route_call *call)
+{
+    answer_cache *cache = search_service_answers(call->backend->service);
+
+    if (found->read == 0 || (cache == NULL && !is_get(call->http)))
+        return false;
+
+    bool is_keyed = cache != NULL && write_name(self, found, call);
+
+    self->trace = READ_TRACE_NEW;
+    call->request.trace = &self->trace;
+    if (!is_keyed)
+        return false;
+    self->cache = cache;
+    self->wanted.name = buffer_slice(&self->name);
+    self->wanted.now = call->request.now;
+    self->wanted.kind = CACHED_GZIP;
+    if (compression_is_accepted(call->http) &&
+        take(self, reply, answer_cache_find(cache, &self->wanted)))
+        return true;
+    self->wanted.kind = CACHED_ANSWER;
+    return take(self, reply, answer_cache_find(cache, &self->wanted));
+}
+
+bool cached_call_claim(cached_call *self, http_reply *reply)
+{
+    return self->cache != NULL && take(self, reply, answer_cache_claim(self->cache, &self->wanted));
+}
+
+static freshness freshness_of(const cached_call *self, const route_call *call)
+{
+    const read_request *request = &call->request;
+    const read_trace *trace = &self->trace;
+    const uint64_t parts[] = {
+        slice_hash(self->cache != NULL ? self->wanted.name : call->http->target),
+        call->backend->caches.tag_seed,
+        request->scope_hash,
+        request->shape_hash,
+        request->sees_private,
+        trace->view_stamp,
+        (uint64_t)trace->holds_until,
+    };
+
+    return (freshness){
+        slice_hash((slice){(const char *)parts, sizeof parts}),
+        trace->holds_until,
+        trace->cursor_until,
+        trace->view_stamp != search_service_stamp(call->backend->service, request->catalog),
+    };
+}
+
+static void announce_change(http_reply *reply, const route *found, const route_call *call)
+{
+    const caching *caches = &call->backend->caches;
+
+    if (found == NULL || found->access < ACCESS_WRITE || is_get(call->http) ||
+        call->request.catalog.length == 0 || reply->code >= HTTP_BAD_REQUEST)
+        return;
+    for (size_t i = 0; i < caches->settings.purge_count; i++)
+        purger_wake(caches->purgers[i]);
+    cache_headers_announce(reply, found, call);
+}
+
+/* A route's own ETag is a strong one, which names the bytes as they are. */
+static bool may_compress(const http_reply *reply, const route_call *call)
+{
+    slice headers = buffer_slice(&reply->headers);
+
+    return reply->code == HTTP_OK && compression_is_accepted(call->http) &&
+           memmem(headers.data, headers.length, "ETag", sizeof "ETag") == NULL;
+}
+
+void cached_call_finish(cached_call *self, http_reply *reply, const route *found,
+                        const route_call *call)
+{
+    bool is_reusable = call->request.trace != NULL && reply->code == HTTP_OK &&
+                       !self->trace.is_resumed && !self->trace.is_flawed;
+    bool is_kept = is_reusable && self->cache != NULL;
+
+    if (is_kept && !self->is_hit)
+        keep(self, reply, CACHED_ANSWER);
+    answer_cache_unclaim(self->cache, &self->wanted);
+    if (!self->is_compressed && may_compress(reply, call)) {
+        self->is_compressed = compression_apply(&reply->body);
+        if (is_kept && self->is_compressed)
+            keep(self, reply, CACHED_GZIP);
+    }
+    if (self->is_compressed)
+        http_reply_add_header(reply, "Content-Encoding", "gzip");
+    if (is_kept)
+        http_reply_add_header(reply, "Cache-Status",
+                              self->is_hit ? "aisle; hit" : "aisle; fwd=miss");
+    if (is_reusable && is_get(call->http))
+        cache_headers_allow(reply, found, call, freshness_of(self, call));
+    else
+        cache_headers_forbid(reply);
+    announce_change(reply, found, call);
+    buffer_free(&self->name);
+}

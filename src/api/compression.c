@@ -1,0 +1,64 @@
+#include "api/compression.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum {
+    LEAST_BYTES = KIB,
+    MOST_BYTES = 1024 * MIB, /* zlib counts in 32 bits */
+    GZIP_WINDOW = MAX_WBITS + 16,
+    MEMORY_LEVEL = 8,
+};
+
+/* Of what follows a coding's semicolon: `q=0` and `q=0.000` refuse it. */
+static bool is_refused(slice weight)
+{
+    slice name = {0};
+
+    slice_split(&name, &weight, '=');
+    for (size_t i = 0; i < weight.length; i++) {
+        if (ascii_is_digit(weight.data[i]) && weight.data[i] != '0')
+            return false;
+    }
+    return slice_is_ignoring_case(slice_trim(name), "q");
+}
+
+bool compression_is_accepted(const http_request *request)
+{
+    slice rest = http_request_header(request, "Accept-Encoding");
+    bool takes_any = false;
+
+    for (slice item; slice_split(&item, &rest, ',');) {
+        slice coding = {0};
+
+        slice_split(&coding, &item, ';');
+        coding = slice_trim(coding);
+        if (slice_is_ignoring_case(coding, "gzip"))
+            return !is_refused(item);
+        takes_any |= slice_is(coding, "*") && !is_refused(item);
+    }
+    return takes_any;
+}
+
+bool compression_apply(buffer *body)
+{
+    z_stream stream = {.next_in = (const Bytef *)body->data, .avail_in = (uInt)body->length};
+    buffer packed = {0};
+
+    /* Higher levels take longer than the search did, to save a few bytes in a hundred. */
+    if (body->length < LEAST_BYTES || body->length > MOST_BYTES ||
+        deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        return false;
+    stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in);
+    stream.next_out = (Bytef *)buffer_reserve(&packed, stream.avail_out);
+
+    int outcome = deflate(&stream, Z_FINISH);
+
+    ASSERT(outcome == Z_STREAM_END);
+    packed.length = stream.total_out;
+    deflateEnd(&stream);
+    buffer_free(body);
+    *body = packed;
+    return true;
+}

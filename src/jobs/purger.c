@@ -1,0 +1,280 @@
+#include "jobs/purger.h"
+
+#include "base/clock.h"
+#include "base/http_client.h"
+#include "base/url.h"
+#include "jobs/catalog_finder.h"
+#include "search/reading.h"
+#include "search/surrogate_keys.h"
+#include "store/config.h"
+
+#include <semaphore.h>
+#include <unistd.h>
+
+enum {
+    TICK_MS = 20,
+    /* An answer that was on its way during a purge is stored after it, so each is sent again. */
+    REPEAT_MS = 1000,
+    LONGEST_RETRY_MS = 1000,
+    PATIENCE_MS = 2000,
+    /* A stream of writes gets a purge a tick, once it has used up these. */
+    MOST_IN_A_BURST = 20,
+};
+
+/* All that a catalog's public answers depend on, but for the time. */
+typedef struct served_state {
+    view_name view; /* zero until the first purge: the proxy may have anything */
+    int64_t api_revision;
+} served_state;
+
+typedef struct watched_catalog {
+    char *name;
+    catalog *store;
+    int64_t change_mark;
+    int64_t api_revision;
+    served_state purged;
+    served_state repeated;
+    served_state to_repeat; /* at `repeat_at`, unless it is the same as `repeated` */
+    int64_t repeat_at;
+} watched_catalog;
+
+struct purger {
+    purger_options options;
+    char *origin;
+    pthread_t thread;
+    sem_t woken;
+    atomic_bool is_stopping;
+    _Atomic uint64_t purges;
+    _Atomic uint64_t failures;
+    _Atomic uint64_t pending;
+
+    /* The rest is that thread's. */
+    catalog_finder finder;
+    VECTOR(watched_catalog) catalogs;
+    http_client *client;
+    int64_t retry_ms; /* zero while all is well */
+};
+
+static int64_t now_ms(void)
+{
+    return clock_microseconds() / 1000;
+}
+
+static bool is_same(const served_state *left, const served_state *right)
+{
+    return memcmp(left, right, sizeof *left) == 0;
+}
+
+static status purge_between(purger *self, const watched_catalog *watched, const view *live,
+                            const served_state *from, const served_state *to, error *err)
+{
+    buffer header = {0};
+    http_response response;
+
+    buffer_append(&header, SLICE("Surrogate-Key:"));
+    if (from->api_revision != to->api_revision)
+        surrogate_key_of_catalog(&header, slice_of(watched->name));
+    else
+        surrogate_keys_between(&header, slice_of(watched->name), live, from->view, to->view);
+
+    const http_request request = {self->options.url, "PURGE",
+                                  .headers = {(slice[]){buffer_slice(&header)}, 1}, .max_size = MIB,
+                                  .patience.total_ms = PATIENCE_MS};
+    status result = http_send(&response, self->client, &request, err);
+
+    *(result == STATUS_OK ? &self->purges : &self->failures) += 1;
+    buffer_free(&response.body);
+    buffer_free(&header);
+    return result;
+}
+
+static status purge_changes(purger *self, watched_catalog *watched, const view *live, error *err)
+{
+    const served_state served = {view_name_of(live), watched->api_revision};
+    status result;
+
+    if (!is_same(&watched->purged, &served)) {
+        if ((result = purge_between(self, watched, live, &watched->purged, &served, err)) !=
+            STATUS_OK)
+            return result;
+        if (watched->purged.view.release == 0)
+            watched->repeated = watched->to_repeat = served;
+        watched->purged = served;
+    }
+    if (!is_same(&watched->repeated, &watched->to_repeat)) {
+        if (now_ms() < watched->repeat_at && !self->is_stopping)
+            return STATUS_OK;
+        if ((result = purge_between(self, watched, live, &watched->repeated, &watched->to_repeat,
+                                    err)) != STATUS_OK)
+            return result;
+        watched->repeated = watched->to_repeat;
+    }
+    watched->to_repeat = served;
+    watched->repeat_at = now_ms() + REPEAT_MS;
+    return STATUS_OK;
+}
+
+static status follow_settings(purger *self, watched_catalog *watched, error *err)
+{
+    int64_t revision;
+    int64_t mark;
+    status result = watched->store != NULL
+                        ? STATUS_OK
+                        : catalog_open(&watched->store, self->options.data_folder,
+                                       slice_of(watched->name), CATALOG_EXISTING, err);
+
+    if (result != STATUS_OK ||
+        (result = database_change_mark(&mark, watched->store->db, err)) != STATUS_OK ||
+        mark == watched->change_mark ||
+        (result = config_section_revision(&revision, watched->store, "api", err)) != STATUS_OK)
+        return result;
+    if (revision != watched->api_revision)
+        self->options.catch_up(self->options.context);
+    watched->api_revision = revision;
+    watched->change_mark = mark;
+    return STATUS_OK;
+}
+
+static status look_at(purger *self, watched_catalog *watched, error *err)
+{
+    served_catalog *served;
+    error unserved;
+
+    /* A catalog that cannot be served has no answers, and its callers are told why. */
+    if (search_service_catalog(&served, self->options.service, slice_of(watched->name),
+                               &unserved) != STATUS_OK)
+        return STATUS_OK;
+
+    status result = follow_settings(self, watched, err);
+    view *live = served_catalog_live(served);
+
+    if (result == STATUS_OK)
+        result = purge_changes(self, watched, live, err);
+    view_release(live);
+    return result;
+}
+
+static void add_catalog(void *context, const char *name)
+{
+    purger *self = context;
+
+    VECTOR_PUSH(&self->catalogs, (watched_catalog){memory_copy_string(name), .change_mark = -1});
+}
+
+/* A failure is told when it starts and when it ends, not at each try. */
+static void note_outcome(purger *self, status outcome, const error *err)
+{
+    char *line = NULL;
+
+    if (outcome != STATUS_OK && self->retry_ms == 0)
+        line =
+            string_format("cannot purge %s, and will keep trying: %s", self->origin, err->message);
+    else if (outcome == STATUS_OK && self->retry_ms != 0)
+        line = string_format("purging %s again", self->origin);
+    if (line != NULL)
+        self->options.log(line);
+    free(line);
+    self->retry_ms =
+        outcome == STATUS_OK ? 0 : MINIMUM(2 * self->retry_ms + TICK_MS, LONGEST_RETRY_MS);
+}
+
+static void look(purger *self)
+{
+    uint64_t pending = 0;
+    error err;
+    status result =
+        catalog_finder_look(&self->finder, self->options.data_folder, add_catalog, self, &err);
+
+    for (size_t i = 0; i < self->catalogs.count; i++) {
+        watched_catalog *watched = &self->catalogs.items[i];
+
+        if (result == STATUS_OK)
+            result = look_at(self, watched, &err);
+        pending += result != STATUS_OK || !is_same(&watched->repeated, &watched->purged);
+    }
+    self->pending = pending;
+    note_outcome(self, result, &err);
+}
+
+/* `paced_until` runs a tick ahead for each look that sent something. */
+static void pause_after_look(purger *self, int64_t paced_until)
+{
+    int64_t start = now_ms();
+    int64_t earliest = MAXIMUM(start + self->retry_ms, paced_until - MOST_IN_A_BURST * TICK_MS);
+    int64_t latest = MAXIMUM(earliest, start + TICK_MS);
+    const struct timespec limit = {latest / 1000, latest % 1000 * 1000 * 1000};
+
+    while (now_ms() < earliest && !self->is_stopping)
+        usleep(TICK_MS * 1000);
+    sem_clockwait(&self->woken, CLOCK_MONOTONIC, &limit);
+    while (sem_trywait(&self->woken) == 0)
+        continue;
+}
+
+static void *run(void *context)
+{
+    purger *self = context;
+    int64_t paced_until = 0;
+
+    while (!self->is_stopping) {
+        uint64_t before = self->purges;
+
+        look(self);
+        if (self->purges != before)
+            paced_until = MAXIMUM(paced_until, now_ms()) + TICK_MS;
+        pause_after_look(self, paced_until);
+    }
+    if (self->retry_ms == 0)
+        look(self);
+    return NULL;
+}
+
+static void purger_free(purger *self)
+{
+    for (size_t i = 0; i < self->catalogs.count; i++) {
+        catalog_close(self->catalogs.items[i].store);
+        free(self->catalogs.items[i].name);
+    }
+    free(self->catalogs.items);
+    catalog_finder_close(&self->finder);
+    http_client_free(self->client);
+    sem_destroy(&self->woken);
+    free(self->origin);
+    free(self);
+}
+
+status purger_start(purger **out, const purger_options *options, error *err)
+{
+    purger *self = NEW(purger);
+
+    self->options = *options;
+    self->origin = url_origin(options->url);
+    self->client = http_client_new();
+    self->pending = 1;
+    sem_init(&self->woken, 0, 0);
+    *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
+    if (*out != NULL)
+        return STATUS_OK;
+    purger_free(self);
+    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the purges");
+}
+
+void purger_stop(purger *self)
+{
+    if (self == NULL)
+        return;
+    self->is_stopping = true;
+    purger_wake(self);
+    pthread_join(self->thread, NULL);
+    purger_free(self);
+}
+
+void purger_wake(purger *self)
+{
+    sem_post(&self->woken);
+}
+
+purge_counts purger_counts(const purger *self)
+{
+    return (purge_counts){self->origin, self->purges, self->failures, self->pending};
+}
