@@ -144,6 +144,7 @@ void fair_queue_arrive(fair_queue *self, ticket *arriving, slice account_name, i
     arriving->account = account;
     arriving->client = account_find_client(account, arriving->client_id, now);
     arriving->arrived = now;
+    arriving->is_sampled = false;
     arriving->next = NULL;
     arriving->state = ticket_is_shed(arriving, now) ? TICKET_SHED : TICKET_WAITING;
     if (arriving->state == TICKET_SHED)
@@ -178,6 +179,27 @@ static void turn_away_shed(fair_queue *self, int64_t now)
     }
 }
 
+static trip_news judge(fair_queue *self, ticket *left, int64_t now)
+{
+    queue_account *account = left->account;
+    int64_t limit = self->limits.shed_above;
+
+    /* Slow requests that keep nobody waiting are no overload. */
+    if (account->has.waiting == 0 || limit == 0) {
+        account->sample_count = 0;
+        return TRIP_NONE;
+    }
+    account_sample(left, limit, now);
+
+    /* These are sure to be too slow, and heavy ones would take long to prove it. */
+    for (ticket *next = self->first; next != NULL && now - next->arrived > limit;
+         next = next->next) {
+        if (next->account == account)
+            account_sample(next, limit, now);
+    }
+    return account_judge(account, limit, now);
+}
+
 trip_news fair_queue_leave(fair_queue *self, ticket *leaving, int64_t now)
 {
     if (leaving->state == TICKET_WAITING)
@@ -185,7 +207,7 @@ trip_news fair_queue_leave(fair_queue *self, ticket *leaving, int64_t now)
     else
         finish(self, leaving, now);
 
-    trip_news news = account_judge(leaving, self->limits.shed_above, now);
+    trip_news news = judge(self, leaving, now);
 
     if (news != TRIP_NONE) {
         self->trips++;

@@ -32,6 +32,7 @@ typedef struct ticket {
     void (*wake)(struct ticket *self); /* called when it stops waiting; may be NULL */
     ticket_state state;
     bool is_pressed; /* its account was under pressure when it began to run */
+    bool is_sampled; /* its response time counts towards the mean already */
     int64_t arrived;
     int64_t started;
     struct queue_account *account;

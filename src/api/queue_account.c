@@ -89,20 +89,21 @@ static trip_news note_trip(queue_account *self, int64_t now)
     return TRIP_REPEATED;
 }
 
-trip_news account_judge(const ticket *left, int64_t limit, int64_t now)
+void account_sample(ticket *timed, int64_t limit, int64_t now)
 {
-    queue_account *self = left->account;
-    int64_t total = 0;
+    queue_account *self = timed->account;
 
-    /* Slow requests that keep nobody waiting are no overload. */
-    if (self->has.waiting == 0)
-        self->sample_count = 0;
-    if (self->has.waiting == 0 || limit == 0 || ticket_is_shed(left, now))
-        return TRIP_NONE;
+    if (timed->is_sampled || ticket_is_shed(timed, now))
+        return;
+    timed->is_sampled = true;
     self->samples[self->sample_count++ % ACCOUNT_SAMPLES] =
-        (response_sample){left->client_id, MINIMUM(now - left->arrived, LARGEST_SAMPLE * limit)};
+        (response_sample){timed->client_id, MINIMUM(now - timed->arrived, LARGEST_SAMPLE * limit)};
+}
 
+trip_news account_judge(queue_account *self, int64_t limit, int64_t now)
+{
     size_t count = MINIMUM(self->sample_count, ACCOUNT_SAMPLES);
+    int64_t total = 0;
 
     for (size_t i = 0; i < count; i++)
         total += self->samples[i].took;

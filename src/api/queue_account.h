@@ -46,7 +46,10 @@ static inline bool ticket_is_shed(const ticket *asked, int64_t now)
     return now < asked->account->has.shed_until || now < asked->client->has.shed_until;
 }
 
-/* Takes the response time of a ticket that has left, and sheds if the mean is above the limit. */
-trip_news account_judge(const ticket *left, int64_t limit, int64_t now);
+/* Takes the ticket's time so far as a response time, unless it has been taken. */
+void account_sample(ticket *timed, int64_t limit, int64_t now);
+
+/* Sheds the account, or some of its clients, if the mean is above the limit. */
+trip_news account_judge(queue_account *self, int64_t limit, int64_t now);
 
 #endif

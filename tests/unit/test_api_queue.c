@@ -173,7 +173,7 @@ TEST(a_crowd_is_shed_for_one_second_and_degraded_no_longer)
         arrive(&queue, &crowd[i], "site", i, now);
     while (fair_queue_leave(&queue, &crowd[done++], now += 100 * MS) == TRIP_NONE)
         assert_true(crowd[done].is_pressed);
-    assert_int_equal(done, 8);
+    assert_int_equal(done, 3);
     assert_int_equal(crowd[done].state, TICKET_SHED);
     assert_int_equal(arrive(&queue, &late, "site", 99, now + SECOND - 1), TICKET_SHED);
     assert_int_equal(arrive(&queue, &late, "site", 99, now + SECOND), TICKET_RUNNING);
