@@ -7,7 +7,7 @@ from pathlib import Path
 
 ORDER = (
     "base sandbox model text query store feed pricing index opensearch search release sync jobs "
-    "api cli"
+    "backup api cli"
 ).split()
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 

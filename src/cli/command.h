@@ -85,6 +85,10 @@ extern const command keys_command;
 extern const command write_command;
 extern const command dead_letters_command;
 extern const command serve_command;
+extern const command verify_command;
+extern const command backup_command;
+extern const command restore_command;
+extern const command resume_command;
 extern const command help_command;
 
 /* STATUS_INVALID names the nearest command. */

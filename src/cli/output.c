@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { NOTE_SIZE = 2 * ERROR_MESSAGE_SIZE, DIGITS_PER_GROUP = 3 };
+enum { NOTE_SIZE = 2 * ERROR_MESSAGE_SIZE, DIGITS_PER_GROUP = 3, BYTES_PER_UNIT = 1000 };
 
 /* The errno of the first write to standard output that failed. */
 static int first_failure;
@@ -141,6 +141,17 @@ count_text count_format(int64_t count)
 void count_write(buffer *out, int64_t count, const char *noun)
 {
     buffer_printf(out, "%s %s%s", count_format(count).digits, noun, count == 1 ? "" : "s");
+}
+
+void bytes_write(buffer *out, int64_t bytes)
+{
+    static const char *const units[] = {"kB", "MB", "GB", "TB"};
+    double size = (double)bytes / BYTES_PER_UNIT;
+    size_t unit = 0;
+
+    for (; size >= BYTES_PER_UNIT && unit + 1 < COUNT_OF(units); unit++)
+        size /= BYTES_PER_UNIT;
+    buffer_printf(out, "%.1f %s", size, units[unit]);
 }
 
 void output_warnings(json_object *warnings)

@@ -44,6 +44,9 @@ count_text count_format(int64_t count);
 /* "1 offer", "20,000 offers" */
 void count_write(buffer *out, int64_t count, const char *noun);
 
+/* "12.3 MB" */
+void bytes_write(buffer *out, int64_t bytes);
+
 /* Each sentence of an array, which may be NULL, as a note. */
 void output_warnings(json_object *warnings);
 

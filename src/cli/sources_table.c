@@ -22,6 +22,8 @@ static void write_followed(buffer *out, json_object *followed)
     for (size_t i = 0; i < json_length(followed); i++) {
         json_object *source = json_object_array_get_idx(followed, i);
 
+        if (i == 0 && slice_is(json_slice(json_member(source, "state")), "paused"))
+            buffer_printf(out, "\nNothing is followed: %s\n", json_member_string(source, "error"));
         drift_write_last(out, json_member(source, "reconciliation"));
         if (json_member(source, "last_error") == NULL)
             continue;

@@ -3,25 +3,12 @@
 #include "cli/sources_table.h"
 #include "cli/terminal.h"
 
-enum { BYTES_PER_UNIT = 1000 };
-
 static void write_list(buffer *out, json_object *items)
 {
     for (size_t i = 0; i < json_length(items); i++) {
         buffer_append_string(out, i > 0 ? ", " : "");
         terminal_append_line(out, json_slice(json_object_array_get_idx(items, i)));
     }
-}
-
-static void write_size(buffer *out, int64_t bytes)
-{
-    static const char *const units[] = {"kB", "MB", "GB", "TB"};
-    double size = (double)bytes / BYTES_PER_UNIT;
-    size_t unit = 0;
-
-    for (; size >= BYTES_PER_UNIT && unit + 1 < COUNT_OF(units); unit++)
-        size /= BYTES_PER_UNIT;
-    buffer_printf(out, "%.1f %s", size, units[unit]);
 }
 
 static const char *text_of(json_object *report, const char *name)
@@ -54,7 +41,7 @@ static void write_catalog(buffer *out, json_object *report)
     buffer_append_string(out, ", ");
     count_write(out, json_member_integer(index, "deleted"), "deleted offer");
     buffer_append_string(out, "\nOn disk   ");
-    write_size(out, json_member_integer(report, "disk_bytes"));
+    bytes_write(out, json_member_integer(report, "disk_bytes"));
     buffer_append_string(out, "\n\n");
 }
 

@@ -3,6 +3,7 @@
 #include "jobs/delivery_roster.h"
 #include "jobs/job_report.h"
 #include "jobs/task.h"
+#include "store/pause.h"
 
 #include <unistd.h>
 
@@ -24,6 +25,7 @@ struct courier {
     catalog *owner;
     int64_t catalog_mark;
     view_name basis;
+    bool is_paused;
     delivery_targets targets;
     bool is_behind; /* the roster has yet to follow those two */
     int64_t follows_changes_at_ms;
@@ -109,6 +111,9 @@ static status read_catalog(courier *self, error *err)
     if (result != STATUS_OK || mark == self->catalog_mark ||
         (result = price_basis_read(&basis, self->owner, err)) != STATUS_OK)
         return result;
+    if ((result = pause_check(self->owner, err)) != STATUS_OK && result != STATUS_CONFLICT)
+        return result;
+    self->is_paused = result == STATUS_CONFLICT;
     if (basis.pricing_version != self->basis.pricing_version) {
         delivery_targets fresh = {0};
 
@@ -226,6 +231,9 @@ status courier_tick(courier_activity *out, courier *self, error *err)
 {
     status result = read_catalog(self, err);
 
+    *out = COURIER_IDLE;
+    if (self->is_paused)
+        return self->targets.list.count > 0 ? pause_check(self->owner, err) : result;
     if (result == STATUS_OK && self->roster.jobs == NULL)
         result = take_the_lead(self, err);
     *out = result == STATUS_CONFLICT ? COURIER_STANDING_BY : COURIER_IDLE;

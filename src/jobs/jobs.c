@@ -5,6 +5,7 @@
 #include "jobs/delivery_target.h"
 #include "jobs/job_report.h"
 #include "jobs/job_runner.h"
+#include "store/pause.h"
 
 #include <unistd.h>
 
@@ -57,9 +58,12 @@ static status describe_target(json_object *out, overview *self, const delivery_t
     bool is_due = delivery_state_cause(&state, self->basis, clock_now()) != NULL;
     const char *failure = is_stuck ? state.trouble.message : json_member_string(report, "error");
     const char *word = is_due ? "due" : "up_to_date";
+    error pause;
 
     if (running.id != 0)
         word = "sending";
+    if (pause_check(self->owner, &pause) == STATUS_CONFLICT)
+        failure = pause.message;
     for (size_t i = 0; i < running.tasks.count; i++)
         is_stuck |= running.tasks.items[i].failures >= JOB_STUCK_FAILURES;
     self->stuck += is_stuck;
@@ -67,7 +71,9 @@ static status describe_target(json_object *out, overview *self, const delivery_t
     json_set_string(out, "channel", target->channel);
     json_set_string(out, "type", delivery_kind_name(target->kind));
     json_set_string(out, "target", target->label);
-    json_set_string(out, "state", failure != NULL ? "failing" : word);
+    if (failure != NULL)
+        word = failure == pause.message ? "paused" : "failing";
+    json_set_string(out, "state", word);
     json_set_integer(out, "prices", state.prices);
     json_set_integer(out, "too_large", state.too_large);
     json_set_integer(out, "waiting",

@@ -6,14 +6,14 @@
 
 enum { SECTION_PRICES, SECTION_ENDS, SECTION_KEYS, SECTION_QUEUE, SECTION_COUNT };
 
-static const container_kind kind = {"AISLELGR", 1, SECTION_COUNT};
+const container_kind ledger_kind = {"AISLELGR", 1, SECTION_COUNT};
 
 status ledger_open(ledger *out, const char *path, error *err)
 {
     *out = (ledger){0};
 
     container *file = &out->file;
-    status result = container_open(file, path, &kind, err);
+    status result = container_open(file, path, &ledger_kind, err);
 
     for (size_t section = 0; result == STATUS_OK && section < SECTION_COUNT; section++) {
         if (!container_section_is_intact(file, section))
@@ -151,7 +151,7 @@ static status save(const draft *self, const char *path, error *err)
     if (self->keys.length > UINT32_MAX)
         return error_set(err, STATUS_TOO_LARGE,
                          "the offers' ids are past 64 GiB in all; split the catalog");
-    if ((result = container_writer_open(&writer, path, &kind, err)) != STATUS_OK)
+    if ((result = container_writer_open(&writer, path, &ledger_kind, err)) != STATUS_OK)
         return result;
     container_write_section(writer, SECTION_PRICES, self->prices.items,
                             self->prices.count * sizeof(offer_prices));

@@ -13,6 +13,8 @@
 
 enum { LEDGER_SHARES = 16 };
 
+extern const container_kind ledger_kind;
+
 /* Starts as {0}, which is an empty one. */
 typedef struct ledger {
     container file;

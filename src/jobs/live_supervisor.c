@@ -4,6 +4,7 @@
 #include "jobs/catalog_finder.h"
 #include "jobs/live_follower.h"
 #include "jobs/task.h"
+#include "store/pause.h"
 
 #include <unistd.h>
 
@@ -89,6 +90,10 @@ static status read_duties(watched_catalog *watched, error *err)
          watched->followers.count == 0) ||
         (result = database_select(&rows, home->target->db, SQL(select_duties), err)) != STATUS_OK)
         return result;
+    if (json_length(rows) > 0 && (result = pause_check(home->target, err)) != STATUS_OK) {
+        json_object_put(rows);
+        return result;
+    }
     json_object_put(watched->duties);
     watched->duties = json_object_new_object();
     watched->change_mark = mark;

@@ -15,7 +15,7 @@ enum section {
     SECTION_COUNT,
 };
 
-static const container_kind kind = {"AISLEFIX", 1, SECTION_COUNT};
+const container_kind fixed_list_kind = {"AISLEFIX", 1, SECTION_COUNT};
 
 typedef struct stored_channel {
     uint32_t first;
@@ -109,7 +109,7 @@ static void write_rows(container_writer *file, const sorted_row *sorted, size_t 
 status fixed_list_write(const char *path, const fixed_price *rows, size_t count, error *err)
 {
     container_writer *file;
-    status result = container_writer_open(&file, path, &kind, err);
+    status result = container_writer_open(&file, path, &fixed_list_kind, err);
 
     if (result != STATUS_OK)
         return result;
@@ -155,7 +155,7 @@ static bool open_sections(fixed_list *list)
 status fixed_list_open(fixed_list **out, const char *path, error *err)
 {
     fixed_list *list = NEW(fixed_list);
-    status result = container_open(&list->file, path, &kind, err);
+    status result = container_open(&list->file, path, &fixed_list_kind, err);
 
     list->holders = 1;
     if (result == STATUS_OK && !open_sections(list))

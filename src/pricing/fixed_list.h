@@ -5,7 +5,10 @@
 
 #include "model/moment.h"
 #include "model/money.h"
+#include "store/container.h"
 #include "store/workspace.h"
+
+extern const container_kind fixed_list_kind;
 
 typedef struct fixed_price {
     slice channel;

@@ -114,6 +114,12 @@ static bool overrules_writes(const import_source *source)
                json_member_integer(source->state, "imported_at");
 }
 
+/* The same offers again are the repair of a live snapshot that is damaged. */
+static bool is_repair(const import_source *source, const offer_set *baseline)
+{
+    return source->is_new_snapshot && !snapshot_is_intact(offer_set_snapshot(baseline));
+}
+
 status import_judge(import_source *source, const import_job *job, const offer_set *staged,
                     error *err)
 {
@@ -128,13 +134,18 @@ status import_judge(import_source *source, const import_job *job, const offer_se
         result = compare(source, baseline, staged, err);
     if (result == STATUS_OK && job->options->is_dry_run && !offer_set_is_supplement(staged))
         result = keep_first_offers(source, staged, err);
+
+    bool is_unchanged = result == STATUS_OK && has_baseline &&
+                        json_member(source->state, "live") != NULL &&
+                        has_no_change(source->difference) && !overrules_writes(source) &&
+                        !is_repair(source, baseline);
+
     offer_set_release(baseline);
     if (result != STATUS_OK)
         return result;
     if (!has_baseline && !is_forced(source, job) && count_good_rows(source->report) == 0)
         return error_set(err, STATUS_INVALID, "its feed has no usable offers");
-    if (has_baseline && json_member(source->state, "live") != NULL &&
-        has_no_change(source->difference) && !overrules_writes(source)) {
+    if (is_unchanged) {
         source->outcome = OUTCOME_UNCHANGED;
         return STATUS_OK;
     }

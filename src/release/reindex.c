@@ -1,3 +1,4 @@
+#include "index/index_check.h"
 #include "release/catalog_config.h"
 #include "release/import.h"
 #include "release/publish.h"
@@ -5,6 +6,7 @@
 typedef struct reindex_job {
     catalog_settings given;
     slice catalog_name;
+    string_table damaged; /* files of the index so far */
 } reindex_job;
 
 static status edit_manifest(manifest *next, void *context, error *err)
@@ -20,12 +22,46 @@ static status edit_manifest(manifest *next, void *context, error *err)
     return STATUS_OK;
 }
 
+/* The release before keeps its index for a rollback, which must not bring the damage back. */
+static status find_damaged(reindex_job *job, catalog *target, error *err)
+{
+    json_object *rows;
+    status result =
+        database_select(&rows, target->db, SQL("SELECT DISTINCT file FROM index_files"), err);
+    error ignored;
+
+    for (size_t i = 0; i < json_length(rows); i++) {
+        const char *name = json_member_string(json_object_array_get_idx(rows, i), "file");
+        char *path = string_format("%s/%s", target->index_folder, name);
+
+        if (index_check_file(path, &ignored) != STATUS_OK)
+            string_table_add(&job->damaged, slice_of(name));
+        free(path);
+    }
+    json_object_put(rows);
+    return result;
+}
+
+static status forget_damaged(catalog *target, void *context, error *err)
+{
+    const reindex_job *job = context;
+    status result = STATUS_OK;
+
+    for (size_t i = 0; result == STATUS_OK && i < string_table_count(&job->damaged); i++)
+        result = database_execute(target->db,
+                                  SQL_WITH("DELETE FROM index_files WHERE file = ?",
+                                           sql_slice(string_table_get(&job->damaged, i))),
+                                  err);
+    return result;
+}
+
 status reindex_run(json_object **report, const catalog_address *address,
                    const reindex_options *options, error *err)
 {
-    reindex_job job = {{options->language, options->products_by}, slice_of(address->name)};
-    const release_change change = {edit_manifest, NULL, &job,
-                                   "reindex",     true, .progress = options->progress};
+    reindex_job job = {{options->language, options->products_by},
+                       .catalog_name = slice_of(address->name)};
+    const release_change change = {edit_manifest, forget_damaged, &job,
+                                   "reindex",     true,           .progress = options->progress};
     catalog *target = NULL;
     workspace staged = {0};
     manifest live = {0};
@@ -37,6 +73,7 @@ status reindex_run(json_object **report, const catalog_address *address,
         (result = catalog_open(&target, address->data_folder, job.catalog_name, CATALOG_EXISTING,
                                err)) == STATUS_OK &&
         (result = catalog_config_allows(target, &job.given, err)) == STATUS_OK &&
+        (result = find_damaged(&job, target, err)) == STATUS_OK &&
         (result = workspace_open(&staged, target, err)) == STATUS_OK &&
         (result = release_publish(&live, target, &staged, &change, err)) == STATUS_OK)
         result = database_select_one(
@@ -46,6 +83,7 @@ status reindex_run(json_object **report, const catalog_address *address,
                      sql_integer(live.release)),
             err);
     workspace_close(&staged);
+    string_table_free(&job.damaged);
     manifest_free(&live);
     catalog_close(target);
     arena_free(&pool);

@@ -5,6 +5,7 @@
 #include "release/source_config.h"
 #include "release/source_state.h"
 #include "search/view.h"
+#include "store/pause.h"
 
 static bool has_expired(json_object *state, int64_t expires_at)
 {
@@ -46,6 +47,7 @@ static void describe_reconciliation(json_object *out, json_object *report)
 static void describe_following(json_object *out, json_object *state, const catalog *target)
 {
     live_state following;
+    error pause;
 
     live_state_read(&following, target, json_member_string(state, "name"));
     json_set_string(out, "type", json_member_string(json_member(state, "settings"), "type"));
@@ -58,6 +60,10 @@ static void describe_following(json_object *out, json_object *state, const catal
     if (following.phase == LIVE_RETRYING) {
         json_set_string(out, "status", "failed");
         json_set_string(out, "error", following.failure);
+    }
+    if (pause_check(target, &pause) == STATUS_CONFLICT) {
+        json_set_string(out, "state", "paused");
+        json_set_string(out, "error", pause.message);
     }
 }
 

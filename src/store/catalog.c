@@ -2,7 +2,7 @@
 
 #include <sodium.h>
 
-static const char control_name[] = "aisle.db";
+static const char control_name[] = CONTROL_DATABASE;
 
 static const char *const control_migrations[] = {
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);"
@@ -66,6 +66,7 @@ static const char *const catalog_migrations[] = {
     "  settings JSON_TEXT NOT NULL,"
     "  checkpoint JSON_TEXT,"
     "  retired_at INTEGER NOT NULL);"
+    "CREATE TABLE pauses (since INTEGER NOT NULL);" /* see pause.h */
     "CREATE TABLE dead_letters ("
     "  number INTEGER PRIMARY KEY AUTOINCREMENT,"
     "  source TEXT NOT NULL,"
@@ -219,7 +220,7 @@ status catalog_open(catalog **out, const char *data_folder, slice name, catalog_
         (result = files_make_folder(target->index_folder, err)) != STATUS_OK ||
         (result = files_make_folder(target->work_folder, err)) != STATUS_OK)
         goto done;
-    result = database_open(&target->db, target->folder, "catalog.db", catalog_migrations, err);
+    result = database_open(&target->db, target->folder, CATALOG_DATABASE, catalog_migrations, err);
 done:
     if (result != STATUS_OK) {
         catalog_close(target);

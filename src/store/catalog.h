@@ -6,12 +6,17 @@
  *   catalogs/RANDOM/snapshots/     the offers, and the live changes to them
  *   catalogs/RANDOM/index/         derived from the snapshots
  *   catalogs/RANDOM/live/HASH/     the lock and the state of whoever follows a live source
- *   catalogs/RANDOM/work/RANDOM/   files that a running job has not yet released */
+ *   catalogs/RANDOM/work/RANDOM/   files that a running job has not yet released
+ *
+ * A new kind of file that has to last also needs a place in backup/inventory.c. */
 #ifndef AISLE_STORE_CATALOG_H
 #define AISLE_STORE_CATALOG_H
 
 #include "store/database.h"
 #include "store/files.h"
+
+#define CONTROL_DATABASE "aisle.db"
+#define CATALOG_DATABASE "catalog.db"
 
 enum { CATALOG_SECRET_LENGTH = 32, NAME_MAX_LENGTH = 100 };
 
@@ -45,6 +50,10 @@ void catalog_close(catalog *target);
     error_set(err, STATUS_NOT_FOUND,                                                               \
               "the catalog \"%.*s\" has no offers yet; run `aisle import FILE` or `aisle demo`",   \
               SLICE_ARGUMENTS(name))
+
+#define data_folder_missing(folder, err)                                                           \
+    error_set(err, STATUS_NOT_FOUND, "%s holds no data of Aisle's; name the folder with --data",   \
+              folder)
 
 /* Held to commit a release. */
 status catalog_lock_commits(folder_lock *out, const catalog *target, error *err);

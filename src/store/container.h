@@ -65,6 +65,12 @@ const void *container_array(const container *file, size_t section, size_t count,
 /* Reads the whole section to compare it with its checksum. */
 bool container_section_is_intact(const container *file, size_t section);
 
+/* Reads every section, and what lies between them. */
+status container_check_sections(const container *file, const container_kind *kind, error *err);
+
+/* The same for a file that is not open. One that is missing or unreadable is STATUS_CORRUPT. */
+status container_check(const char *path, const container_kind *kind, error *err);
+
 #define container_damaged(file, err, what)                                                         \
     error_set(err, STATUS_CORRUPT, "%s is damaged: %s", (file)->path, what)
 

@@ -285,3 +285,26 @@ status database_execute_all(database *db, const sql *statements, size_t count, e
         result = database_execute(db, statements[i], err);
     return result;
 }
+
+const char *database_path(const database *db)
+{
+    return db->path;
+}
+
+status database_copy(database *db, const char *path, error *err)
+{
+    database copy = {.path = memory_copy_string(path)};
+    sqlite3_backup *copying = NULL;
+
+    if (sqlite3_open(path, &copy.connection) == SQLITE_OK &&
+        run_script(&copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", err) == STATUS_OK)
+        copying = sqlite3_backup_init(copy.connection, "main", db->connection, "main");
+
+    bool is_done = copying != NULL && sqlite3_backup_step(copying, -1) == SQLITE_DONE;
+    status result =
+        sqlite3_backup_finish(copying) == SQLITE_OK && is_done ? STATUS_OK : failure(&copy, err);
+
+    sqlite3_close(copy.connection);
+    free(copy.path);
+    return result;
+}

@@ -85,6 +85,14 @@ status database_begin(database *db, error *err);
 /* Commits if `outcome` is STATUS_OK and rolls back if not. Returns the final outcome. */
 status database_end(database *db, status outcome, error *err);
 
+const char *database_path(const database *db);
+
+/* Its pages, indexes, references and JSON values. STATUS_CORRUPT names the first fault. */
+status database_check(database *db, error *err);
+
+/* To a new file, which is not synced. While `db` is reading, the copy is of that moment. */
+status database_copy(database *db, const char *path, error *err);
+
 /* A number that changes whenever another connection commits. */
 status database_change_mark(int64_t *out, database *db, error *err);
 

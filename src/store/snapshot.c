@@ -137,6 +137,13 @@ bool snapshot_notes_are_intact(const snapshot *file)
     return container_section_is_intact(&file->file, SNAPSHOT_NOTES);
 }
 
+bool snapshot_is_intact(const snapshot *file)
+{
+    error ignored;
+
+    return container_check_sections(&file->file, SNAPSHOT_KIND, &ignored) == STATUS_OK;
+}
+
 bool snapshot_find(uint32_t *out, const snapshot *file, slice id)
 {
     return dictionary_find(out, &file->ids, id);

@@ -43,6 +43,9 @@ size_t snapshot_spare_count(const snapshot *file);
 /* Reads them whole, to compare them with their checksum. */
 bool snapshot_notes_are_intact(const snapshot *file);
 
+/* Likewise, all of the file. */
+bool snapshot_is_intact(const snapshot *file);
+
 bool snapshot_find(uint32_t *out, const snapshot *file, slice id);
 
 /* The first entry whose id is not below this one, or the count. */

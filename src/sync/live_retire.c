@@ -1,6 +1,7 @@
 #include "sync/live_retire.h"
 
 #include "release/live_state.h"
+#include "store/pause.h"
 
 status live_retire_forget(catalog *target, const char *source, error *err)
 {
@@ -23,7 +24,8 @@ status live_retire(const live_options *options, error *err)
 
     const connector *kind = live_run_connector(run);
 
-    if (kind->retire != NULL && (result = kind->retire(run, err)) != STATUS_OK)
+    if (kind->retire != NULL && ((result = pause_check(live_run_catalog(run), err)) != STATUS_OK ||
+                                 (result = kind->retire(run, err)) != STATUS_OK))
         live_run_hide_secrets(run, err);
     else
         result = live_retire_forget(live_run_catalog(run), options->source, err);

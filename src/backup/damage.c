@@ -1,0 +1,76 @@
+#include "backup/damage.h"
+
+#define OR_RESTORE "restore a backup into a new folder"
+
+/* In a remedy, `@` is the program with its catalog, and `$` is the source. */
+static const struct {
+    const char *name;
+    bool is_lost;
+    const char *remedy;
+} kinds[STORED_KIND_COUNT] = {
+    [STORED_DATABASE] = {"database", true,
+                         OR_RESTORE ", or else apply the configuration and import into one"},
+    [STORED_JOBS] = {"jobs", false,
+                     "stop the servers and delete the folder that it is in; every target then gets "
+                     "every price again"},
+    [STORED_LOG] = {"change_log", true,
+                    OR_RESTORE ", or give up those writes with `@ verify --repair --force`"},
+    [STORED_SNAPSHOT] = {"snapshot", true,
+                         "import the feed again with `@ import --source $ --force` and then run "
+                         "`@ verify --repair`, or " OR_RESTORE},
+    [STORED_SPARE_SNAPSHOT] = {"spare_snapshot", true,
+                               "this import is not live; forget it, and the releases that had it, "
+                               "with `@ verify --repair`"},
+    [STORED_CHANGES] = {"changes", true,
+                        OR_RESTORE ", or give up its writes with `@ verify --repair --force`"},
+    [STORED_FIXED_PRICES] = {"fixed_prices", true,
+                             OR_RESTORE ", or drop them with `@ verify --repair --force` and load "
+                                        "them again"},
+    [STORED_SPARE_FIXED_PRICES] = {"spare_fixed_prices", true,
+                                   "these prices are no longer in use; forget them with "
+                                   "`@ verify --repair`"},
+    [STORED_INDEX] = {"index", false, "run `@ reindex`"},
+    [STORED_LEDGER] = {"ledger", false, "run `@ jobs resend` and then `@ jobs run`"},
+};
+
+stored_kind stored_kind_named(const char *name)
+{
+    stored_kind kind = 0;
+
+    while (kind < STORED_KIND_COUNT && !slice_is(slice_of(name), kinds[kind].name))
+        kind++;
+    return kind;
+}
+
+static void write_remedy(buffer *out, const stored_thing *thing)
+{
+    bool is_default = thing->catalog == NULL || strcmp(thing->catalog, "main") == 0;
+
+    for (const char *next = kinds[thing->kind].remedy; *next != '\0'; next++) {
+        if (*next == '@' && is_default)
+            buffer_append_string(out, "aisle");
+        else if (*next == '@')
+            buffer_printf(out, "aisle --catalog %s", thing->catalog);
+        else if (*next == '$')
+            buffer_append_string(out, thing->source);
+        else
+            buffer_append_byte(out, *next);
+    }
+}
+
+json_object *damage_add(json_object *damaged, const stored_thing *thing, const char *problem)
+{
+    json_object *out = json_append_object(damaged);
+    buffer remedy = {0};
+
+    write_remedy(&remedy, thing);
+    json_set_string(out, "catalog", thing->catalog);
+    json_set_string(out, "kind", kinds[thing->kind].name);
+    json_set_string(out, "path", thing->path);
+    json_set_string(out, "source", thing->source);
+    json_set_string(out, "problem", problem);
+    json_set_string(out, "state", kinds[thing->kind].is_lost ? "lost" : "rebuildable");
+    json_set_slice(out, "remedy", buffer_slice(&remedy));
+    buffer_free(&remedy);
+    return out;
+}
