@@ -1,5 +1,6 @@
 """Queues, shedding, the cheaper plan and deadlines. unit/test_api_queue.c has the arithmetic."""
 
+import itertools
 import json
 import signal
 import threading
@@ -16,6 +17,7 @@ from web_server import web_server
 MAIN = "/v1/catalogs/main"
 FILLERS = 4000
 KETTLES = 9
+NUMBERS = itertools.count(1)
 REVERSE = "function rerank(hits) return aisle.sort_by(hits, 'price', 'desc') end"
 
 
@@ -41,7 +43,7 @@ def shop(tmp_path_factory):
 @contextmanager
 def serving(shop, *flags):
     """Each key has one worker."""
-    server = shop.serve("--cache-mb", 0, "--workers", 2, *flags)
+    server = shop.serve("--workers", 2, *flags)
     yield server
     server.stop()
 
@@ -51,16 +53,15 @@ def flood(server, headers, connections=4):
     """Gives the last reply of each status."""
     replies, done = {}, threading.Event()
 
-    def keep_asking(client, search):
+    def keep_asking(client):
         while not done.is_set():
+            search = costly(500) | {"sort": f"uncached_{next(NUMBERS)}"}
             reply = client.post(f"{MAIN}/search", search, headers)
             replies[reply.status] = reply
             done.wait(0 if reply.status == 200 else 0.02)
 
     with ThreadPoolExecutor(connections) as pool:
-        askers = [
-            pool.submit(keep_asking, server.connect(), costly(500 + i)) for i in range(connections)
-        ]
+        askers = [pool.submit(keep_asking, server.connect()) for _ in range(connections)]
         try:
             yield replies
         finally:
@@ -90,7 +91,7 @@ def test_a_flood_is_shed_and_reported_while_other_keys_and_clients_are_served(sh
         assert (event["type"], event["data"]["client"]) == ("overload.shedding", "192.0.2.1")
         assert f"aisle_{event['data']['key_id']}_" in site["Authorization"]
         assert gauge(server, "trips_total") >= 3
-        wait_until(lambda: server.get(f"{MAIN}/search", scraper).status == 200)
+        wait_until(lambda: server.get(f"{MAIN}/search", scraper, q="mug").status == 200)
 
 
 def rest_of_walk(server, page, **search):
@@ -103,8 +104,16 @@ def rest_of_walk(server, page, **search):
     return found
 
 
-def degraded(server, **search):
-    return wait_until(lambda: (answer := server.search(**search))["degraded"] and answer)
+def ask_until(server, is_degraded, **search):
+    """The search and its answer. Each try differs from the others, so that none is cached."""
+
+    def ask():
+        asked = search | {"facet_limit": next(limits)}
+        answer = server.search(**asked)
+        return answer["degraded"] is is_degraded and (asked, answer)
+
+    limits = iter(range(11, 500) if is_degraded else range(500, 1000))
+    return wait_until(ask)
 
 
 def test_the_cheaper_plan_is_exact_keeps_walks_whole_and_ends_by_itself(shop):
@@ -112,16 +121,17 @@ def test_the_cheaper_plan_is_exact_keeps_walks_whole_and_ends_by_itself(shop):
     cheapest_first = [f"k{i}" for i in range(KETTLES)]
     with serving(shop, "--degrade-ms", 1, "--shed-ms", 0) as server:
         full = server.search(**search)
-        assert server.search(q="kettel")["relaxed"]["q"] == "kettle"
         with flood(server, {}):
-            cheap = degraded(server, **search)
-            assert degraded(server, q="kettel")["total"] == 0
-            why = json.dumps(degraded(server, **search, explain=True)["hits"])
+            _, cheap = ask_until(server, True, **search)
+            misspelt, uncorrected = ask_until(server, True, q="kettel", facets=["price"])
+            why = json.dumps(ask_until(server, True, **search, explain=True)[1]["hits"])
             assert rest_of_walk(server, full, **search) == cheapest_first[::-1]
         assert (cheap["total"], cheap["facets"]) == (full["total"], full["facets"])
-        assert cheap["hits"][0]["price"] == "10.00"
-        wait_until(lambda: not server.search(**search)["degraded"])
+        assert (cheap["hits"][0]["price"], uncorrected["total"]) == ("10.00", 0)
+        ask_until(server, False, **search)
         assert rest_of_walk(server, cheap, **search) == cheapest_first
+        corrected = server.search(**misspelt)  # neither the answer nor its facets were cached
+        assert (corrected["total"], corrected["facets"]) == (KETTLES, full["facets"])
         assert "proximity" not in why
         assert "proximity" in json.dumps(server.search(**search, explain=True)["hits"])
         assert metrics(server)["aisle_degraded_total"][""] >= 3
@@ -132,10 +142,10 @@ def test_a_full_queue_refuses_one_key_but_neither_its_exports_nor_other_keys(sho
     with serving(shop, "--queue", 0) as server:
         with flood(server, admin, connections=2) as replies:
             wait_until(lambda: 429 in replies)
-            for _ in range(5):
-                assert server.get(f"{MAIN}/search", other).status == 200
-                assert server.get(f"{MAIN}/search", admin, slice="0/2").status == 200
-                assert server.get(f"{MAIN}/prices", admin).status == 200
+            for i in range(1, 6):
+                assert server.get(f"{MAIN}/search", other, limit=i).status == 200
+                assert server.get(f"{MAIN}/search", admin, slice=f"0/{i}").status == 200
+                assert server.get(f"{MAIN}/prices", admin, limit=i).status == 200
         assert "is full" in problem(replies[429], 429)["detail"]
         assert gauge(server, "admitted_total", "export") == 10
         assert metrics(server)["aisle_lane_refused_total"]['lane="search",reason="full"'] > 0
