@@ -1,7 +1,7 @@
 # Varnish in front of Aisle. It needs the module xkey, from varnish-modules.
 #
 #   varnishd -a 127.0.0.1:6081 -f /etc/varnish/aisle.vcl
-#   aisle serve --purge http://127.0.0.1:6081
+#   aisle serve --purge http://127.0.0.1:6081 --trusted-proxy 127.0.0.1 --keyed-metrics
 vcl 4.1;
 
 import xkey;
@@ -57,6 +57,7 @@ sub vcl_deliver {
     }
     if (obj.hits > 0) {
         set resp.http.Cache-Status = "varnish; hit";
+        unset resp.http.X-Request-Id; # that of the request which filled the cache
     }
     unset resp.http.xkey;
     unset resp.http.Surrogate-Key;

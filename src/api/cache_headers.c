@@ -95,6 +95,7 @@ void cache_headers_allow(http_reply *reply, const route *found, const route_call
     /* Any credentials count, also those meant for a proxy in front. */
     bool is_public = http_request_header(call->http, "Authorization").length == 0;
     slice catalog_name = call->request.catalog;
+    const response_version *version = call->request.shape->version;
     char digits[TAG_DIGITS + 1];
     buffer keys = {0};
 
@@ -103,6 +104,8 @@ void cache_headers_allow(http_reply *reply, const route *found, const route_call
     /* The body stays: the library then gives its length, as a 304 may, and does not send it. */
     if (has_copy(&answer, slice_of(digits), call))
         reply->code = HTTP_UNCHANGED;
+    if (version != NULL && version->sunset_at != 0)
+        answer.holds_until = MINIMUM(answer.holds_until, version->sunset_at);
     add_tag(reply, slice_of(digits), answer.cursor_until);
     add_lifetime(reply, &call->backend->caches.settings, &answer, is_public);
     buffer_append(begin_header(reply, SLICE("Vary")), SLICE(VARY "\0"));

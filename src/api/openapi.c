@@ -246,6 +246,8 @@ static void add_outputs(description *self)
     add_responses(self, json_member(self->entry, "errors"));
     if (strchr(described->path, '{') != NULL)
         add_responses(self, json_member(usual, "with_placeholders"));
+    if (described->read != 0 && strcmp(described->method, "GET") == 0)
+        add_responses(self, json_member(usual, "for_caches"));
     if (described->access == ACCESS_ANYONE)
         return;
     add_responses(self, json_member(usual, "with_keys"));

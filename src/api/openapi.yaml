@@ -86,6 +86,7 @@ statuses:
   with_placeholders: [404]
   with_keys: [401, 403]
   for_shoppers: [410]
+  for_caches: [304]
 
 shoppers_headers:
   Aisle-Version: {description: The version that the answer is in., schema: *text}
@@ -93,6 +94,10 @@ shoppers_headers:
     description: When that version is deprecated (RFC 9745).
     schema: {type: string, pattern: "^@[0-9]+$"}
   Sunset: {description: When that version stops answering (RFC 8594)., schema: *text}
+  ETag: {description: "Of a GET. Sent back in If-None-Match, it gets 304 while it holds.", schema: *text}
+  Cache-Control: {description: Who may keep the answer and for how long., schema: *text}
+  Cache-Status: {description: Whether it came from the cache (RFC 9211)., schema: *text}
+  Surrogate-Key: {description: The names by which a proxy's copy is purged., schema: *text}
 
 operations:
   GET /search: {id: search, table: search, answer: SearchResult}
