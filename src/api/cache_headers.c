@@ -83,40 +83,33 @@ static bool is_of_one_offer(const route *found)
     return slice_ends_with(slice_of(found->path), SLICE("/offers/{source}/{id}"));
 }
 
-static void add_keys(http_reply *reply, const char *name, buffer *keys)
-{
-    http_reply_add_header(reply, name, buffer_string(keys));
-    buffer_free(keys);
-}
-
 void cache_headers_allow(http_reply *reply, const route *found, const route_call *call,
                          freshness answer)
 {
     /* Any credentials count, also those meant for a proxy in front. */
     bool is_public = http_request_header(call->http, "Authorization").length == 0;
     slice catalog_name = call->request.catalog;
-    const response_version *version = call->request.shape->version;
     char digits[TAG_DIGITS + 1];
-    buffer keys = {0};
 
     sodium_bin2hex(digits, sizeof digits, (const unsigned char *)&answer.tag, sizeof answer.tag);
 
     /* The body stays: the library then gives its length, as a 304 may, and does not send it. */
     if (has_copy(&answer, slice_of(digits), call))
         reply->code = HTTP_UNCHANGED;
-    if (version != NULL && version->sunset_at != 0)
-        answer.holds_until = MINIMUM(answer.holds_until, version->sunset_at);
     add_tag(reply, slice_of(digits), answer.cursor_until);
     add_lifetime(reply, &call->backend->caches.settings, &answer, is_public);
     buffer_append(begin_header(reply, SLICE("Vary")), SLICE(VARY "\0"));
     if (!is_public)
         return;
-    surrogate_key_of_catalog(&keys, catalog_name);
+
+    buffer *keys = begin_header(reply, SLICE("Surrogate-Key"));
+
+    surrogate_key_of_catalog(keys, catalog_name);
     if (is_of_one_offer(found))
-        surrogate_key_of_offer(&keys, catalog_name, call->placeholders[1], call->placeholders[2]);
+        surrogate_key_of_offer(keys, catalog_name, call->placeholders[1], call->placeholders[2]);
     else
-        surrogate_key_of_lists(&keys, catalog_name);
-    add_keys(reply, "Surrogate-Key", &keys);
+        surrogate_key_of_lists(keys, catalog_name);
+    buffer_append_byte(keys, '\0');
 }
 
 void cache_headers_forbid(http_reply *reply)
@@ -127,13 +120,13 @@ void cache_headers_forbid(http_reply *reply)
 void cache_headers_announce(http_reply *reply, const route *found, const route_call *call)
 {
     slice catalog_name = call->request.catalog;
-    buffer keys = {0};
+    buffer *keys = begin_header(reply, SLICE("Aisle-Purge"));
 
     if (is_of_one_offer(found)) {
-        surrogate_key_of_lists(&keys, catalog_name);
-        surrogate_key_of_offer(&keys, catalog_name, call->placeholders[1], call->placeholders[2]);
+        surrogate_key_of_lists(keys, catalog_name);
+        surrogate_key_of_offer(keys, catalog_name, call->placeholders[1], call->placeholders[2]);
     } else {
-        surrogate_key_of_catalog(&keys, catalog_name);
+        surrogate_key_of_catalog(keys, catalog_name);
     }
-    add_keys(reply, "Aisle-Purge", &keys);
+    buffer_append_byte(keys, '\0');
 }

@@ -4,6 +4,8 @@
 #include "api/compression.h"
 #include "query/filter_identity.h"
 
+enum { LONGEST_SPELLING = 4 * KIB, USUAL_NAME_BYTES = 512 };
+
 /* An entry is this head and the body. The routes that are cached set no headers. */
 typedef struct stored_head {
     read_trace trace;
@@ -24,8 +26,8 @@ static bool take(cached_call *self, http_reply *reply, const cached_bytes *kept)
         return false;
     memcpy(&head, kept->bytes.data, sizeof head);
     reply->content_type = head.content_type;
-    buffer_append(&reply->body, slice_after(kept->bytes, sizeof head));
-    answer_cache_release(kept);
+    reply->lent = slice_after(kept->bytes, sizeof head);
+    reply->lender = kept;
     self->trace = head.trace;
     self->is_compressed = head.is_compressed;
     self->is_hit = true;
@@ -43,13 +45,69 @@ static void keep(const cached_call *self, const http_reply *reply, cached_kind k
                      MINIMUM(self->trace.holds_until, self->trace.cursor_until));
 }
 
+/* False if the request is too long to be worth it. */
+static bool write_spelling(buffer *out, const route *found, const route_call *call)
+{
+    const read_request *request = &call->request;
+    const uint64_t caller[] = {(uint64_t)(found - routes), request->scope_hash,
+                               request->shape_hash,        request->sees_private,
+                               request->is_anonymous,      request->is_operator};
+
+    if (call->http->target.length + call->http->body.length > LONGEST_SPELLING)
+        return false;
+    buffer_reserve(out, USUAL_NAME_BYTES);
+    buffer_append_bytes(out, caller, sizeof caller);
+    identity_add_text(out, call->http->target);
+    buffer_append(out, call->http->body);
+    return true;
+}
+
 static bool write_name(cached_call *self, const route *found, const route_call *call)
 {
+    buffer_reserve(&self->name, USUAL_NAME_BYTES);
     identity_add_text(&self->name, slice_of(found->path));
     for (size_t i = 1; i < ROUTE_MAX_PLACEHOLDERS; i++)
         identity_add_text(&self->name, call->placeholders[i]);
     return request_key_write(&self->name, &self->wanted.version, call->backend->service,
                              &call->request, found->read);
+}
+
+static void look_up(cached_call *self, http_reply *reply, const route_call *call)
+{
+    self->wanted.name = buffer_slice(&self->name);
+    self->wanted.now = call->request.now;
+    self->wanted.kind = CACHED_GZIP;
+    if (compression_is_accepted(call->http))
+        take(self, reply, answer_cache_find(self->cache, &self->wanted));
+    self->wanted.kind = CACHED_ANSWER;
+    if (!self->is_hit)
+        take(self, reply, answer_cache_find(self->cache, &self->wanted));
+}
+
+/* Compiling a request is the largest part of a hit, so a spelling that has had one is remembered.
+ */
+static void name_and_look_up(cached_call *self, http_reply *reply, const route *found,
+                             const route_call *call)
+{
+    buffer spelling = {0};
+    bool is_short = write_spelling(&spelling, found, call);
+    cache_query spelled = {CACHED_SPELLING, buffer_slice(&spelling),
+                           search_service_stamp(call->backend->service, call->request.catalog),
+                           .now = call->request.now};
+    const cached_bytes *known = is_short ? answer_cache_find(self->cache, &spelled) : NULL;
+
+    self->wanted.version = spelled.version;
+    if (known != NULL)
+        buffer_append(&self->name, known->bytes);
+    if (known != NULL || write_name(self, found, call))
+        look_up(self, reply, call);
+    else
+        self->cache = NULL;
+    spelled.version = self->wanted.version;
+    if (self->is_hit && is_short && known == NULL)
+        answer_cache_add(self->cache, &spelled, (slice_list){&self->wanted.name, 1}, INT64_MAX);
+    answer_cache_release(known);
+    buffer_free(&spelling);
 }
 
 bool cached_call_find(cached_call *self, http_reply *reply, const route *found, route_call *call)
@@ -59,21 +117,16 @@ bool cached_call_find(cached_call *self, http_reply *reply, const route *found, 
     if (found->read == 0 || (cache == NULL && !is_get(call->http)))
         return false;
 
-    bool is_keyed = cache != NULL && write_name(self, found, call);
+    const response_version *version = call->request.shape->version;
 
-    self->trace = READ_TRACE_NEW;
-    call->request.trace = &self->trace;
-    if (!is_keyed)
-        return false;
     self->cache = cache;
-    self->wanted.name = buffer_slice(&self->name);
-    self->wanted.now = call->request.now;
-    self->wanted.kind = CACHED_GZIP;
-    if (compression_is_accepted(call->http) &&
-        take(self, reply, answer_cache_find(cache, &self->wanted)))
-        return true;
-    self->wanted.kind = CACHED_ANSWER;
-    return take(self, reply, answer_cache_find(cache, &self->wanted));
+    self->trace = READ_TRACE_NEW;
+    if (version != NULL && version->sunset_at != 0)
+        read_trace_end_by(&self->trace, version->sunset_at);
+    if (cache != NULL)
+        name_and_look_up(self, reply, found, call);
+    call->request.trace = &self->trace;
+    return self->is_hit;
 }
 
 bool cached_call_claim(cached_call *self, http_reply *reply)
@@ -135,7 +188,7 @@ void cached_call_finish(cached_call *self, http_reply *reply, const route *found
         keep(self, reply, CACHED_ANSWER);
     answer_cache_unclaim(self->cache, &self->wanted);
     if (!self->is_compressed && may_compress(reply, call)) {
-        self->is_compressed = compression_apply(&reply->body);
+        self->is_compressed = compression_apply(reply);
         if (is_kept && self->is_compressed)
             keep(self, reply, CACHED_GZIP);
     }

@@ -40,13 +40,14 @@ bool compression_is_accepted(const http_request *request)
     return takes_any;
 }
 
-bool compression_apply(buffer *body)
+bool compression_apply(http_reply *reply)
 {
-    z_stream stream = {.next_in = (const Bytef *)body->data, .avail_in = (uInt)body->length};
+    slice plain = http_reply_content(reply);
+    z_stream stream = {.next_in = (const Bytef *)plain.data, .avail_in = (uInt)plain.length};
     buffer packed = {0};
 
     /* Higher levels take longer than the search did, to save a few bytes in a hundred. */
-    if (body->length < LEAST_BYTES || body->length > MOST_BYTES ||
+    if (plain.length < LEAST_BYTES || plain.length > MOST_BYTES ||
         deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
         return false;
@@ -58,7 +59,8 @@ bool compression_apply(buffer *body)
     ASSERT(outcome == Z_STREAM_END);
     packed.length = stream.total_out;
     deflateEnd(&stream);
-    buffer_free(body);
-    *body = packed;
+    http_reply_return_lent(reply);
+    buffer_free(&reply->body);
+    reply->body = packed;
     return true;
 }

@@ -7,6 +7,6 @@
 bool compression_is_accepted(const http_request *request);
 
 /* False, with the body as it was, if that is too short to gain by it. */
-bool compression_apply(buffer *body);
+bool compression_apply(http_reply *reply);
 
 #endif

@@ -1,5 +1,13 @@
 #include "api/exchange.h"
 
+#include "search/answer_cache.h"
+
+void http_reply_return_lent(http_reply *reply)
+{
+    answer_cache_release(reply->lender);
+    reply->lender = NULL;
+}
+
 void http_reply_add_header(http_reply *reply, const char *name, const char *value)
 {
     buffer_append_bytes(&reply->headers, name, strlen(name) + 1);

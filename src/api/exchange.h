@@ -48,7 +48,17 @@ typedef struct http_reply {
     const char *content_type;
     buffer headers; /* the others: name, value, name, value, each with a terminator */
     buffer body;
+    const struct cached_bytes *lender; /* unless NULL, it holds what is sent in place of `body` */
+    slice lent;
 } http_reply;
+
+static inline slice http_reply_content(const http_reply *reply)
+{
+    return reply->lender != NULL ? reply->lent : buffer_slice(&reply->body);
+}
+
+/* Once the reply is sent, or never will be. */
+void http_reply_return_lent(http_reply *reply);
 
 /* Control characters in the value become spaces. */
 void http_reply_add_header(http_reply *reply, const char *name, const char *value);

@@ -95,7 +95,7 @@ void log_line_of_request(buffer *out, const http_request *request, const http_re
 
     write_request(out, request, reply->code);
     JSON_WRITE_KEY(out, "bytes");
-    json_write_integer(out, (int64_t)reply->body.length);
+    json_write_integer(out, (int64_t)http_reply_content(reply).length);
     close_line(out, start);
 }
 

@@ -97,8 +97,9 @@ static void *begin_request(void *context, const char *target, struct MHD_Connect
 static enum MHD_Result send_reply(struct MHD_Connection *connection, http_reply *reply)
 {
     /* The body is sent from where it was written: it stays untouched until the request ends. */
+    slice content = http_reply_content(reply);
     struct MHD_Response *response = MHD_create_response_from_buffer(
-        reply->body.length, reply->body.data, MHD_RESPMEM_PERSISTENT);
+        content.length, (void *)content.data, MHD_RESPMEM_PERSISTENT);
 
     if (response == NULL)
         return MHD_NO;
@@ -151,7 +152,7 @@ static enum MHD_Result answer_request(const backend *from, client *caller,
     if (from->operation->is_draining)
         http_reply_add_header(reply, MHD_HTTP_HEADER_CONNECTION, "close");
     operation_note(from->operation, request, reply);
-    connection_await_client(&caller->watched, reply->body.length);
+    connection_await_client(&caller->watched, http_reply_content(reply).length);
     return send_reply(request->connection, reply);
 }
 
@@ -271,6 +272,7 @@ static void end_request(void *context, struct MHD_Connection *connection, void *
         linger(connection);
     trim(&caller->body);
     trim(&caller->reply.body);
+    http_reply_return_lent(&caller->reply);
 }
 
 /* Connections must not use up the descriptors that opening the next release needs. */

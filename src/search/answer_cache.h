@@ -9,7 +9,13 @@
 
 typedef struct answer_cache answer_cache;
 
-typedef enum cached_kind { CACHED_ANSWER, CACHED_GZIP, CACHED_FACETS, CACHED_KINDS } cached_kind;
+typedef enum cached_kind {
+    CACHED_ANSWER,
+    CACHED_GZIP,
+    CACHED_FACETS,
+    CACHED_SPELLING, /* from a request as it was sent to the name of its answer */
+    CACHED_KINDS,
+} cached_kind;
 
 /* A name has one version at a time, so a stream of writes does not fill the cache with the dead. */
 typedef struct cache_query {

@@ -8,7 +8,8 @@ enum { MOST_OFFER_KEYS = 200 };
 
 static void add_key(buffer *out, const char *kind, slice name)
 {
-    buffer_append_string(out, out->length > 0 ? " " : "");
+    if (out->length > 0 && out->data[out->length - 1] != '\0')
+        buffer_append_byte(out, ' ');
     buffer_append_string(out, kind);
     buffer_append(out, name);
 }

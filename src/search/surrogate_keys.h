@@ -1,5 +1,6 @@
 /* The names by which a proxy can be told to forget answers. Every answer has its catalog's key, and
- * either one offer's or that of the lists, which any write may change. Keys are parted by spaces.
+ * either one offer's or that of the lists, which any write may change. Each is appended after a
+ * space, unless it starts a string.
  */
 #ifndef AISLE_SEARCH_SURROGATE_KEYS_H
 #define AISLE_SEARCH_SURROGATE_KEYS_H
