@@ -8,7 +8,9 @@ REACHING = {"deliver", "fetch", "time_zone", "encoding", "locale"}
 
 def without_reaching(value):
     if isinstance(value, dict):
-        return {name: without_reaching(item) for name, item in value.items() if name not in REACHING}
+        return {
+            name: without_reaching(item) for name, item in value.items() if name not in REACHING
+        }
     if isinstance(value, list):
         return [without_reaching(item) for item in value]
     return value

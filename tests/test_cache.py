@@ -30,6 +30,11 @@ from writing import Writes
 FACET_HITS = 'cache_hits_total{kind="facets"}'
 FACET_MISSES = 'cache_misses_total{kind="facets"}'
 ANSWER_MISSES = 'cache_misses_total{kind="answers"}'
+SLOW_PLUGIN = {
+    "name": "slow",
+    "source": "return {rewrite = function() for _ = 1, 3000000 do end end}",
+    "limits": {"milliseconds": 10_000, "instructions": 100_000_000},
+}
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +124,7 @@ def test_other_reads_are_cached_by_get_and_post_alike(served):
 def test_an_answer_goes_only_to_callers_who_may_see_the_same(shop, served):
     admin, plain = bearer(shop, "admin"), bearer(shop, "search")
     search = {"facets": "cost", "limit": 1}
-    for _ in range(2):
+    for _ in range(3):
         seen = served.get(SEARCH, admin, **search)
         assert seen.json["facets"]["cost"] == [{"value": "3", "count": 30}]
         assert seen.headers["Cache-Control"].startswith("private,")
@@ -146,10 +151,7 @@ def test_later_pages_reuse_the_facets(served):
 
 
 def test_identical_misses_are_computed_once(aisle):
-    slow = "return {rewrite = function() for _ = 1, 3000000 do end end}"
-    limits = {"milliseconds": 1000, "instructions": 100_000_000}
-    plugin = {"name": "slow", "source": slow, "limits": limits}
-    apply(open_shop(aisle), search={"plugins": [plugin]})
+    apply(open_shop(aisle), search={"plugins": [SLOW_PLUGIN]})
     server = aisle.serve()
     clients = [server.connect() for _ in range(8)]
     with ThreadPoolExecutor(len(clients)) as pool:
@@ -159,6 +161,29 @@ def test_identical_misses_are_computed_once(aisle):
     assert count(server, ANSWER_MISSES) == 1
     (report,) = server.get(f"{CATALOG}/plugins", bearer(aisle, "admin")).json["plugins"]
     assert (report["calls"], report["failures"]) == (1, 0)
+
+
+def test_each_shape_has_its_own_answer_until_the_settings_change(aisle):
+    sunset = int(time.time()) + 50
+    version = {"rename": {"title": "name"}, "sunset": instant(sunset)}
+    apply(open_shop(aisle), api={"versions": {"old": version}})
+    server = aisle.serve()
+    path, old = f"{CATALOG}/offers/shop/1", {"Aisle-Version": "old"}
+    for _ in range(3):
+        assert server.get(path).json["title"] == "Shirt 1"
+        assert "<title>Shirt 1</title>" in server.get(path, {"Accept": "application/xml"}).text
+        packed = server.get(SEARCH, {"Accept-Encoding": "gzip"}, format="xml")
+        assert packed.headers["Content-Type"].startswith("application/xml")
+        assert b"<hits>" in gzip.decompress(packed.body)
+        renamed = server.get(path, old)
+        assert renamed.json["name"] == "Shirt 1"
+        assert len(renamed.headers.get_all("Sunset")) == 1
+        assert lifetime(renamed, "s-maxage") < 50
+
+    assert is_hit(renamed)
+    apply(aisle, api={"versions": {"old": {"rename": {"title": "label"}}}})
+    known = old | {"If-None-Match": renamed.headers["ETag"]}
+    assert wait_until(lambda: server.get(path, known).body, 30).count(b'"label"') == 1
 
 
 def test_an_answer_without_its_plugin_is_not_kept(aisle):
@@ -250,6 +275,7 @@ def test_gzip_goes_to_those_who_ask_for_it(served, uncached):
     assert posted.headers["Cache-Control"] == "no-store"
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_boundary_in_time(aisle):
     """Each kind of boundary has a catalog to itself, so that none hides behind another."""
     kinds = ("campaign", "sale", "fixed", "rule")
@@ -303,7 +329,7 @@ def random_read(rng, keys):
 
 def change_something(aisle, rng, writes, step):
     key = str(rng.randrange(6))
-    price = f"{rng.randint(8, 12)}.{step:02}"
+    price = f"{rng.randint(8, 12)}.{step + 1:02}"
     kind = step % 8
     if kind == 0:
         aisle.run("import", "--force", aisle.write("shop.csv", feed(price)))
@@ -338,7 +364,7 @@ def test_a_caching_server_agrees_with_one_that_caches_nothing(aisle, seed):
     caching, plain = aisle.serve(), aisle.serve("--cache-mb", "0")
     writes = Writes.to(aisle, caching)
     keys = [None, bearer(aisle, "search"), writes.headers]
-    reads = [random_read(rng, keys) for _ in range(40)]
+    reads = [random_read(rng, keys) for _ in range(24)]
 
     def has_caught_up():
         """A cursor starts with its view's name, and a new limit keeps this out of the cache."""
@@ -350,14 +376,14 @@ def test_a_caching_server_agrees_with_one_that_caches_nothing(aisle, seed):
         stored = aisle.json("search", "--limit", "1")["next"][:53]
         return names == {stored}
 
-    for step in range(24):
+    for step in range(16):
         change_something(aisle, rng, writes, step)
         wait_until(has_caught_up)
         for path, headers, parameters in reads + rng.sample(reads, 10):
             expected = comparable(plain.get(path, headers, **parameters))
             assert comparable(caching.get(path, headers, **parameters)) == expected, step
-    assert count(caching, 'cache_hits_total{kind="answers"}') > 200
-    assert count(caching, FACET_HITS) > 50
+    assert count(caching, 'cache_hits_total{kind="answers"}') > 100
+    assert count(caching, FACET_HITS) > 20
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,9 @@ def test_good_requests_get_the_described_answers(served):
         if method != "GET" or "application/json" not in content:
             continue
         name = operation["operationId"]
-        target = path.replace("rules/{id}", "rules/summer").format(**parts, version=1, job=1, number=1)
+        target = path.replace("rules/{id}", "rules/summer").format(
+            **parts, version=1, job=1, number=1
+        )
         reply = server.get(f"{target}?{queries.get(name, '')}", admin)
         if reply.status == 200:
             schema = content["application/json"]["schema"] | {"components": document["components"]}

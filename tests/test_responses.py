@@ -25,7 +25,7 @@ TV = {
 }
 ODD = {
     "id": "a/b,c",
-    "title": "Odd <b> & ]]> \"q\" \uffff end",
+    "title": 'Odd <b> & ]]> "q" \uffff end',
     "stock_by_location": {'<"a\tb&>': 1, "item": 2, "xmlns": 3, "a:b": 4},
     "größe": "XL",
     "3d": ["yes", "no"],

@@ -128,6 +128,7 @@ def test_another_process_s_change_is_purged(front):
     wait_until(lambda: front.proxy.get(path).status == 200)
 
 
+@pytest.mark.slow
 def test_no_grace_outlives_a_campaign(front):
     ends = int(time.time()) + 4
     sale = {"id": "s", "type": "price", "amount": "1.00", "match": {"id": ["5"]}}
