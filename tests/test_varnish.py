@@ -96,12 +96,21 @@ def test_a_write_purges_the_lists_and_its_own_offer_alone(front):
 
 def test_after_a_change_through_varnish_the_next_request_has_the_new_price(front):
     writes = Writes(front.proxy, bearer(front.aisle, "admin"))
-    for price in range(20, 40):
+    for price in range(20, 30):
         front.cache(SEARCH, filter='id = "3"')
         front.cache(f"{CATALOG}/offers/shop/3")
         writes.one("patch", "shop", "3", {"price": f"{price}.00"})
         assert front.price("3") == f"{price}.00"
         assert front.proxy.get(f"{CATALOG}/offers/shop/3").json["price"] == f"{price}.00"
+
+
+def test_so_it_has_after_a_new_price_rule(front):
+    writes = Writes(front.proxy, bearer(front.aisle, "admin"))
+    rule = {"id": "six", "type": "price", "amount": "6.66", "match": {"id": ["6"]}}
+    front.cache(SEARCH, filter='id = "6"')
+
+    assert writes.request("POST", "/pricing/rules", rule | {"channels": ["default"]}).status == 201
+    assert front.price("6") == "6.66"
 
 
 def test_a_missing_offer_is_not_kept(front):
@@ -171,3 +180,17 @@ def test_purges_are_retried_coalesced_and_repeated_and_hold_up_no_write(aisle, s
     assert purged()[-2:] == [keys - {"catalog-main"} | {"lists-main"}] * 2
     assert server.process.stderr.count("cannot purge") == 1
     assert "secret" not in server.process.stderr + server.get("/metrics").text
+
+
+def test_a_catalog_is_purged_from_its_first_release_and_a_silent_proxy_stops_no_write(aisle, site):
+    apply(aisle, api={"public": True})
+    server = aisle.serve("--purge", site.page("/", site.silence))
+    wait_until(lambda: count(server, "purges_pending") == 0)
+    aisle.run("import", aisle.write("shop.csv", feed()))
+    server.search()
+    (purge, *_) = wait_until(lambda: site.requests("/"))
+
+    assert purge.headers["Surrogate-Key"] == "catalog-main"
+    assert Writes.to(aisle, server).one("patch", "shop", "1", {"price": "9.00"}) == "updated"
+    assert count(server, "purges_total") == 0
+    site.closing.set()

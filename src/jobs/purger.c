@@ -29,6 +29,7 @@ typedef struct served_state {
 
 typedef struct watched_catalog {
     char *name;
+    bool was_tried;
     catalog *store;
     int64_t change_mark;
     int64_t api_revision;
@@ -137,21 +138,24 @@ static status follow_settings(purger *self, watched_catalog *watched, error *err
 
 static status look_at(purger *self, watched_catalog *watched, error *err)
 {
+    search_service *service = self->options.service;
+    bool is_new = !watched->was_tried;
     served_catalog *served;
     error unserved;
 
-    /* A catalog that cannot be served has no answers, and its callers are told why. */
-    if (search_service_catalog(&served, self->options.service, slice_of(watched->name),
-                               &unserved) != STATUS_OK)
+    /* One that cannot be opened, such as for want of a release, has no answers until a request
+     * opens it. */
+    watched->was_tried = true;
+    if ((!is_new && search_service_stamp(service, slice_of(watched->name)) == 0) ||
+        search_service_catalog(&served, service, slice_of(watched->name), &unserved) != STATUS_OK)
         return STATUS_OK;
 
-    status result = follow_settings(self, watched, err);
+    status of_settings = follow_settings(self, watched, err);
     view *live = served_catalog_live(served);
+    status result = purge_changes(self, watched, live, err);
 
-    if (result == STATUS_OK)
-        result = purge_changes(self, watched, live, err);
     view_release(live);
-    return result;
+    return result != STATUS_OK ? result : of_settings;
 }
 
 static void add_catalog(void *context, const char *name)
@@ -180,6 +184,7 @@ static void note_outcome(purger *self, status outcome, const error *err)
 
 static void look(purger *self)
 {
+    uint64_t failures = self->failures;
     uint64_t pending = 0;
     error err;
     status result =
@@ -188,9 +193,11 @@ static void look(purger *self)
     for (size_t i = 0; i < self->catalogs.count; i++) {
         watched_catalog *watched = &self->catalogs.items[i];
 
-        if (result == STATUS_OK)
-            result = look_at(self, watched, &err);
-        pending += result != STATUS_OK || !is_same(&watched->repeated, &watched->purged);
+        /* A proxy that has just failed is not waited for once more for each catalog. */
+        status outcome = self->failures == failures ? look_at(self, watched, &err) : result;
+
+        result = outcome != STATUS_OK ? outcome : result;
+        pending += outcome != STATUS_OK || !is_same(&watched->repeated, &watched->purged);
     }
     self->pending = pending;
     note_outcome(self, result, &err);
