@@ -62,7 +62,7 @@ static bool write_codes(scrape *out, const route_counts *counts)
     bool has_any = false;
 
     for (int i = 0; i < CODE_COUNT; i++) {
-        char code[sizeof "599"];
+        char code[sizeof "-2147483648"];
 
         if (counts->by_code[i] == 0)
             continue;
