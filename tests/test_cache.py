@@ -107,7 +107,7 @@ def test_a_wrong_request_is_refused_though_its_like_is_cached(served):
         assert is_hit(served.get(CATALOG + path))
         for wrong in ({"fliter": ""}, {"limit": "many"}, {"cursor": "x"}, {"channel": "nowhere"}):
             refused = served.get(CATALOG + path, **wrong)
-            problem(refused, 400)
+            problem(refused, 401 if "channel" in wrong else 400)
             assert refused.headers["Cache-Control"] == "no-store"
 
 

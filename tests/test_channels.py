@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 
-from harness import wait_until
+from harness import bearer, wait_until
 
 CATALOG = "/v1/catalogs/main"
 FEED = """id,group_id,title,category,price
@@ -60,7 +60,7 @@ def test_every_read_uses_the_channels_prices_and_range(shop):
 
 def test_a_channel_that_is_not_public_needs_a_key(shop):
     server = shop.serve()
-    key = {"Authorization": f"Bearer {shop.json('keys', 'create', '--role', 'search')['key']}"}
+    key = bearer(shop, "search", "--channel", "acme")
     product = server.search(q="shirt")["hits"][0]["product"]
     for path in ("search", "offers/shop/m", f"products/{product}"):
         assert server.get(f"{CATALOG}/{path}", channel="acme").status == 401

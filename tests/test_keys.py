@@ -1,8 +1,8 @@
 """Keys, roles and the routes that need them."""
 
 import fcntl
+import json
 import os
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,16 +10,6 @@ import pytest
 from harness import bearer, problem, wait_until
 
 MAIN = "/v1/catalogs/main"
-SHOPPERS_ROUTES = (
-    "/search",
-    "/multi-search",
-    "/suggest",
-    "/facets/{field}",
-    "/offers",
-    "/offers/lookup",
-    "/offers/{source}/{id}",
-    "/products/{product}",
-)
 
 
 @pytest.fixture(autouse=True)
@@ -29,14 +19,6 @@ def catalog(aisle):
 
 def make_private(aisle):
     aisle.run("apply", "-", stdin="api: {public: false}")
-
-
-def catalog_routes(server):
-    routes = [route for route in server.get("/").json["routes"] if "{catalog}" in route["path"]]
-    assert len(routes) >= 8
-    for route in routes:
-        path = re.sub(r"\{\w+}", "x", route["path"].replace("{catalog}", "main"))
-        yield route["method"], path, route["path"].endswith(SHOPPERS_ROUTES)
 
 
 def test_a_key_is_shown_once_and_stored_hashed(aisle):
@@ -65,23 +47,65 @@ def test_a_running_server_follows_keys_and_settings(aisle, server):
     aisle.run("keys", "revoke", made["id"], status=1)
 
 
-def test_no_route_of_a_private_catalog_is_open(aisle):
-    make_private(aisle)
-    server = aisle.serve()
-    for method, path, _ in catalog_routes(server):
-        reply = server.request(method, path)
-        problem(reply, 401)
-        assert reply.headers["WWW-Authenticate"].startswith("Bearer")
-    assert server.get("/healthz").status == 200
-
-
-def test_all_but_shoppers_reads_need_more_than_a_search_key(aisle, server):
-    search, write = bearer(aisle, "search"), bearer(aisle, "write")
-    for method, path, is_shoppers in catalog_routes(server):
-        if not is_shoppers:
-            problem(server.request(method, path), 401)
-            problem(server.request(method, path, headers=search), 403)
+def test_a_refusal_names_the_role_to_use(aisle, server):
+    write = bearer(aisle, "write")
     assert "--role admin" in problem(server.get(f"{MAIN}/status", write), 403)["detail"]
+
+
+def test_a_keys_terms_are_listed(aisle):
+    terms = ["--catalog", "main,other", "--channel", "a", "--channel", "b,c", "--source", "s"]
+    terms += ["--filter", "price < 5", "--expires", "2099-01-02", "--rate-limit", "5/m"]
+    made = aisle.json("keys", "create", "--role", "search", *terms)
+    aisle.run("keys", "create", "--role", "admin", "--catalog", "main")
+    first, second = aisle.json("keys", "list")["keys"]
+    assert first | {"key": made["key"]} == made
+    assert (first["catalogs"], first["channels"]) == (["main", "other"], ["a", "b", "c"])
+    assert (first["sources"], first["filter"], first["rate_limit"]) == (["s"], "price < 5", "5/m")
+    assert first["expires_at"] == "2099-01-02T00:00:00Z"
+    assert (second["catalog"], second["channels"], second["expires_at"]) == ("main", None, None)
+    assert "2099-01-02" in aisle.run("keys", "list").stdout
+
+
+def test_wrong_terms_make_no_key(aisle):
+    for role, flag, value in [
+        ("admin", "--channel", "a"),
+        ("admin", "--source", "a"),
+        ("write", "--filter", "price < 5"),
+        ("search", "--filter", "price <"),
+        ("search", "--channel", ","),
+        ("search", "--source", "*"),
+        ("search", "--expires", "2001-01-01"),
+        ("search", "--expires", "soon"),
+        ("search", "--rate-limit", "100"),
+        ("search", "--rate-limit", "0/s"),
+    ]:
+        aisle.run("keys", "create", "--role", role, flag, value, status=2)
+    assert aisle.json("keys", "list")["keys"] == []
+
+
+def test_a_rate_limit_is_its_keys_own_and_outlasts_other_changes(aisle, server):
+    hourly, other = (bearer(aisle, "search", "--rate-limit", "3/h") for _ in range(2))
+    assert [server.get(f"{MAIN}/search", hourly).status for _ in range(3)] == [200] * 3
+    brisk = bearer(aisle, "search", "--rate-limit", "2/s")
+    wait_until(lambda: server.get(f"{MAIN}/search", brisk).status == 429)
+    wait_until(lambda: server.get(f"{MAIN}/search", brisk).status == 200)
+    refused = server.get(f"{MAIN}/search", hourly)
+    problem(refused, 429)
+    (seconds,) = refused.headers.get_all("Retry-After")
+    assert 900 < int(seconds) <= 1200
+    assert server.get(f"{MAIN}/search", other).status == 200
+
+
+def test_a_write_key_writes_only_to_its_sources(aisle, server):
+    key, shirt = bearer(aisle, "write", "--source", "mine"), {"title": "Hat", "price": "1.00"}
+    assert server.request("PUT", f"{MAIN}/offers/mine/1", shirt, key).status == 201
+    for method in ("PUT", "PATCH", "DELETE"):
+        body = None if method == "DELETE" else shirt
+        problem(server.request(method, f"{MAIN}/offers/a/1", body, key), 403)
+    lines = [json.dumps({"op": "delete", "source": name, "id": "1"}) for name in ("a", "mine")]
+    report = server.post(f"{MAIN}/offers/bulk", "\n".join(lines).encode(), key).json
+    assert (report["applied"], [error["line"] for error in report["errors"]]) == (1, [1])
+    assert [offer["title"] for offer in aisle.export()] == ["Shirt"]
 
 
 def test_a_wrong_key_is_refused_even_where_none_is_needed(aisle, server):

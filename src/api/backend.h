@@ -5,6 +5,7 @@
 #include "api/caching.h"
 #include "api/gate.h"
 #include "api/operation.h"
+#include "api/server_access.h"
 #include "api/shaper.h"
 #include "api/slow_lane.h"
 #include "sync/write_session.h"
@@ -20,6 +21,7 @@ typedef struct backend {
     operation *operation; /* borrowed, and set by whoever serves */
     http_logger log;
     caching caches;
+    const server_access *access; /* borrowed from the listener, before any request */
 } backend;
 
 /* `data_folder` must outlive it. The caller closes *out unless this fails. */

@@ -1,6 +1,7 @@
 #include "api/gate.h"
 
 #include "api/problem.h"
+#include "base/clock.h"
 #include "store/config.h"
 
 #include <pthread.h>
@@ -20,8 +21,7 @@ struct gate {
     pthread_mutex_t loading; /* guards the databases and their change marks */
     database *control;       /* NULL until the folder has one */
     int64_t change_mark;
-    pthread_mutex_t ring_lock;
-    key_ring ring;
+    key_ring *ring;
     _Atomic(gated_catalog *) catalogs; /* only ever added to, so that it is read without a lock */
 };
 
@@ -32,7 +32,7 @@ gate *gate_new(const char *data_folder)
     self->data_folder = memory_copy_string(data_folder);
     self->change_mark = NEVER_READ;
     pthread_mutex_init(&self->loading, NULL);
-    pthread_mutex_init(&self->ring_lock, NULL);
+    self->ring = key_ring_new();
     return self;
 }
 
@@ -45,8 +45,7 @@ void gate_free(gate *self)
     }
     database_close(self->control);
     pthread_mutex_destroy(&self->loading);
-    pthread_mutex_destroy(&self->ring_lock);
-    free(self->ring.items);
+    key_ring_free(self->ring);
     free(self->data_folder);
     free(self);
 }
@@ -54,7 +53,6 @@ void gate_free(gate *self)
 static status follow_keys(gate *self, error *err)
 {
     status result = STATUS_OK;
-    key_ring ring;
     int64_t mark;
 
     if (self->control == NULL)
@@ -62,12 +60,8 @@ static status follow_keys(gate *self, error *err)
     if (self->control == NULL ||
         (result = database_change_mark(&mark, self->control, err)) != STATUS_OK ||
         mark == self->change_mark ||
-        (result = key_ring_load(&ring, self->control, err)) != STATUS_OK)
+        (result = key_ring_load(self->ring, self->control, err)) != STATUS_OK)
         return result;
-    pthread_mutex_lock(&self->ring_lock);
-    free(self->ring.items);
-    self->ring = ring;
-    pthread_mutex_unlock(&self->ring_lock);
     self->change_mark = mark;
     return STATUS_OK;
 }
@@ -152,21 +146,9 @@ static unsigned admit_without_key(gate *self, slice name, error *err)
     return HTTP_UNAUTHORIZED;
 }
 
-static bool find_key(key_grant *out, gate *self, slice key)
-{
-    pthread_mutex_lock(&self->ring_lock);
-
-    const key_grant *found = key_ring_find(&self->ring, key);
-
-    if (found != NULL)
-        *out = *found;
-    pthread_mutex_unlock(&self->ring_lock);
-    return found != NULL;
-}
-
 static unsigned identify(key_grant *out, gate *self, slice key, error *err)
 {
-    if (find_key(out, self, key))
+    if (key_ring_find(out, self->ring, key))
         return HTTP_OK;
 
     /* A key works the moment that it is made. */
@@ -177,7 +159,7 @@ static unsigned identify(key_grant *out, gate *self, slice key, error *err)
     pthread_mutex_unlock(&self->loading);
     if (result != STATUS_OK)
         return HTTP_INTERNAL_ERROR;
-    if (find_key(out, self, key))
+    if (key_ring_find(out, self->ring, key))
         return HTTP_OK;
     error_write(err, "the key is unknown or revoked; make one with `aisle keys create`");
     return HTTP_UNAUTHORIZED;
@@ -219,8 +201,13 @@ unsigned gate_admit(key_grant *out, gate *self, access_level needed, slice catal
 
     if (code != HTTP_OK)
         return code;
-    if (out->catalog[0] != '\0' && !slice_is(catalog_name, out->catalog))
-        error_write(err, "this key opens only the catalog %s; use another", out->catalog);
+    if (out->expires_at != 0 && out->expires_at <= clock_now()) {
+        error_write(err, "the key has expired; make another with `aisle keys create`");
+        return HTTP_UNAUTHORIZED;
+    }
+    if (out->catalogs.count > 0 && !slice_list_has(out->catalogs, catalog_name))
+        error_write(err, "this key opens only the catalog %s%s; use another",
+                    out->catalogs.items[0].data, out->catalogs.count > 1 ? " and some others" : "");
     else if (out->role < least_role(needed))
         error_write(err, "this key's role is %s; use one from `aisle keys create --role %s`",
                     key_role_name(out->role), role);

@@ -4,7 +4,7 @@
 #define AISLE_API_GATE_H
 
 #include "api/exchange.h"
-#include "store/keys.h"
+#include "api/key_ring.h"
 
 /* Any number of threads may share a gate. */
 typedef struct gate gate;

@@ -70,8 +70,9 @@ static status write_url(listener *opened, endpoint *wanted, error *err)
                     NI_NUMERICSERV) != 0)
         return error_system(err, "cannot tell which port was bound");
     opened->is_loopback = client_address_is_loopback(client_address_of((struct sockaddr *)&bound));
-    snprintf(opened->url, sizeof opened->url, "http://%.*s:%s", SLICE_ARGUMENTS(wanted->typed_host),
-             wanted->port);
+    snprintf(opened->url, sizeof opened->url, "%s://%.*s:%s",
+             opened->access.certificate != NULL ? "https" : "http",
+             SLICE_ARGUMENTS(wanted->typed_host), wanted->port);
     return STATUS_OK;
 }
 
@@ -113,4 +114,5 @@ void listener_close(listener *opened)
     if (opened->socket >= 0)
         close(opened->socket);
     opened->socket = -1;
+    server_access_free(&opened->access);
 }

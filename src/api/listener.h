@@ -2,7 +2,7 @@
 #ifndef AISLE_API_LISTENER_H
 #define AISLE_API_LISTENER_H
 
-#include "base/status.h"
+#include "api/server_access.h"
 
 #include <stdbool.h>
 
@@ -12,6 +12,7 @@ typedef struct listener {
     int socket;                  /* -1 once closed, or handed to a server */
     char url[LISTENER_URL_SIZE]; /* http://HOST:PORT, with the port that was really bound */
     bool is_loopback;
+    server_access access; /* set before it is opened, and freed when it is closed */
 } listener;
 
 /* `address` is HOST:PORT, with an IPv6 host in brackets. Port 0 picks a free one. STATUS_INVALID:

@@ -382,6 +382,27 @@ operations:
     errors: *edit_errors
   DELETE /pricing/rules/{id}:
     {id: deletePriceRule, path: *rule_path, headers: [If-Match], success: [204], errors: *edit_errors}
+  GET /audit:
+    id: listAuditEntries
+    parameters:
+      before: {<<: *count, format: int32, description: Only entries below this number.}
+      limit: {<<: *count, maximum: 1000, description: "Entries to list. Default: 50."}
+    answer:
+      type: object
+      required: [entries]
+      properties:
+        entries:
+          type: array
+          items:
+            type: object
+            required: [number, at, who, catalog, action, outcome]
+            properties:
+              number: *count
+              at: *time
+              who: *text
+              catalog: *maybe_text
+              action: *text
+              outcome: {type: string, enum: [done, held, failed]}
   GET /pricing/versions:
     id: listPricingVersions
     parameters:

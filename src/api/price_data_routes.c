@@ -21,12 +21,13 @@ status answer_rates(http_reply *reply, const route_call *call, error *err)
 status answer_update_rates(http_reply *reply, const route_call *call, error *err)
 {
     caller_name author = pricing_caller(call);
+    const rates_update_options options = {.author = author.text,
+                                          .redirect_hosts = &call->backend->access->redirect_hosts};
     json_object *report = NULL;
     status result = parameters_check(call->request.parameters, no_parameters, err);
 
     if (result == STATUS_OK)
-        result = rates_update(&report, &call->address,
-                              &(rates_update_options){.author = author.text}, err);
+        result = rates_update(&report, &call->address, &options, err);
     return http_reply_json(reply, result, report);
 }
 

@@ -103,7 +103,8 @@ status answer_import(http_reply *reply, const route_call *call, error *err)
     static const search_parameter known[] = {
         {.name = "hold"}, {.name = "force"}, {.name = "dry_run"}, {0}};
     json_object *given = call->request.parameters;
-    import_options options = {.source = *source_of(call)};
+    import_options options = {.source = *source_of(call),
+                              .redirect_hosts = &call->backend->access->redirect_hosts};
     json_object *report = NULL;
     status result;
 

@@ -2,6 +2,7 @@
 
 #include "api/admission.h"
 #include "api/cached_call.h"
+#include "api/clearance.h"
 #include "api/parameters.h"
 #include "api/problem.h"
 #include "api/routes.h"
@@ -175,16 +176,11 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
         call->request.catalog = call->placeholders[0];
     call->address = (catalog_address){call->backend->data_folder, call->request.catalog.data};
 
-    unsigned code =
-        gate_admit(&call->key, call->backend->gate, job->found->access, call->request.catalog,
-                   http_request_header(call->http, "Authorization"), job->err);
+    unsigned code = clearance_begin(call, job->found, job->err);
 
     memcpy(call->http->record->key_id, call->key.id, sizeof call->key.id);
     if (code != HTTP_OK)
         return code;
-    call->request.is_anonymous = call->key.role == KEY_NONE;
-    call->request.sees_private = call->key.role == KEY_ADMIN;
-    call->request.is_operator = call->key.role == KEY_ADMIN;
     result =
         parameters_read(&call->request.parameters, query,
                         job->found->has_own_body ? SLICE("") : call->http->body, pool, job->err);
@@ -222,6 +218,7 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
     slice path = {0};
     arena pool = {0};
 
+    err.parameter[0] = '\0';
     slice_split(&path, &query, '?');
     reply->code = HTTP_OK;
     reply->content_type = "application/json";
@@ -245,6 +242,7 @@ void router_answer(http_reply *reply, const backend *from, const http_request *r
     if (job.is_put_off)
         http_reply_add_header(reply, "Retry-After", "1");
     cached_call_finish(&job.cached, reply, job.found, &job.call);
+    clearance_end(reply, &job.call, job.found);
     json_object_put(job.call.request.parameters);
     arena_free(&pool);
     if (code == HTTP_INTERNAL_ERROR) {

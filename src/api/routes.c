@@ -1,6 +1,7 @@
 #include "api/routes.h"
 
 #include "api/admin_routes.h"
+#include "api/clearance.h"
 #include "api/job_routes.h"
 #include "api/letter_routes.h"
 #include "api/metrics.h"
@@ -130,6 +131,7 @@ const route routes[] = {
      .access = ACCESS_SHOPPER, .read = READ_OTHER},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/config", "The configuration", answer_config, .access = ACCESS_ADMIN},
+    {"GET", CATALOG "/audit", "Who changed what, and when", answer_audit, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/plugins", "Each search plugin's calls, failures and last error",
      answer_plugins, .access = ACCESS_ADMIN},
     {"POST", CATALOG "/reindex", "Build the index again", answer_reindex, ACCESS_ADMIN,
@@ -192,7 +194,7 @@ const route routes[] = {
     {"POST", CATALOG "/pricing/versions/{version}/restore", "Go back to its rules", answer_restore,
      .access = ACCESS_ADMIN},
     {"POST", CATALOG "/pricing/preview", "What a change would do to the prices", answer_preview,
-     ACCESS_ADMIN, .is_slow = true, .is_bulk = true},
+     ACCESS_ADMIN, .is_slow = true, .is_bulk = true, .changes_nothing = true},
     {"GET", CATALOG "/pricing/rates", "The exchange rates", answer_rates, .access = ACCESS_ADMIN},
     {"POST", CATALOG "/pricing/rates/update", "Fetch the configured rates now", answer_update_rates,
      ACCESS_ADMIN, .is_slow = true},

@@ -12,6 +12,7 @@ typedef struct route_call {
     const backend *backend;
     const http_request *http;
     key_grant key;           /* its role is KEY_NONE if the caller sent none */
+    int64_t seconds_to_wait; /* if the key is over its rate limit */
     catalog_address address; /* for the functions that commands call too */
     read_request request;
     slice placeholders[ROUTE_MAX_PLACEHOLDERS]; /* decoded, in the order of the path */
@@ -29,7 +30,8 @@ typedef struct route {
     bool is_bulk;      /* it takes a larger body from a caller who may use it */
     bool may_degrade;  /* its answer says whether it did */
     lane_name lane;
-    read_kind read; /* if its answer may be cached */
+    read_kind read;       /* if its answer may be cached */
+    bool changes_nothing; /* although it is no GET, so the audit log leaves it out */
 } route;
 
 /* Ends with a NULL method. */

@@ -94,6 +94,11 @@ static void *begin_request(void *context, const char *target, struct MHD_Connect
     return caller;
 }
 
+static const char *find_header(void *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
 static enum MHD_Result send_reply(struct MHD_Connection *connection, http_reply *reply)
 {
     /* The body is sent from where it was written: it stays untouched until the request ends. */
@@ -144,10 +149,11 @@ static enum MHD_Result answer_request(const backend *from, client *caller,
         refuse_body(caller);
     else if (caller->target.length > LONGEST_TARGET)
         refuse_target(caller);
-    else
+    else if (!cors_answer_preflight(reply, from->access, request))
         router_answer(reply, from, request);
     if (reply->code == HTTP_CONTENT_TOO_LARGE || reply->code == HTTP_URI_TOO_LONG)
         format_apply(reply, format_guess(request));
+    cors_add_headers(reply, from->access, request);
     http_reply_add_header(reply, REQUEST_ID_HEADER, caller->record.id);
     if (from->operation->is_draining)
         http_reply_add_header(reply, MHD_HTTP_HEADER_CONNECTION, "close");
@@ -203,11 +209,6 @@ static enum MHD_Result take_body(client *caller, slice piece)
         buffer_append(&caller->body, piece);
     return caller->body_length <= MAXIMUM(caller->largest_body, LARGEST_SKIPPED_BODY) ? MHD_YES
                                                                                       : MHD_NO;
-}
-
-static const char *find_header(void *connection, const char *name)
-{
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
 /* Called once with the headers, once for each piece of the body, and once more at its end. */
@@ -292,8 +293,10 @@ static unsigned connection_limit(void)
 
 status http_server_start(http_server **out, listener *entrance, const backend *from, error *err)
 {
-    const unsigned mode =
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+    const server_access *access = from->access;
+    const bool has_tls = access->certificate != NULL;
+    const unsigned mode = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
+                          MHD_USE_ITC | (has_tls ? MHD_USE_TLS : 0);
     http_server *server = NEW(http_server);
     int64_t timeout = from->operation->settings->client_timeout;
     unsigned most_connections = connection_limit();
@@ -309,13 +312,23 @@ status http_server_start(http_server **out, listener *entrance, const backend *f
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
         MHD_OPTION_CONNECTION_LIMIT, most_connections,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)timeout,
+        /* Without TLS, the options end here. */
+        has_tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, access->certificate,
+        MHD_OPTION_HTTPS_MEM_KEY, access->private_key,
+        MHD_OPTION_HTTPS_PRIORITIES, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2",
         MHD_OPTION_END);
     /* clang-format on */
     entrance->socket = -1;
     *out = server->daemon != NULL ? server : NULL;
     if (*out != NULL)
         return STATUS_OK;
-    error_write_system(err, "cannot start serving on %s", entrance->url);
+    if (has_tls)
+        error_write(err,
+                    "cannot start serving on %s; check that --tls-key is the key of --tls-cert, "
+                    "and has no password",
+                    entrance->url);
+    else
+        error_write_system(err, "cannot start serving on %s", entrance->url);
     connection_watch_stop(&from->operation->connections);
     free(server);
     return STATUS_SYSTEM;

@@ -153,7 +153,8 @@ status shaping_begin(shaping *out, const route *found, route_call *call, error *
     if ((result = hold_settings(&shape->settings, self, request->catalog, err)) != STATUS_OK)
         return found->access == ACCESS_SHOPPER ? result : STATUS_OK;
     shape->may_write = call->key.role >= KEY_WRITE;
-    response_shape_set_flags(shape, self->environment, slice_of(call->key.id), SLICE(""));
+    response_shape_set_flags(shape, self->environment, slice_of(call->key.id),
+                             slice_of(call->key.name));
     if (found->access == ACCESS_SHOPPER)
         result = response_shape_set_version(
             shape, slice_trim(http_request_header(call->http, VERSION_HEADER)), request->now, err);

@@ -12,7 +12,8 @@ static status read_write(offer_write *out, const route_call *call, error *err)
     out->source = call->placeholders[1];
     out->id = call->placeholders[2];
     out->version = VERSION_NONE;
-    if (result != STATUS_OK)
+    if (result != STATUS_OK ||
+        (result = offer_write_check_source(out, call->key.sources, err)) != STATUS_OK)
         return result;
     if (version != NULL && !version_parse(&out->version, json_slice(version)))
         return parameter_error(err, "version", VERSION_ADVICE);
@@ -86,7 +87,7 @@ status answer_delete_offer(http_reply *reply, const route_call *call, error *err
 status answer_bulk(http_reply *reply, const route_call *call, error *err)
 {
     static const search_parameter none[] = {{0}};
-    bulk_write bulk = {0};
+    bulk_write bulk = {.sources = call->key.sources};
     status result;
 
     if ((result = parameters_check(call->request.parameters, none, err)) == STATUS_OK &&

@@ -119,6 +119,35 @@ static bool may_share_secrets(const char *first_url, const char *url)
     return may;
 }
 
+enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
+
+static status check_redirect(const http_request *request, const char *url, error *err)
+{
+    if (http_check_url(url, false, err) != STATUS_OK)
+        return error_set(err, STATUS_INVALID, "it redirects to what is not an http or https URL");
+    if (request->redirect_hosts == NULL || may_share_secrets(request->url, url))
+        return STATUS_OK;
+
+    char *origin = url_origin(url);
+    const char *place = strrchr(origin, '/') != NULL ? strrchr(origin, '/') + 1 : origin;
+    char *with_usual_port = string_format(
+        "%s:%d", place,
+        slice_starts_with(slice_of(origin), SLICE("https:")) ? HTTPS_PORT : HTTP_PORT);
+    bool is_allowed = false;
+
+    for (size_t i = 0; i < request->redirect_hosts->count; i++)
+        is_allowed |= slice_is_ignoring_case(request->redirect_hosts->items[i], place) ||
+                      slice_is_ignoring_case(request->redirect_hosts->items[i], with_usual_port);
+    if (!is_allowed)
+        error_write(err,
+                    "it redirects to %s, where a call over HTTP may not lead; if that is right, "
+                    "start the server with --allow-host %s",
+                    origin, place);
+    free(with_usual_port);
+    free(origin);
+    return is_allowed ? STATUS_OK : STATUS_INVALID;
+}
+
 static status judge_answer(http_response *response, const http_request *request, error *err)
 {
     bool is_conditional =
@@ -158,9 +187,8 @@ static status attempt(http_response *out, http_client *client, const http_reques
         if (redirects == MOST_REDIRECTS)
             result = error_set(err, STATUS_INVALID,
                                "it redirects more than %d times; check the URL", MOST_REDIRECTS);
-        else if (http_check_url(url, false, err) != STATUS_OK)
-            result =
-                error_set(err, STATUS_INVALID, "it redirects to what is not an http or https URL");
+        else
+            result = check_redirect(request, url, err);
     }
     free(url);
     return result == STATUS_OK ? judge_answer(out, request, err) : result;

@@ -46,6 +46,10 @@ typedef struct http_request {
     bool allows_ftp;     /* `url` may also be ftp, ftps or sftp */
     bool accepts_gzip;   /* the body may then come compressed, and is passed on so */
 
+    /* Unless NULL, a redirect may leave the first URL's site only for these. Each is `HOST:PORT`,
+     * or `HOST` for the usual port of http or https. */
+    const slice_list *redirect_hosts;
+
     /* What an earlier response gave. The answer is then 304 if nothing has changed. */
     const char *etag;
     const char *last_modified;

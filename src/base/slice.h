@@ -76,6 +76,15 @@ static inline char ascii_lower(char byte)
     return (char)(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);
 }
 
+static inline bool slice_list_has(slice_list list, slice text)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        if (slice_equals(list.items[i], text))
+            return true;
+    }
+    return false;
+}
+
 /* Byte order, as memcmp has it. */
 int slice_compare(slice left, slice right);
 

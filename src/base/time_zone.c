@@ -136,10 +136,11 @@ status time_zone_open(time_zone **out, slice name, error *err)
     if (is_zone_name(name))
         read_file(&file, folder, name);
     if (file.length == 0)
-        result = error_set(err, STATUS_INVALID,
-                           "unknown time zone \"%.*s\"; write it as it is named in %s, such as "
-                           "Europe/Berlin, America/New_York or UTC",
-                           SLICE_ARGUMENTS(slice_excerpt(name)), folder);
+        result =
+            error_set(err, STATUS_INVALID,
+                      "unknown time zone \"%.*s\"; write it as the tz database names it, such as "
+                      "Europe/Berlin, America/New_York or UTC",
+                      SLICE_ARGUMENTS(slice_excerpt(name)));
     else if (!read_zone(*out, buffer_slice(&file)))
         result = error_set(err, STATUS_CORRUPT, "%s/%.*s is damaged; install tzdata again", folder,
                            SLICE_ARGUMENTS(name));

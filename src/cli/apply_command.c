@@ -124,6 +124,8 @@ static exit_status run_apply(const invocation *call)
     if (result == STATUS_OK)
         result = apply_run(&report, &call->address, &options, &err);
     progress_bar_finish(&bar);
+    if (report != NULL)
+        json_set_integer(call->made, "revision", json_member_integer(report, "revision"));
     if (result == STATUS_OK && !options.is_dry_run &&
         json_object_object_get_ex(options.document, "sources", NULL))
         live_retire_all(&call->address, output_complain);

@@ -170,6 +170,7 @@ status arguments_parse(invocation *out, int count, char **arguments, error *err)
         .program = count > 0 ? arguments[0] : "aisle",
         .globals = json_object_new_object(),
         .flags = json_object_new_object(),
+        .made = json_object_new_object(),
     };
     while (result == STATUS_OK && *reader.next != NULL) {
         const char *argument = *reader.next++;
@@ -189,6 +190,7 @@ void invocation_free(invocation *call)
 {
     json_object_put(call->globals);
     json_object_put(call->flags);
+    json_object_put(call->made);
     free(call->operands.items);
     arena_free(&call->pool);
 }

@@ -48,6 +48,7 @@ struct invocation {
     const command *command;
     json_object *globals; /* the global flags that were given, by name */
     json_object *flags;   /* the command's own */
+    json_object *made;    /* what the command adds to its entry in the audit log */
     VECTOR(const char *) operands;
     catalog_address address;
     bool wants_json;
@@ -82,6 +83,7 @@ extern const command pricing_command;
 extern const command rates_command;
 extern const command fixed_prices_command;
 extern const command keys_command;
+extern const command audit_command;
 extern const command write_command;
 extern const command dead_letters_command;
 extern const command serve_command;

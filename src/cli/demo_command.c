@@ -133,26 +133,26 @@ static status make_shop(json_object **report, catalog_address *address, const in
     return result;
 }
 
-static void print_welcome(const invocation *call, json_object *report, const char *catalog,
+static void print_welcome(const invocation *call, json_object *report, const char *catalog_name,
                           int64_t offers, const char *url, bool has_channels)
 {
     buffer page = {0};
 
     if (call->wants_json) {
-        json_set_string(report, "catalog", catalog);
+        json_set_string(report, "catalog", catalog_name);
         json_set_string(report, "url", url);
         output_json(report);
         return;
     }
-    if (strcmp(catalog, call->address.name) != 0)
+    if (strcmp(catalog_name, call->address.name) != 0)
         buffer_printf(&page, "Catalog %s has your own offers, and stays as it is.\n",
                       call->address.name);
-    buffer_printf(&page, "The sample shop is in catalog %s: ", catalog);
+    buffer_printf(&page, "The sample shop is in catalog %s: ", catalog_name);
     count_write(&page, offers, "offer");
     buffer_append_string(&page, " from ");
     count_write(&page, (int64_t)json_length(json_member(report, "sources")), "merchant");
     buffer_append_string(&page, ".\n");
-    demo_examples_write(&page, call, catalog, url, has_channels);
+    demo_examples_write(&page, call, catalog_name, url, has_channels);
     output_send(&page);
 }
 

@@ -1,22 +1,71 @@
+#include "base/clock.h"
+#include "base/quantity.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/table.h"
+#include "model/moment.h"
 #include "store/keys.h"
+
+/* From a flag that may be repeated, and may have commas. NULL if it was not given. An empty name
+ * stays, to be refused: it must not quietly mean all. */
+static json_object *names_of(json_object *given)
+{
+    json_object *names = given != NULL ? json_object_new_array() : NULL;
+
+    for (size_t i = 0; i < listed_count(given); i++) {
+        for (slice rest = json_slice(listed_item(given, i)), name; slice_split(&name, &rest, ',');)
+            json_object_array_add(names, json_new_slice(slice_trim(name)));
+    }
+    return names;
+}
+
+static status read_expiry(int64_t *out, const char *typed, error *err)
+{
+    int64_t now = clock_now();
+    int64_t seconds;
+    moment time;
+
+    if (typed == NULL)
+        return STATUS_OK;
+    if (duration_parse(&seconds, slice_of(typed)))
+        *out = now + seconds;
+    else if (moment_parse(&time, slice_of(typed)))
+        *out = moment_seconds(time);
+    if (*out > now)
+        return STATUS_OK;
+    return error_set(err, STATUS_INVALID,
+                     "--expires \"%.*s\" is no time in the future; write it like 90d, 12h, "
+                     "2030-06-01 or 2030-06-01T09:00:00Z",
+                     SLICE_ARGUMENTS(slice_excerpt(slice_of(typed))));
+}
 
 static status create_key(json_object **report, buffer *page, const invocation *call, error *err)
 {
     const char *role = json_member_string(call->flags, "role");
-    key_request wanted = {
-        .catalog = json_member_string(call->globals, "catalog"),
-        .name = json_member_string(call->flags, "name"),
-    };
-    status result;
 
     if (role == NULL)
         return error_set(err, STATUS_INVALID, "a key needs --role search, write or admin");
-    if ((result = key_role_parse(&wanted.role, slice_of(role), err)) != STATUS_OK ||
-        (result = keys_create(report, call->address.data_folder, &wanted, err)) != STATUS_OK)
+
+    key_request wanted = {
+        .name = json_member_string(call->flags, "name"),
+        .catalogs = names_of(json_member(call->globals, "catalog")),
+        .channels = names_of(json_member(call->flags, "channel")),
+        .sources = names_of(json_member(call->flags, "source")),
+        .filter = json_member_string(call->flags, "filter"),
+        .rate_limit = json_member_string(call->flags, "rate_limit"),
+    };
+    status result;
+
+    if ((result = key_role_parse(&wanted.role, slice_of(role), err)) == STATUS_OK &&
+        (result = read_expiry(&wanted.expires_at, json_member_string(call->flags, "expires"),
+                              err)) == STATUS_OK)
+        result = keys_create(report, call->address.data_folder, &wanted, err);
+    json_object_put(wanted.catalogs);
+    json_object_put(wanted.channels);
+    json_object_put(wanted.sources);
+    if (result != STATUS_OK)
         return result;
+    json_set_string(call->made, "id", json_member_string(*report, "id"));
     buffer_printf(page, "%s\n", json_member_string(*report, "key"));
     if (!call->wants_json)
         output_note("This %s key has the id %s. Keep it now: it cannot be shown again.",
@@ -32,6 +81,11 @@ static status list_keys(json_object **report, buffer *page, const invocation *ca
         {"created_at", "Created", COLUMN_PLAIN},
         {"catalog", "Only for", COLUMN_CUT | COLUMN_OPTIONAL},
         {"name", "Name", COLUMN_CUT | COLUMN_OPTIONAL},
+        {"expires_at", "Expires", COLUMN_OPTIONAL},
+        {"channels", "Channels", COLUMN_CUT | COLUMN_OPTIONAL},
+        {"sources", "Sources", COLUMN_CUT | COLUMN_OPTIONAL},
+        {"rate_limit", "Rate limit", COLUMN_OPTIONAL},
+        {"filter", "Filter", COLUMN_CUT | COLUMN_OPTIONAL},
         {0},
     };
     json_object *keys;
@@ -79,12 +133,19 @@ static exit_status run_keys(const invocation *call)
 static const flag flags[] = {
     {"role", FLAG_VALUE, "ROLE", "What a new key may do: search, write or admin."},
     {"name", FLAG_VALUE, "TEXT", "What a new key is for, to know it in the list."},
+    {"channel", FLAG_REPEATED, "NAME",
+     "A channel whose prices it opens, or * for all. Default: the public ones."},
+    {"source", FLAG_REPEATED, "NAME", "A source that it may read and write. Default: all."},
+    {"filter", FLAG_VALUE, "CONDITION", "A search key sees only the offers that pass."},
+    {"expires", FLAG_VALUE, "WHEN", "When it stops working, such as 90d or 2030-06-01."},
+    {"rate_limit", FLAG_VALUE, "N/TIME", "The most requests, such as 100/s or 6000/m."},
     {0},
 };
 
 static const char *const examples[] = {
     "keys create --role admin --name deploys",
     "keys create --role search --catalog germany",
+    "keys create --role search --channel acme --expires 90d --rate-limit 100/s",
     "keys list",
     "keys revoke 3f9a1c0b7e42",
     NULL,
@@ -95,7 +156,8 @@ const command keys_command = {
     .operands = "create | list | revoke ID",
     .summary = "Manage the keys of the HTTP API.",
     .description = "A key is shown once and stored hashed. It opens every catalog unless it was "
-                   "made with --catalog. A running server follows within a second.",
+                   "made with --catalog, which takes several names with commas. A running server "
+                   "follows within a second.",
     .flags = flags,
     .examples = examples,
     .run = run_keys,

@@ -1,4 +1,5 @@
 #include "cli/arguments.h"
+#include "cli/audit_trail.h"
 #include "cli/help.h"
 #include "cli/output.h"
 
@@ -22,7 +23,11 @@ static exit_status dispatch(const invocation *call)
         output_complain("no command was given; `aisle demo` is a good first one");
         return EXIT_WRONG_USAGE;
     }
-    return call->command->run(call);
+
+    exit_status outcome = call->command->run(call);
+
+    audit_trail_record(call, outcome);
+    return outcome;
 }
 
 int main(int count, char **arguments)

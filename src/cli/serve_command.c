@@ -33,6 +33,12 @@ static const flag flags[] = {
      "Turns on the feature flags that list it, such as staging. Default: $" ENVIRONMENT_VARIABLE
      "."},
     OPERATION_FLAGS,
+    {"tls_cert", FLAG_VALUE, "FILE", "Serve HTTPS, with this PEM certificate and its chain."},
+    {"tls_key", FLAG_VALUE, "FILE", "The certificate's private key, as PEM without a password."},
+    {"cors_origin", FLAG_REPEATED, "ORIGIN",
+     "Let the pages of this site, such as https://shop.example, call the API. * is any site."},
+    {"allow_host", FLAG_REPEATED, "HOST[:PORT]",
+     "A feed that is fetched at an HTTP caller's request may redirect to this host."},
     {0},
 };
 

@@ -18,7 +18,10 @@ enum { NANOSECONDS_PER_REFRESH = 20 * 1000 * 1000 };
 status serving_listen(listener *out, const invocation *call, error *err)
 {
     const char *address = json_member_string(call->flags, "listen");
+    status result = server_access_read(&out->access, call->flags, err);
 
+    if (result != STATUS_OK)
+        return result;
     return listener_open(out, address != NULL ? address : DEFAULT_LISTEN_ADDRESS, err);
 }
 
@@ -102,6 +105,7 @@ static status serve(listener *entrance, const char *data_folder, const cache_set
 
     if (result != STATUS_OK)
         return result;
+    served.access = &entrance->access;
     served.operation = operation_new(settings, data_folder, log);
     if ((result = caching_start(&served, caches, err)) == STATUS_OK &&
         (result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {

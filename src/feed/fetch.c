@@ -135,6 +135,7 @@ static status save(http_response *response, const fetch_request *request, bool a
     get.etag = request->etag;
     get.last_modified = request->last_modified;
     get.allows_ftp = true;
+    get.redirect_hosts = request->redirect_hosts;
     get.sink = &sink;
     get.patience.cancelled = request->cancelled;
 

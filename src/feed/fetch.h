@@ -33,8 +33,9 @@ typedef struct fetch_request {
     const char *etag;
     const char *last_modified;
 
-    const atomic_bool *cancelled; /* or NULL */
-    const progress *reporter;     /* or NULL */
+    const slice_list *redirect_hosts; /* as in http_request */
+    const atomic_bool *cancelled;     /* or NULL */
+    const progress *reporter;         /* or NULL */
 } fetch_request;
 
 typedef struct fetch_result {

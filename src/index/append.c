@@ -178,7 +178,8 @@ static status index_shelf(task_output *out, const shelf *waiting, error *err)
 
         shelf_prefetch(waiting, order, i);
         if (out->writer == NULL)
-            out->writer = segment_writer_new(out->words, job->grouping);
+            out->writer = segment_writer_new(out->words, job->grouping,
+                                             job->update->offers->release.private_fields);
         segment_writer_add(out->writer, &next->item, next->hash);
         if (segment_writer_is_full(out->writer))
             result = write_segment(out, err);

@@ -64,7 +64,8 @@ static void list_variants(variant_list *out, search *self, field which, const lo
         const price_table *prices = search_prices(self, runs[at].part);
 
         for (size_t i = starts[0]; i < starts[1]; i++) {
-            if (part_is_live(part, i) && price_table_sells(prices, i))
+            if (part_is_live(part, i) && price_table_sells(prices, i) &&
+                search_is_among(self, runs[at].part, i))
                 add_codes(&codes, part->segment, &order->parts[runs[at].part], i);
         }
     }

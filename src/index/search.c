@@ -207,6 +207,25 @@ static void enter_part(search *self, uint32_t number)
     self->segment = self->part->segment;
 }
 
+bool search_is_among(search *self, uint32_t part_number, size_t offer_number)
+{
+    searched_part *part = &self->parts[part_number];
+
+    if (self->query->variants_among == NULL)
+        return true;
+    if (part->among == NULL) {
+        uint64_t *bits = search_take_bits(self);
+
+        enter_part(self, part_number);
+        self->prices = search_prices(self, part_number);
+        bitset_fill(bits, self->segment->count);
+        if (!filter_narrow(bits, self, self->query->variants_among))
+            bitset_clear(bits, self->segment->words);
+        part->among = bits;
+    }
+    return bitset_has(part->among, offer_number);
+}
+
 static score_explanation *explain_hit(search_plan *plan, search *self, const candidate *hit)
 {
     uint64_t *bits = search_take_bits(self);

@@ -11,6 +11,7 @@
 typedef struct searched_part {
     const price_table *prices; /* NULL until needed */
     const uint64_t *matches;   /* NULL if there are none */
+    const uint64_t *among;     /* those that pass `variants_among`; NULL until needed */
 } searched_part;
 
 typedef struct spare_bits {
@@ -56,5 +57,8 @@ void search_return_bits(search *self, uint64_t *bits);
 bool search_is_late(search *self);
 
 const price_table *search_prices(search *self, size_t part_number);
+
+/* Whether the offer passes the query's `variants_among`. Only once every segment is searched. */
+bool search_is_among(search *self, uint32_t part_number, size_t offer_number);
 
 #endif

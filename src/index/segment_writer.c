@@ -22,12 +22,13 @@ struct segment_writer {
 #define APPEND(writer, section, value)                                                             \
     buffer_append_bytes(&(writer)->sections[section], &(value), sizeof(value))
 
-segment_writer *segment_writer_new(analyzer *words, const product_grouping *grouping)
+segment_writer *segment_writer_new(analyzer *words, const product_grouping *grouping,
+                                   const char *private_fields)
 {
     segment_writer *writer = NEW(segment_writer);
 
     writer->grouping = grouping;
-    writer->terms = term_writer_new(words);
+    writer->terms = term_writer_new(words, private_fields);
     writer->values = value_writer_new();
     return writer;
 }

@@ -9,7 +9,8 @@
 typedef struct segment_writer segment_writer;
 
 /* Borrows both. */
-segment_writer *segment_writer_new(analyzer *words, const product_grouping *grouping);
+segment_writer *segment_writer_new(analyzer *words, const product_grouping *grouping,
+                                   const char *private_fields);
 void segment_writer_free(segment_writer *writer);
 
 /* Whether it has as many offers, or takes as much memory, as a segment may. */

@@ -3,6 +3,7 @@
 #include "index/field_terms.h"
 #include "index/scoring.h"
 #include "index/segment_format.h"
+#include "model/private_fields.h"
 #include "store/dictionary.h"
 
 enum { IMPACT_BITS = 8, BYTES_PER_TERM = 40 };
@@ -29,13 +30,19 @@ struct term_writer {
     VECTOR(uint32_t) offer_ends;
     VECTOR(text_lengths) lengths;
     uint32_t offer_start;
+    const char *private_fields;
+    bool has_skus;
+    bool has_mpns;
 };
 
-term_writer *term_writer_new(analyzer *words)
+term_writer *term_writer_new(analyzer *words, const char *private_fields)
 {
     term_writer *writer = NEW(term_writer);
 
     writer->memo.words = words;
+    writer->private_fields = private_fields;
+    writer->has_skus = !private_fields_have_builtin(private_fields, FIELD_SKU);
+    writer->has_mpns = !private_fields_have_builtin(private_fields, FIELD_MPN);
     return writer;
 }
 
@@ -227,9 +234,10 @@ static void add_title(term_writer *writer, slice text)
     count_as_named(writer, read);
 }
 
-static bool is_searched(const attribute *value)
+static bool is_searched(const term_writer *writer, const attribute *value)
 {
-    return !value->is_private && !slice_starts_with(value->value, SLICE("https://")) &&
+    return !private_fields_have_attribute(writer->private_fields, value->name, value->is_private) &&
+           !slice_starts_with(value->value, SLICE("https://")) &&
            !slice_starts_with(value->value, SLICE("http://"));
 }
 
@@ -237,7 +245,7 @@ void term_writer_add(term_writer *writer, const offer *item)
 {
     add_description(writer, item->description);
     for (size_t i = 0; i < item->attribute_count; i++) {
-        if (!is_searched(&item->attributes[i]))
+        if (!is_searched(writer, &item->attributes[i]))
             continue;
         field_terms_read_prose(&writer->attribute, &writer->memo, item->attributes[i].value);
         add_field(writer, &writer->attribute, IN_ATTRIBUTE, IN_ATTRIBUTE);
@@ -249,8 +257,8 @@ void term_writer_add(term_writer *writer, const offer *item)
     add_field(writer, &writer->brand, IN_BRAND, IN_BRAND);
     count_as_named(writer, &writer->brand);
     add_code(writer, item->id, true);
-    add_code(writer, item->sku, false);
-    add_code(writer, item->mpn, false);
+    add_code(writer, writer->has_skus ? item->sku : SLICE(""), false);
+    add_code(writer, writer->has_mpns ? item->mpn : SLICE(""), false);
     add_title(writer, item->title);
     writer->offer_start = (uint32_t)writer->occurrences.count;
     VECTOR_PUSH(&writer->offer_ends, writer->offer_start);

@@ -10,7 +10,7 @@
 typedef struct term_writer term_writer;
 
 /* Borrows the analyzer. */
-term_writer *term_writer_new(analyzer *words);
+term_writer *term_writer_new(analyzer *words, const char *private_fields);
 void term_writer_free(term_writer *writer);
 
 void term_writer_add(term_writer *writer, const offer *item);

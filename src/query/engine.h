@@ -55,6 +55,7 @@ typedef struct engine_query {
     const sort_term *sort; /* ties go by source and id */
     size_t sort_count;
     field_list variants;
+    const filter *variants_among; /* unless NULL, only the offers that pass give their values */
     bool by_product;
     bool explains;
     size_t offset;

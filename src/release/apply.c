@@ -6,6 +6,7 @@
 #include "release/pricing_preview.h"
 #include "release/pricing_section.h"
 #include "release/pricing_warnings.h"
+#include "release/privacy_config.h"
 #include "release/publish.h"
 #include "release/search_section.h"
 #include "release/sources.h"
@@ -21,6 +22,8 @@ static status check_api(json_object *section, error *err)
 {
     static const json_rule members[] = {
         {"public", .kind = RULE_BOOLEAN},
+        {"private_fields", .check = privacy_config_check_private},
+        {"public_fields", .check = privacy_config_check_public},
         SHAPE_SETTINGS_MEMBERS,
         {0},
     };
@@ -35,7 +38,7 @@ static const config_section sections[] = {
      .read = sources_section_read},
     {"pricing", pricing_section_check, pricing_section_preview, .record = pricing_section_record},
     {SEARCH_SECTION, .check = search_settings_check, .preview = search_section_preview},
-    {"api", .check = check_api},
+    {"api", check_api, privacy_config_preview, .edit = privacy_config_edit},
 };
 
 typedef struct apply_job {

@@ -3,6 +3,7 @@
 #include "base/json_check.h"
 #include "base/variables.h"
 #include "model/product.h"
+#include "release/privacy_config.h"
 #include "store/config.h"
 #include "text/language.h"
 
@@ -171,7 +172,7 @@ status catalog_config_start(manifest *fresh, catalog *target, error *err)
     if (result == STATUS_OK)
         result = catalog_config_edit(fresh, &stored, err);
     json_object_put(stored.after);
-    return result;
+    return result == STATUS_OK ? privacy_config_start(fresh, target, err) : result;
 }
 
 status catalog_config_currency(currency *out, catalog *target, error *err)

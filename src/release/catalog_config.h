@@ -19,7 +19,7 @@ typedef struct catalog_config {
 /* With the defaults filled in. Texts are in `pool`. */
 status catalog_config_read(catalog_config *out, catalog *target, arena *pool, error *err);
 
-/* Gives a manifest that has had no import the configured language, currency and grouping. */
+/* Gives a manifest that has had no import the configured settings that a release carries. */
 status catalog_config_start(manifest *fresh, catalog *target, error *err);
 
 /* The live release's, else the configured one, else CURRENCY_NONE. */

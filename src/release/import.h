@@ -28,7 +28,8 @@ typedef struct import_options {
     bool hold;  /* whatever the guards say */
     bool force; /* release, whatever the guards say */
     bool is_dry_run;
-    const atomic_bool *cancelled; /* stops downloads; or NULL */
+    const slice_list *redirect_hosts; /* as in http_request */
+    const atomic_bool *cancelled;     /* stops downloads; or NULL */
     const progress *progress;
 } import_options;
 

@@ -56,7 +56,9 @@ void import_fetch_source(import_source *source, const import_options *options, c
                          const progress *reporter)
 {
     bool is_typed = source->locations != NULL;
-    fetch_request request = {.cancelled = options->cancelled, .reporter = reporter};
+    fetch_request request = {.redirect_hosts = options->redirect_hosts,
+                             .cancelled = options->cancelled,
+                             .reporter = reporter};
     arena pool = {0};
     error err;
     status result = source_config_expand(&request.settings, source->settings, &err);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "release/catalog_config.h"
+#include "release/privacy_config.h"
 #include "release/snapshot_files.h"
 #include "release/source_config.h"
 #include "release/source_state.h"
@@ -19,9 +20,10 @@ status import_start_manifest(manifest *next, import_job *job, error *err)
         manifest_free(next);
         next->release = release;
     }
-    if (next->language == NULL && !job->options->is_sample)
-        return catalog_config_start(next, job->target, err);
-    return STATUS_OK;
+    if (next->language != NULL)
+        return STATUS_OK;
+    return job->options->is_sample ? privacy_config_start(next, job->target, err)
+                                   : catalog_config_start(next, job->target, err);
 }
 
 const char *import_grouping(const import_job *job, const manifest *base)

@@ -19,7 +19,8 @@ typedef struct rates_update_options {
     const char *location; /* a path or a URL; NULL for that of `rates.fetch` */
     const char *author;
     bool force; /* takes large moves, and a day before the one that was last taken */
-    const atomic_bool *cancelled; /* or NULL */
+    const slice_list *redirect_hosts; /* as in http_request */
+    const atomic_bool *cancelled;     /* or NULL */
 } rates_update_options;
 
 /* These two report as rates_show does, and also "changed" and any "webhook_error". */

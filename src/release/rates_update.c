@@ -18,13 +18,14 @@ typedef struct rates_job {
     bool holds_another;
 } rates_job;
 
-static status read_location(json_object **out, const char *location, const atomic_bool *cancelled,
-                            error *err)
+static status read_location(json_object **out, const char *location,
+                            const rates_update_options *options, error *err)
 {
     const http_request request = {
         .url = location,
         .max_size = (uint64_t)LARGEST_FILE_MIB * MIB,
-        .patience = {.total_ms = TIMEOUT_MS, .retries = RETRIES, .cancelled = cancelled},
+        .patience = {.total_ms = TIMEOUT_MS, .retries = RETRIES, .cancelled = options->cancelled},
+        .redirect_hosts = options->redirect_hosts,
     };
     http_response answer = {0};
     status result = url_has_scheme(location)
@@ -50,8 +51,7 @@ static status read_day(json_object **out, json_object *fetch, const rates_update
         written = json_member_string(fetch, json_member(fetch, "url") != NULL ? "url" : "path");
         result = variables_expand(&location, written, &pool, err);
     }
-    if (result == STATUS_OK &&
-        (result = read_location(out, location, options->cancelled, err)) != STATUS_OK) {
+    if (result == STATUS_OK && (result = read_location(out, location, options, err)) != STATUS_OK) {
         char *shown =
             url_has_scheme(written) ? url_printable(written) : memory_copy_string(written);
 

@@ -78,20 +78,45 @@ static bool decode(cursor_head *head, slice *position, const reading *within, sl
     return sodium_memcmp(signature, bytes + length, SIGNATURE_BYTES) == 0;
 }
 
+/* A cursor keeps its view, and must not keep open what has since been closed. */
+static status check_channel(const reading *live, slice name, error *err)
+{
+    const channel *sold_on;
+    status result = reading_find_channel(&sold_on, live, name, err);
+
+    if (result == STATUS_DENIED || result == STATUS_FORBIDDEN)
+        return result;
+    err->parameter[0] = '\0';
+    return STATUS_OK;
+}
+
+static status check_private_fields(const reading *live, const view *earlier, error *err)
+{
+    if (live->sees_private ||
+        slice_is(slice_of(live->view->release.private_fields), earlier->release.private_fields))
+        return STATUS_OK;
+    error_write(err, "the catalog's settings have changed; start again without the cursor");
+    error_blame(err, "cursor");
+    return STATUS_EXPIRED;
+}
+
 status cursor_resume(reading *within, search_request *request, error *err)
 {
     cursor_head head;
     view *earlier;
+    status result;
 
     if (request->cursor.length == 0)
         return STATUS_OK;
+    if ((result = check_channel(within, request->channel, err)) != STATUS_OK)
+        return result;
     if (!decode(&head, &request->query.after, within, request->cursor))
         return parameter_error(err, "cursor",
                                "this catalog gave out no such cursor; pass `next` unchanged");
     if (head.query_hash != request->hash)
         return parameter_error(err, "cursor",
                                "the cursor is of another search; send it with the same q, filter, "
-                               "sort, group, slice and channel as the first page");
+                               "sort, group, slice, channel and key as the first page");
     if (head.expires < within->clock_time ||
         (earlier = served_catalog_earlier(within->catalog, head.view)) == NULL) {
         error_write(err,
@@ -101,6 +126,7 @@ status cursor_resume(reading *within, search_request *request, error *err)
         error_blame(err, "cursor");
         return STATUS_EXPIRED;
     }
+    result = check_private_fields(within, earlier, err);
     view_release(within->view);
     within->view = earlier;
     within->now = head.now;
@@ -110,5 +136,5 @@ status cursor_resume(reading *within, search_request *request, error *err)
         within->trace->is_flawed |= within->is_degraded;
     }
     request->query.offset = 0; /* the first page's, which the position already includes */
-    return STATUS_OK;
+    return result;
 }

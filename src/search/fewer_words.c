@@ -21,7 +21,7 @@ static double usefulness(const query_word *word, const reading *within)
     const double if_never_named = 0.2;
     const double for_short_number = 0.3;
     enum { SHORT_NUMBER = 3 };
-    double offers = (double)within->view->engine->offer_count;
+    double offers = (double)reading_count_offers(within);
     double worth = by_kind[word->kind] * log(1 + offers / (double)word->offers);
     uint32_t named;
 
@@ -36,7 +36,6 @@ static double usefulness(const query_word *word, const reading *within)
 /* Returns how many words count, and sets the most useful, which is NULL if none is of any use. */
 static size_t count_all_known(query_word **anchor, query_words *words, reading *within)
 {
-    engine *searched = within->view->engine;
     arena *pool = &within->desk->pool;
     double best = 0;
     size_t count = 0;
@@ -48,7 +47,7 @@ static size_t count_all_known(query_word **anchor, query_words *words, reading *
             query_word_add(
                 word, choice_of_term(CHOICE_ALL, word->number, WITHOUT_UNIT, "number", pool), pool);
             if (word->offers == 0)
-                word->offers = searched->functions->count_term(searched, word->number);
+                word->offers = reading_count_term(within, word->number);
         }
         word->asked.need = word->offers > 0 ? NEED_COUNTED : NEED_OPTIONAL;
         count += word->offers > 0;
@@ -108,7 +107,7 @@ static status name_kept(slice *out, reading *within, const text_query *asked, er
 status fewer_words_find(text_query *out, slice *kept, reading *within, query_words *words,
                         uint64_t hits, bool by_product, error *err)
 {
-    uint64_t page = MINIMUM(within->view->engine->offer_count / OFFERS_PER_HIT, PAGE_HITS);
+    uint64_t page = MINIMUM(reading_count_offers(within) / OFFERS_PER_HIT, PAGE_HITS);
     uint64_t wanted = MAXIMUM(within->view->settings->text.relax_below, page);
     query_word *anchor = NULL;
     size_t known = count_all_known(&anchor, words, within);

@@ -8,7 +8,7 @@
 enum { MOST_WARNINGS = 10 };
 
 typedef struct missing_fields {
-    engine *searched;
+    const reading *within;
     field items[MOST_WARNINGS];
     size_t count;
     bool has_bad_gtin;
@@ -23,7 +23,7 @@ static void check_field(missing_fields *missing, field which)
         if (field_equals(missing->items[i], which))
             return;
     }
-    if (!missing->searched->functions->has_field(missing->searched, which))
+    if (!reading_has_field(missing->within, which))
         missing->items[missing->count++] = which;
 }
 
@@ -65,7 +65,18 @@ static void check_filter(missing_fields *missing, const filter *node)
         check_filter(missing, &node->operands[i]);
 }
 
-static const char *warning_for(field which, slice_list attribute_names, arena *pool)
+/* The check may cost a search, so only a better guess gets it. */
+static void consider_attribute(spelling_guess *guess, slice name, const reading *within)
+{
+    spelling_guess better = *guess;
+
+    spelling_consider(&better, name);
+    if (better.best.data != guess->best.data &&
+        (!reading_is_narrowed(within) || reading_has_field(within, (field){FIELD_ATTRIBUTE, name})))
+        *guess = better;
+}
+
+static const char *warning_for(field which, slice_list attribute_names, const reading *within)
 {
     spelling_guess guess = {.typed = slice_trim(which.name)};
 
@@ -73,12 +84,14 @@ static const char *warning_for(field which, slice_list attribute_names, arena *p
         return "no offer has a category";
     if (which.id == FIELD_ATTRIBUTE) {
         spelling_consider(&guess, SLICE("category"));
-        for (field_id id = 0; id < FIELD_ATTRIBUTE; id++)
-            spelling_consider(&guess, field_builtin(id).name);
+        for (field_id id = 0; id < FIELD_ATTRIBUTE; id++) {
+            if (reading_field(within, field_builtin(id)).id == id)
+                spelling_consider(&guess, field_builtin(id).name);
+        }
         for (size_t i = 0; i < attribute_names.count; i++)
-            spelling_consider(&guess, attribute_names.items[i]);
+            consider_attribute(&guess, attribute_names.items[i], within);
     }
-    return arena_printf(pool, "no offer has the field \"%.*s\"%s%.*s%s",
+    return arena_printf(&within->desk->pool, "no offer has the field \"%.*s\"%s%.*s%s",
                         SLICE_ARGUMENTS(slice_excerpt(guess.typed)),
                         guess.best.length > 0 ? "; did you mean " : "", SLICE_ARGUMENTS(guess.best),
                         guess.best.length > 0 ? "?" : "");
@@ -87,7 +100,7 @@ static const char *warning_for(field which, slice_list attribute_names, arena *p
 void field_warnings_write(buffer *out, const reading *within, const search_request *request)
 {
     const engine_query *query = &request->query;
-    missing_fields missing = {.searched = within->view->engine};
+    missing_fields missing = {.within = within};
 
     check_filter(&missing, &query->condition);
     for (size_t i = 0; i < query->facets.count; i++)
@@ -117,7 +130,7 @@ void field_warnings_write(buffer *out, const reading *within, const search_reque
     for (size_t i = 0; i < request->notes.warnings.count; i++)
         json_write_string(out, request->notes.warnings.items[i]);
     for (size_t i = 0; i < missing.count; i++)
-        json_write_string(out, slice_of(warning_for(missing.items[i], names, &within->desk->pool)));
+        json_write_string(out, slice_of(warning_for(missing.items[i], names, within)));
     if (missing.has_bad_gtin)
         json_write_string(out, SLICE("the filter has a gtin that is none: a GTIN has 8, 12, 13 or "
                                      "14 digits, of which the last is a check digit"));

@@ -251,9 +251,9 @@ static bool reads_well(const proposals *self, const next_word *word)
 status next_words_find(slice_list *out, const suggester *self, const open_word *open,
                        filter condition, int edits, error *err)
 {
-    proposals found = {self, open,
-                       .query = {.condition = condition, .prices = self->within->prices},
-                       .has_context = self->plain.query.condition.count > 0};
+    proposals found = {
+        self, open, .query = {.condition = condition, .prices = self->within->prices},
+        .has_context = self->plain.query.condition.count > 0 || reading_is_narrowed(self->within)};
 
     found.query.text.weights = &self->within->view->settings->text.weights;
 

@@ -60,9 +60,7 @@ static void add_name(query_word *word, reading *within, size_t number, slice res
 /* Where offers have `4K`, it is not 4,000 of anything. */
 static void add_thousands(query_word *word, reading *within, size_t number)
 {
-    engine *searched = within->view->engine;
-
-    if (number >= 10 || searched->functions->count_term(searched, word->terms.items[0]) == 0)
+    if (number >= 10 || reading_count_term(within, word->terms.items[0]) == 0)
         add_text(word, within, arena_printf(&within->desk->pool, "%zu000", number), UNSURE_WRITING);
 }
 

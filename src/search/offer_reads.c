@@ -13,6 +13,7 @@ status offer_read_begin(reading *out, search_service *service, const read_reques
         (result = parameters_check(request->parameters, known, err)) != STATUS_OK ||
         (result = parameter_text(&name, request->parameters, "channel", err)) != STATUS_OK)
         return result;
+    name = name.length > 0 ? name : reading_own_channel(out);
     return name.length > 0 ? reading_choose_channel(out, name, err) : STATUS_OK;
 }
 
@@ -52,7 +53,7 @@ status offer_read_fields(field_choice *out, const reading *within, json_object *
 status offer_read_shown(shown_offer *out, reading *within, slice source, slice id, error *err)
 {
     offer item;
-    status result = view_read_offer(&item, within->view, within->desk->reader, source, id, err);
+    status result = reading_read_offer(&item, within, source, id, err);
 
     if (result == STATUS_OK && !show(out, &(offer_place){0}, within, &item))
         return error_set(err, STATUS_NOT_FOUND, "the channel does not sell the offer \"%.*s\"",

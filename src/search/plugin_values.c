@@ -93,6 +93,7 @@ void plugin_push_hit(lua_State *state, reading *within, const engine_hit *hit)
     if (view_read_offer(&item, within->view, within->desk->reader, hit->source, hit->id, &err) !=
         STATUS_OK)
         luaL_error(state, "%s", err.message);
+    reading_mark_private(&item, within);
     lua_createtable(state, 0, USUAL_HIT_MEMBERS);
     set_offer(state, &item, scratch);
     set_amount(state, "price", hit->prices.price, within);

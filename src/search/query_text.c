@@ -65,13 +65,6 @@ static void settle_needs(query_words *words, const text_settings *settings, text
     }
 }
 
-static uint64_t count_term(const reading *within, slice term)
-{
-    engine *searched = within->view->engine;
-
-    return searched->functions->count_term(searched, term);
-}
-
 /* At most so many offers have all the terms, and at least so many have one of them. */
 static uint64_t estimate(const reading *within, const text_choice *choice)
 {
@@ -80,7 +73,7 @@ static uint64_t estimate(const reading *within, const text_choice *choice)
 
     for (size_t i = 0;
          choice->kind != CHOICE_GTIN && i < MINIMUM(choice->terms.count, MOST_LOOKED_UP); i++) {
-        uint64_t count = count_term(within, choice->terms.items[i]);
+        uint64_t count = reading_count_term(within, choice->terms.items[i]);
 
         offers = choice->kind == CHOICE_ALL ? MINIMUM(offers, count) : MAXIMUM(offers, count);
     }
@@ -127,7 +120,7 @@ status query_text_read(query_words *out, reading *within, slice text, text_optio
 
 static float rarity_of(const reading *within, uint64_t offers)
 {
-    return (float)log(1 + (double)within->view->engine->offer_count / ((double)offers + 0.5));
+    return (float)log(1 + (double)reading_count_offers(within) / ((double)offers + 0.5));
 }
 
 static text_word word_of_term(slice typed, slice term, word_need need, arena *pool)
@@ -191,7 +184,7 @@ text_query query_text_ask(const reading *within, const query_words *words)
         asked.words[asked.count++] = word;
     }
     for (size_t i = 0; i < words->hints.count; i++) {
-        uint64_t offers = count_term(within, words->hints.items[i]);
+        uint64_t offers = reading_count_term(within, words->hints.items[i]);
 
         if (offers == 0)
             continue;

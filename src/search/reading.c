@@ -1,5 +1,7 @@
 #include "search/reading.h"
 
+#include "model/private_fields.h"
+
 #include <stdio.h>
 
 analyzer *reading_analyzer(reading *self)
@@ -31,6 +33,11 @@ status reading_search(engine_result *out, reading *self, const engine_query *que
     whole.text.weights = &settings->weights;
     whole.prices = self->prices;
     whole.deadline = self->deadline;
+    if (reading_is_narrowed(self)) {
+        whole.condition =
+            filter_and_fixed(query->condition, self->scope->offers, &self->desk->pool);
+        whole.variants_among = &self->scope->offers;
+    }
     return searched->functions->search(out, searched, &whole, &self->desk->pool, err);
 }
 
@@ -39,35 +46,28 @@ lexicon_list reading_lexicons(const reading *self)
     return self->view->engine->functions->lexicons(self->view->engine);
 }
 
-status reading_find_channel(const channel **out, const reading *self, slice name, error *err)
-{
-    status result = rule_book_find_channel(out, self->view->prices,
-                                           name.length > 0 ? name : SLICE(CHANNEL_DEFAULT),
-                                           !self->is_anonymous, err);
-
-    if (result == STATUS_OK && self->is_anonymous && !(*out)->is_public)
-        result =
-            error_set(err, STATUS_DENIED,
-                      "this channel is not public; send `Authorization: Bearer KEY`, with a key "
-                      "from `aisle keys create --role search`");
-    if (result != STATUS_OK)
-        error_blame(err, "channel");
-    return result;
-}
-
 static bool is_hidden(const reading *self, slice attribute_name)
 {
-    return !self->sees_private && field_is_private(attribute_name);
+    return !self->sees_private &&
+           private_fields_have_attribute(self->view->release.private_fields, attribute_name,
+                                         field_is_private(attribute_name));
+}
+
+static bool is_hidden_builtin(const reading *self, field_id id)
+{
+    return !self->sees_private &&
+           private_fields_have_builtin(self->view->release.private_fields, id);
 }
 
 field reading_field(const reading *self, field which)
 {
-    if (which.id != FIELD_ATTRIBUTE || !is_hidden(self, which.name))
+    if (which.id == FIELD_ATTRIBUTE ? !is_hidden(self, which.name)
+                                    : !is_hidden_builtin(self, which.id))
         return which;
 
     /* No real name holds a space. */
-    which.name = slice_of(arena_printf(&self->desk->pool, "%.*s ", SLICE_ARGUMENTS(which.name)));
-    return which;
+    return (field){FIELD_ATTRIBUTE,
+                   slice_of(arena_printf(&self->desk->pool, "%.*s ", SLICE_ARGUMENTS(which.name)))};
 }
 
 void reading_hide_private_fields(const reading *self, filter *node)
@@ -92,6 +92,24 @@ slice_list reading_attribute_names(const reading *self)
     return (slice_list){seen, count};
 }
 
+void reading_mark_private(offer *item, const reading *self)
+{
+    const char *setting = self->view->release.private_fields;
+
+    if (setting == NULL || setting[0] == '\0')
+        return;
+
+    attribute *marked = ARENA_ARRAY(&self->desk->pool, attribute, item->attribute_count);
+
+    for (size_t i = 0; i < item->attribute_count; i++) {
+        marked[i] = item->attributes[i];
+        marked[i].is_private =
+            private_fields_have_attribute(setting, marked[i].name, marked[i].is_private);
+    }
+    item->attributes = marked;
+    private_fields_blank(item, setting);
+}
+
 static void drop_private_attributes(offer *item, buffer *scratch)
 {
     buffer_clear(scratch);
@@ -106,8 +124,10 @@ static void drop_private_attributes(offer *item, buffer *scratch)
 void reading_show(shown_offer *out, reading *self, const offer *item, const offer_prices *prices)
 {
     *out = (shown_offer){*item, .on_channel = prices != NULL, .regular_price = AMOUNT_NONE};
-    if (!self->sees_private)
+    if (!self->sees_private) {
+        reading_mark_private(&out->item, self);
         drop_private_attributes(&out->item, &self->desk->scratch);
+    }
     if (prices == NULL) {
         out->decimals = currency_decimals(item->currency);
         return;

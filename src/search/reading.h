@@ -4,6 +4,7 @@
 #define AISLE_SEARCH_READING_H
 
 #include "pricing/pricing.h"
+#include "search/read_scope.h"
 #include "search/served_catalog.h"
 #include "search/service.h"
 #include "text/analyzer.h"
@@ -16,6 +17,7 @@ typedef struct desk {
     analyzer *words;
     language spoken; /* by `words` */
     buffer scratch;
+    uint64_t offers_in_scope; /* zero until they are counted */
     struct desk *next;
 } desk;
 
@@ -29,9 +31,10 @@ typedef struct reading {
     bool is_operator;
     bool is_degraded; /* no typos, plugins or fine scoring; a cursor keeps its first page's */
     int64_t deadline;
-    int64_t clock_time;     /* the request's own */
-    int64_t now;            /* that prices are of, which a cursor keeps from its first page */
-    const channel *sold_on; /* this and the next are NULL until a channel is chosen */
+    const read_scope *scope; /* may be NULL */
+    int64_t clock_time;      /* the request's own */
+    int64_t now;             /* that prices are of, which a cursor keeps from its first page */
+    const channel *sold_on;  /* this and the next are NULL until a channel is chosen */
     price_list *prices;
     const struct response_shape *shape; /* or NULL */
     read_trace *trace;                  /* may be NULL */
@@ -51,15 +54,34 @@ status reading_begin(reading *out, search_service *service, const read_request *
 void reading_fork(reading *out, const reading *original);
 void reading_end(reading *self);
 
-/* An empty name is the default channel. STATUS_DENIED: the caller needs a key for it. */
+/* The channel of a key that does not open `default`, for requests that name none. Else empty. */
+slice reading_own_channel(const reading *self);
+
+/* An empty name is that, or the default channel. STATUS_DENIED, STATUS_FORBIDDEN: the caller needs
+ * a key for it, or another key. Neither says whether there is such a channel. */
 status reading_find_channel(const channel **out, const reading *self, slice name, error *err);
 status reading_choose_channel(reading *self, slice name, error *err);
+void reading_open_prices(reading *self, const channel *sold_on);
+
+/* Whether the caller's key opens only some of the offers. */
+static inline bool reading_is_narrowed(const reading *self)
+{
+    return self->scope != NULL && self->scope->offers.count > 0;
+}
+
+/* What the engine says of the whole catalog, these say of the caller's part of it. */
+uint64_t reading_count_offers(const reading *self);
+uint64_t reading_count_term(const reading *self, slice term);
+bool reading_has_field(const reading *self, field which);
+
+/* As view_read_offer, for an offer that the caller names and that no search has found for it. */
+status reading_read_offer(offer *out, reading *self, slice source, slice id, error *err);
 
 analyzer *reading_analyzer(reading *self);
 lexicon_list reading_lexicons(const reading *self);
 
-/* Asks the view's engine, with the chosen channel's prices and the catalog's weights. *out is in
- * the reading's arena. */
+/* Asks the view's engine, within the caller's scope, with the chosen channel's prices and the
+ * catalog's weights. *out is in the reading's arena. */
 status reading_search(engine_result *out, reading *self, const engine_query *query, error *err);
 
 /* The field itself or, if the caller may not see it, one that no offer has. */
@@ -68,6 +90,10 @@ void reading_hide_private_fields(const reading *self, filter *node);
 
 /* The attributes that some offer has and that the caller may see, in byte order. */
 slice_list reading_attribute_names(const reading *self);
+
+/* For highlights and plugins, which get no private field whoever the caller is. It empties the
+ * built-in ones, and marks the attributes. */
+void reading_mark_private(offer *item, const reading *self);
 
 /* `prices` are the chosen channel's, or NULL to show the offer as imported. What *out borrows from
  * the reading lasts until the next call. */

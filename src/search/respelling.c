@@ -86,14 +86,12 @@ static bool is_word(const word_contest *self, slice plain)
 /* The last of two words has the ending, which the catalog may spell otherwise or not at all. */
 static bool is_last_word(const word_contest *self, slice plain)
 {
-    engine *searched = self->within->view->engine;
-
     if (is_word(self, plain))
         return true;
 
     slice term = analyzer_word(reading_analyzer(self->within), plain).term;
 
-    return term.length >= SHORTEST_HALF && searched->functions->count_term(searched, term) > 0;
+    return term.length >= SHORTEST_HALF && reading_count_term(self->within, term) > 0;
 }
 
 static void enter_halves(word_contest *self)
@@ -168,12 +166,11 @@ static bool find_unit(word_contest *self)
     if (name.length == 0)
         return false;
 
-    engine *searched = self->within->view->engine;
     slice_list terms =
         query_text_choice(self->within, side_by_side(self, typed[-1].asked.typed, " ", name), 1, "")
             .terms;
 
-    if (terms.count != 1 || searched->functions->count_term(searched, terms.items[0]) == 0)
+    if (terms.count != 1 || reading_count_term(self->within, terms.items[0]) == 0)
         return false;
     self->best = (respelling){name, self->replaced, HOW_TYPO, .hits = 1};
     return true;

@@ -108,8 +108,10 @@ status hits_write(buffer *out, reading *within, const search_request *request,
 
         if (as_hits)
             write_product(out, within, request, hit);
-        if (finder != NULL)
+        if (finder != NULL) {
+            reading_mark_private(&item, within);
             highlight_write(out, finder, &item, request->highlighted);
+        }
         write_pin(out, request, i);
         offer_write_close(out, start, &request->fields);
     }

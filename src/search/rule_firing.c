@@ -153,10 +153,8 @@ static void look_up_terms(rule_finder *finder, plain_terms terms)
 
 static bool has_unknown(const reading *within, plain_terms terms)
 {
-    engine *searched = within->view->engine;
-
     for (size_t i = 0; i < terms.count; i++) {
-        if (searched->functions->count_term(searched, terms.items[i].term) == 0)
+        if (reading_count_term(within, terms.items[i].term) == 0)
             return true;
     }
     return false;

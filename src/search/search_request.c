@@ -211,13 +211,15 @@ static void identify(search_request *out, const reading *within)
     const engine_query *query = &out->query;
     const bool choices[] = {out->options.any,  out->options.may_relax, out->options.is_prefix,
                             query->by_product, within->sees_private,   out->is_steered};
+    slice sold_on = out->channel.length > 0 ? out->channel : reading_own_channel(within);
     buffer *made = &within->desk->scratch;
 
     buffer_clear(made);
     buffer_append_bytes(made, choices, sizeof choices);
+    identity_add_number(made, within->scope_hash);
     identity_add_number(made, within->shape != NULL ? within->shape->flags_on : 0);
     identity_add_text(made, out->text);
-    identity_add_text(made, out->channel.length > 0 ? out->channel : SLICE(CHANNEL_DEFAULT));
+    identity_add_text(made, sold_on.length > 0 ? sold_on : SLICE(CHANNEL_DEFAULT));
     identity_add_filter(made, &query->condition, &within->desk->pool);
     for (const sort_term *term = query->sort; term < query->sort + query->sort_count; term++) {
         buffer_append_byte(made, (char)(term->by_relevance ? 'r' : 'a' + term->descending));

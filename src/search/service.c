@@ -131,6 +131,7 @@ static desk *borrow_desk(search_service *service)
         lent = NEW(desk);
         lent->reader = offer_reader_new();
     }
+    lent->offers_in_scope = 0;
     return lent;
 }
 
@@ -146,6 +147,7 @@ status reading_begin(reading *out, search_service *service, const read_request *
                      .trace = request->trace,
                      .scope_hash = request->scope_hash,
                      .shape_hash = request->shape_hash,
+                     .scope = request->scope,
                      .clock_time = request->now,
                      .now = request->now};
     err->parameter[0] = '\0';
@@ -187,15 +189,18 @@ void reading_end(reading *self)
     pthread_mutex_unlock(&self->service->lending);
 }
 
+void reading_open_prices(reading *self, const channel *sold_on)
+{
+    self->sold_on = sold_on;
+    self->prices = pricing_open(self->service->prices, self->view->prices, sold_on, self->now);
+}
+
 status reading_choose_channel(reading *self, slice name, error *err)
 {
-    rule_book *book = self->view->prices;
     const channel *sold_on;
     status result = reading_find_channel(&sold_on, self, name, err);
 
-    if (result != STATUS_OK)
-        return result;
-    self->sold_on = sold_on;
-    self->prices = pricing_open(self->service->prices, book, sold_on, self->now);
-    return STATUS_OK;
+    if (result == STATUS_OK)
+        reading_open_prices(self, sold_on);
+    return result;
 }

@@ -17,15 +17,16 @@ typedef struct read_request {
      * or a command line has them. An unknown name is an error. */
     json_object *parameters;
     bool sees_private;
-    bool is_anonymous; /* it came without a key, and reaches only public channels */
-    bool is_operator;  /* it may turn rules off, and read plugins' errors */
-    int64_t now;       /* seconds since 1970, fixed once for the whole request */
+    bool is_anonymous;              /* it came without a key, and reaches only public channels */
+    bool is_operator;               /* it may turn rules off, and read plugins' errors */
+    const struct read_scope *scope; /* of its key; NULL without one, and for the operator */
+    uint64_t scope_hash;            /* equal only for callers who may see exactly the same */
+    int64_t now;                    /* seconds since 1970, fixed once for the whole request */
     const struct response_shape *shape; /* NULL for the plain one, which hides nothing */
     uint64_t shape_hash; /* equal only where answers are shaped alike, the format included */
     bool is_degraded;    /* a search that starts a walk takes the cheaper plan */
     int64_t deadline;    /* on clock_microseconds, or zero. Past it, a read gives STATUS_LATE */
     read_trace *trace;   /* filled in, unless NULL */
-    uint64_t scope_hash;
 } read_request;
 
 /* Catalogs are opened on first use. The caller closes *out, which is NULL after a failure. */

@@ -116,7 +116,7 @@ static bool is_stray(const ladder *self, const query_word *word)
     uint32_t named;
 
     return word->kind == WORD_PLAIN && word->offers <= STRAY_OFFERS &&
-           self->within->view->engine->offer_count > STRAY_OUTNUMBERED &&
+           reading_count_offers(self->within) > STRAY_OUTNUMBERED &&
            lexicon_find(&named, reading_lexicons(self->within), word->plain) && named == 0;
 }
 

@@ -11,9 +11,22 @@ static const char *const control_migrations[] = {
     "  id TEXT PRIMARY KEY,"
     "  hash TEXT NOT NULL,"
     "  role TEXT NOT NULL,"
-    "  catalog TEXT,"
     "  name TEXT,"
-    "  created_at INTEGER NOT NULL);"
+    "  created_at INTEGER NOT NULL,"
+    "  catalogs JSON_TEXT,"
+    "  channels JSON_TEXT,"
+    "  sources JSON_TEXT,"
+    "  filter TEXT,"
+    "  rate_limit TEXT,"
+    "  expires_at INTEGER);"
+    "CREATE TABLE audit_log ("
+    "  number INTEGER PRIMARY KEY,"
+    "  at INTEGER NOT NULL,"
+    "  who TEXT NOT NULL,"
+    "  catalog TEXT,"
+    "  action TEXT NOT NULL,"
+    "  outcome TEXT NOT NULL);"
+    "CREATE INDEX audit_log_by_catalog ON audit_log (catalog);"
     "INSERT INTO settings VALUES ('secret', hex(randomblob(32)));",
     NULL,
 };
@@ -93,7 +106,8 @@ static const char *const catalog_migrations[] = {
     "  generation TEXT NOT NULL,"
     "  folded_at INTEGER NOT NULL," /* this, the generation and the next change with each fold */
     "  change_files JSON_TEXT NOT NULL,"
-    "  floors JSON_TEXT NOT NULL);"
+    "  floors JSON_TEXT NOT NULL,"
+    "  private_fields TEXT);"
     "CREATE TABLE change_log ("
     "  position INTEGER PRIMARY KEY,"
     "  checksum INTEGER NOT NULL,"
@@ -176,6 +190,18 @@ status control_open(database **out, const char *data_folder, catalog_mode mode, 
     if (result != STATUS_OK || !is_wanted)
         return result;
     return database_open(out, data_folder, control_name, control_migrations, err);
+}
+
+status control_select(json_object **rows, const char *data_folder, sql statement, error *err)
+{
+    database *control;
+    status result = control_open(&control, data_folder, CATALOG_EXISTING, err);
+
+    *rows = result == STATUS_OK && control == NULL ? json_object_new_array() : NULL;
+    if (control != NULL)
+        result = database_select(rows, control, statement, err);
+    database_close(control);
+    return result;
 }
 
 static status find_folder(file_name *out, catalog *target, const char *data_folder,

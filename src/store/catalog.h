@@ -1,7 +1,7 @@
 /* Where a catalog is kept. Commands and servers share the folder.
  *
- *   aisle.db                       the catalogs' names, keys, and the secret that signs cursors
- *   plugins/NAME.lua               search plugins, which the operator puts there
+ *   aisle.db                       the catalogs' names, keys, the audit log, and the cursors'
+ * secret plugins/NAME.lua               search plugins, which the operator puts there
  *   catalogs/RANDOM/catalog.db     configuration, sources, snapshots and releases
  *   catalogs/RANDOM/snapshots/     the offers, and the live changes to them
  *   catalogs/RANDOM/index/         derived from the snapshots
@@ -39,6 +39,9 @@ status name_check(const char *kind, slice name, error *err);
 
 /* Opens aisle.db. The caller closes *out, which is NULL if CATALOG_EXISTING found none. */
 status control_open(database **out, const char *data_folder, catalog_mode mode, error *err);
+
+/* As database_select on aisle.db. A folder without one has no rows. */
+status control_select(json_object **rows, const char *data_folder, sql statement, error *err);
 
 /* The caller closes *out, which is NULL after a failure. STATUS_NOT_FOUND: see catalog_missing. */
 status catalog_open(catalog **out, const char *data_folder, slice name, catalog_mode mode,

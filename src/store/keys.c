@@ -2,13 +2,18 @@
 
 #include "base/buffer.h"
 #include "base/clock.h"
+#include "base/quantity.h"
+#include "query/filter.h"
 
 #include <sodium.h>
-#include <stdio.h>
 
-#define KEY_PREFIX "aisle_"
+#define LISTED_KEYS                                                                                \
+    "SELECT id, role, (SELECT group_concat(value) FROM json_each(catalogs)) AS catalog, catalogs," \
+    " channels, sources, filter, rate_limit,"                                                      \
+    " strftime('%Y-%m-%dT%H:%M:%SZ', expires_at, 'unixepoch') AS expires_at, name,"                \
+    " strftime('%Y-%m-%dT%H:%M:%SZ', created_at, 'unixepoch') AS created_at FROM keys"
 
-enum { SECRET_LENGTH = 64 };
+enum { SECRET_LENGTH = 64, MOST_REQUESTS = 1000000000 };
 
 static const char *const role_names[] = {"none", "search", "write", "admin"};
 
@@ -27,6 +32,29 @@ status key_role_parse(key_role *out, slice typed, error *err)
                      SLICE_ARGUMENTS(slice_excerpt(typed)));
 }
 
+status key_rate_parse(key_rate *out, slice typed, error *err)
+{
+    slice period = typed;
+    slice count = {0};
+
+    slice_split(&count, &period, '/');
+
+    bool has_number = period.length > 0 && ascii_is_digit(period.data[0]);
+    char *whole = string_format("%s%.*s", has_number ? "" : "1", SLICE_ARGUMENTS(period));
+    bool is_read = slice_to_integer(&out->requests, slice_trim(count)) &&
+                   duration_parse(&out->seconds, slice_of(whole));
+
+    free(whole);
+    if (is_read && out->requests > 0 && out->requests <= MOST_REQUESTS && out->seconds > 0 &&
+        out->seconds <= SECONDS_PER_DAY)
+        return STATUS_OK;
+    return error_set(
+        err, STATUS_INVALID,
+        "\"%.*s\" is not a rate limit; write requests per time, of at most a day, like "
+        "100/s, 6000/m or 50/10s",
+        SLICE_ARGUMENTS(slice_excerpt(typed)));
+}
+
 static void write_random_digits(char *out, size_t length)
 {
     unsigned char bytes[SECRET_LENGTH / 2];
@@ -43,85 +71,127 @@ static void write_hash(char *out, slice key)
     sodium_bin2hex(out, KEY_HASH_LENGTH + 1, hash, sizeof hash);
 }
 
-static slice id_of(slice key_or_id)
+slice key_id_of(slice key_or_id)
 {
     if (!slice_starts_with(key_or_id, SLICE(KEY_PREFIX)))
         return key_or_id;
     return slice_first(slice_after(key_or_id, strlen(KEY_PREFIX)), KEY_ID_LENGTH);
 }
 
+bool key_has_hash(slice key, slice hash)
+{
+    char own[KEY_HASH_LENGTH + 1];
+
+    write_hash(own, key);
+    return hash.length == KEY_HASH_LENGTH && sodium_memcmp(own, hash.data, KEY_HASH_LENGTH) == 0;
+}
+
 static status insert_key(json_object **out, database *control, const key_request *wanted,
                          error *err)
 {
+    char id[KEY_ID_LENGTH + 1];
     char secret[SECRET_LENGTH + 1];
-    key_grant made;
+    char hash[KEY_HASH_LENGTH + 1];
 
-    write_random_digits(made.id, KEY_ID_LENGTH);
+    write_random_digits(id, KEY_ID_LENGTH);
     write_random_digits(secret, SECRET_LENGTH);
 
-    char *key = string_format(KEY_PREFIX "%s_%s", made.id, secret);
+    char *key = string_format(KEY_PREFIX "%s_%s", id, secret);
 
-    write_hash(made.hash, slice_of(key));
+    write_hash(hash, slice_of(key));
 
-    status result = database_select_one(
-        out, control,
-        SQL_WITH("INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?) RETURNING id, role, catalog, name",
-                 sql_string(made.id), sql_string(made.hash), sql_string(role_names[wanted->role]),
-                 sql_string(wanted->catalog), sql_string(wanted->name), sql_integer(clock_now())),
+    status result = database_execute(
+        control,
+        SQL_WITH("INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0))",
+                 sql_string(id), sql_string(hash), sql_string(role_names[wanted->role]),
+                 sql_string(wanted->name), sql_integer(clock_now()), sql_json(wanted->catalogs),
+                 sql_json(wanted->channels), sql_json(wanted->sources), sql_string(wanted->filter),
+                 sql_string(wanted->rate_limit), sql_integer(wanted->expires_at)),
         err);
 
     if (result == STATUS_OK)
+        result = database_select_one(out, control,
+                                     SQL_WITH(LISTED_KEYS " WHERE id = ?", sql_string(id)), err);
+    if (*out != NULL)
         json_set_string(*out, "key", key);
     free(key);
     return result;
+}
+
+static status check_names(const char *kind, json_object *names, error *err)
+{
+    status result = STATUS_OK;
+
+    for (size_t i = 0; result == STATUS_OK && i < json_length(names); i++) {
+        slice name = json_slice(json_object_array_get_idx(names, i));
+
+        if (strcmp(kind, "channel") != 0 || !slice_is(name, KEY_EVERY_CHANNEL))
+            result = name_check(kind, name, err);
+    }
+    return result;
+}
+
+static status check_filter(const char *text, error *err)
+{
+    arena pool = {0};
+    filter parsed;
+    status result = filter_parse(&parsed, slice_of(text), &pool, err);
+
+    arena_free(&pool);
+    if (result != STATUS_OK)
+        error_prefix(err, "--filter: ");
+    return result;
+}
+
+/* A limit that the role could get round is refused. */
+static status check_request(const key_request *wanted, error *err)
+{
+    key_rate limit;
+    status result;
+
+    if (wanted->role == KEY_ADMIN && (wanted->channels != NULL || wanted->sources != NULL))
+        return error_set(err, STATUS_INVALID,
+                         "an admin key opens all of a catalog; leave out --channel and --source, "
+                         "or make a search or write key");
+    if (wanted->role != KEY_SEARCH && wanted->filter != NULL)
+        return error_set(err, STATUS_INVALID,
+                         "a filter cannot limit writes, so only a search key takes --filter; limit "
+                         "a write key with --source");
+    if ((result = check_names("catalog", wanted->catalogs, err)) != STATUS_OK ||
+        (result = check_names("channel", wanted->channels, err)) != STATUS_OK ||
+        (result = check_names("source", wanted->sources, err)) != STATUS_OK ||
+        (result = check_filter(wanted->filter, err)) != STATUS_OK || wanted->rate_limit == NULL)
+        return result;
+    return key_rate_parse(&limit, slice_of(wanted->rate_limit), err);
 }
 
 status keys_create(json_object **out, const char *data_folder, const key_request *wanted,
                    error *err)
 {
     database *control = NULL;
-    status result = STATUS_OK;
+    status result;
 
     *out = NULL;
     if (sodium_init() < 0)
         return error_set(err, STATUS_SYSTEM, "libsodium could not start");
-    if (wanted->catalog != NULL)
-        result = name_check("catalog", slice_of(wanted->catalog), err);
-    if (result == STATUS_OK)
-        result = control_open(&control, data_folder, CATALOG_CREATE, err);
-    if (result == STATUS_OK)
+    if ((result = check_request(wanted, err)) == STATUS_OK &&
+        (result = control_open(&control, data_folder, CATALOG_CREATE, err)) == STATUS_OK)
         result = insert_key(out, control, wanted, err);
-    database_close(control);
-    return result;
-}
-
-static status select_rows(json_object **rows, const char *data_folder, sql statement, error *err)
-{
-    database *control;
-    status result = control_open(&control, data_folder, CATALOG_EXISTING, err);
-
-    *rows = result == STATUS_OK && control == NULL ? json_object_new_array() : NULL;
-    if (control != NULL)
-        result = database_select(rows, control, statement, err);
     database_close(control);
     return result;
 }
 
 status keys_list(json_object **out, const char *data_folder, error *err)
 {
-    return select_rows(out, data_folder,
-                       SQL("SELECT id, role, catalog, name,"
-                           " strftime('%Y-%m-%dT%H:%M:%SZ', created_at, 'unixepoch') AS created_at"
-                           " FROM keys ORDER BY rowid"),
-                       err);
+    return control_select(out, data_folder, SQL(LISTED_KEYS " ORDER BY rowid"), err);
 }
 
 status keys_revoke(json_object **out, const char *data_folder, slice id, error *err)
 {
     json_object *rows;
-    status result = select_rows(
+    status result = control_select(
         &rows, data_folder,
-        SQL_WITH("DELETE FROM keys WHERE id = ? RETURNING id", sql_slice(id_of(id))), err);
+        SQL_WITH("DELETE FROM keys WHERE id = ? RETURNING id", sql_slice(key_id_of(id))), err);
 
     *out = json_length(rows) > 0 ? json_object_get(json_object_array_get_idx(rows, 0)) : NULL;
     json_object_put(rows);
@@ -130,50 +200,11 @@ status keys_revoke(json_object **out, const char *data_folder, slice id, error *
     else if (result == STATUS_OK)
         return error_set(err, STATUS_NOT_FOUND,
                          "there is no key \"%.*s\"; `aisle keys list` shows their ids",
-                         SLICE_ARGUMENTS(slice_excerpt(id_of(id))));
+                         SLICE_ARGUMENTS(slice_excerpt(key_id_of(id))));
     return result;
 }
 
-#define COPY_MEMBER(array, row, name)                                                              \
-    snprintf(array, sizeof(array), "%.*s", SLICE_ARGUMENTS(json_slice(json_member(row, name))))
-
-status key_ring_load(key_ring *out, database *control, error *err)
+status keys_load(json_object **rows, database *control, error *err)
 {
-    json_object *rows;
-    status result = database_select(&rows, control, SQL("SELECT * FROM keys ORDER BY id"), err);
-
-    *out = (key_ring){0};
-    for (size_t i = 0; i < json_length(rows); i++) {
-        json_object *row = json_object_array_get_idx(rows, i);
-        key_grant grant = {0};
-        error ignored;
-
-        COPY_MEMBER(grant.id, row, "id");
-        COPY_MEMBER(grant.hash, row, "hash");
-        COPY_MEMBER(grant.catalog, row, "catalog");
-        if (key_role_parse(&grant.role, json_slice(json_member(row, "role")), &ignored) ==
-            STATUS_OK)
-            VECTOR_PUSH(out, grant);
-    }
-    json_object_put(rows);
-    return result;
-}
-
-static int compare_id(const void *id, const void *grant)
-{
-    return slice_compare(*(const slice *)id, slice_of(((const key_grant *)grant)->id));
-}
-
-const key_grant *key_ring_find(const key_ring *ring, slice key)
-{
-    char hash[KEY_HASH_LENGTH + 1];
-    slice id = id_of(key);
-
-    if (ring->count == 0)
-        return NULL;
-
-    const key_grant *found = bsearch(&id, ring->items, ring->count, sizeof(key_grant), compare_id);
-
-    write_hash(hash, key);
-    return found != NULL && sodium_memcmp(hash, found->hash, KEY_HASH_LENGTH) == 0 ? found : NULL;
+    return database_select(rows, control, SQL("SELECT * FROM keys ORDER BY id"), err);
 }

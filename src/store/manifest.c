@@ -69,6 +69,7 @@ static bool read_rows(manifest *out, json_object *row, json_object *sources)
     out->language = copy_string(out, json_member_string(row, "language"));
     out->currency = currency_parse(json_slice(json_member(row, "currency")));
     out->products_by = copy_string(out, json_member_string(row, "products_by"));
+    out->private_fields = copy_string(out, json_member_string(row, "private_fields"));
     out->is_sample = json_member_integer(row, "is_sample") != 0;
     out->cause = copy_string(out, json_member_string(row, "cause"));
     out->restores = json_member_integer(row, "restores");
@@ -149,6 +150,7 @@ void manifest_copy(manifest *out, const manifest *original)
     };
     out->language = copy_string(out, original->language);
     out->products_by = copy_string(out, original->products_by);
+    out->private_fields = copy_string(out, original->private_fields);
     out->cause = copy_string(out, original->cause);
     copy_changes(out, original);
     copy_sources(out, &original->sources, false);
@@ -312,11 +314,11 @@ status manifest_insert(catalog *target, const manifest *self, const string_table
     currency_code code = currency_name(self->currency);
     status result = database_execute(
         target->db,
-        SQL_WITH("INSERT INTO releases VALUES (?, ?, ?, ?, ?, ?, ?, ?, '', 0, '[]', '{}')",
-                 sql_integer(self->release), sql_integer(self->created_at),
-                 sql_string(self->language), sql_string(code.letters),
-                 sql_string(self->products_by), sql_integer(self->is_sample),
-                 sql_string(self->cause), sql_integer(self->restores)),
+        SQL_WITH(
+            "INSERT INTO releases VALUES (?, ?, ?, ?, ?, ?, ?, ?, '', 0, '[]', '{}', ?)",
+            sql_integer(self->release), sql_integer(self->created_at), sql_string(self->language),
+            sql_string(code.letters), sql_string(self->products_by), sql_integer(self->is_sample),
+            sql_string(self->cause), sql_integer(self->restores), sql_string(self->private_fields)),
         err);
 
     if (result != STATUS_OK ||

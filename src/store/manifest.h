@@ -24,10 +24,11 @@ typedef struct manifest {
     const char *language;
     currency currency;
     const char *products_by;
-    bool is_sample;       /* the sample shop, which the first real import replaces */
-    const char *cause;    /* such as "import" or "rollback" */
-    int64_t restores;     /* the release that a rollback went back to, or zero */
-    file_name generation; /* the index file that lists the rest */
+    const char *private_fields; /* as model/private_fields.h has them */
+    bool is_sample;             /* the sample shop, which the first real import replaces */
+    const char *cause;          /* such as "import" or "rollback" */
+    int64_t restores;           /* the release that a rollback went back to, or zero */
+    file_name generation;       /* the index file that lists the rest */
     manifest_sources sources;
     manifest_sources supplements; /* already joined into the sources' snapshots */
     manifest_sources removed;     /* only their names and floors */

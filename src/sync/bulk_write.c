@@ -41,9 +41,11 @@ static status take_line(bulk_write *self, slice line, error *err)
     status result = offer_write_parse(&asked, &parsed, line, err);
 
     if (result == STATUS_OK)
+        result = offer_write_check_source(&asked, self->sources, err);
+    if (result == STATUS_OK)
         result = write_session_add(self->session, &asked, err);
     json_object_put(parsed);
-    if (result == STATUS_INVALID || result == STATUS_TOO_LARGE) {
+    if (result == STATUS_INVALID || result == STATUS_TOO_LARGE || result == STATUS_FORBIDDEN) {
         note_error(self, self->lines, err);
         return STATUS_OK;
     }

@@ -5,9 +5,10 @@
 
 #include "sync/write_session.h"
 
-/* Starts with only `session` set. */
+/* Starts with only `session` and `sources` set. */
 typedef struct bulk_write {
     write_session *session;
+    slice_list sources; /* the only ones that may be written; with none, all */
     int64_t lines;
     int64_t applied;
     int64_t stale;

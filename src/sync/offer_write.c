@@ -198,3 +198,13 @@ status offer_write_parse(offer_write *out, json_object **parsed, slice line, err
         return error_set(err, STATUS_INVALID, "offer is missing; give its fields as an object");
     return STATUS_OK;
 }
+
+status offer_write_check_source(const offer_write *asked, slice_list allowed, error *err)
+{
+    if (allowed.count == 0 || slice_list_has(allowed, asked->source))
+        return STATUS_OK;
+    return error_set(
+        err, STATUS_FORBIDDEN,
+        "this key may not write to the source \"%.*s\"; use one of its own, such as %.*s",
+        SLICE_ARGUMENTS(slice_excerpt(asked->source)), SLICE_ARGUMENTS(allowed.items[0]));
+}

@@ -22,4 +22,7 @@ bool version_parse(int64_t *out, slice text);
 
 #define VERSION_ADVICE "version has to be a whole number of 64 bits, such as a row's update count"
 
+/* STATUS_FORBIDDEN if a key lists sources, and not the write's. */
+status offer_write_check_source(const offer_write *asked, slice_list allowed, error *err);
+
 #endif

@@ -1,0 +1,202 @@
+#include "api/key_ring.h"
+
+#include "base/clock.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { NANOSECONDS_PER_MICROSECOND = 1000, NANOSECONDS_PER_SECOND = 1000000000 };
+
+/* A bucket of tokens, kept as the time at which it is full again. All are in nanoseconds. */
+typedef struct rate_meter {
+    int64_t period;
+    int64_t per_request;
+    _Atomic int64_t full_at;
+} rate_meter;
+
+typedef struct held_key {
+    key_grant grant;
+    slice hash;
+} held_key;
+
+typedef VECTOR(const held_key *) held_keys;
+
+struct key_ring {
+    pthread_mutex_t lock; /* guards `live`, which only the loading thread changes */
+    held_keys live;       /* in the order of their ids */
+    arena pool;           /* of every key that ever was, so that no request has to count its hold */
+};
+
+key_ring *key_ring_new(void)
+{
+    key_ring *self = NEW(key_ring);
+
+    pthread_mutex_init(&self->lock, NULL);
+    return self;
+}
+
+void key_ring_free(key_ring *self)
+{
+    pthread_mutex_destroy(&self->lock);
+    free(self->live.items);
+    arena_free(&self->pool);
+    free(self);
+}
+
+static slice_list copy_names(json_object *row, const char *member, arena *pool)
+{
+    json_object *names = json_member(row, member);
+    slice *copies = ARENA_ARRAY(pool, slice, json_length(names));
+
+    for (size_t i = 0; i < json_length(names); i++)
+        copies[i] = arena_copy(pool, json_slice(json_object_array_get_idx(names, i)));
+    return (slice_list){copies, json_length(names)};
+}
+
+static uint64_t hash_scope(json_object *row, key_role role)
+{
+    static const char *const members[] = {"channels", "sources", "filter"};
+    buffer terms = {0};
+
+    buffer_append_string(&terms, role == KEY_ADMIN ? "admin" : "");
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        if (json_member(row, members[i]) != NULL)
+            buffer_printf(&terms, "%s=%s;", members[i],
+                          json_text(json_member(row, members[i])).data);
+    }
+
+    uint64_t hash = terms.length > 0 ? slice_hash(buffer_slice(&terms)) | 1 : 0;
+
+    buffer_free(&terms);
+    return hash;
+}
+
+static status compile_scope(key_grant *key, json_object *row, arena *pool, error *err)
+{
+    read_scope *scope = ARENA_ZEROED(pool, read_scope, 1);
+    slice forced = arena_copy(pool, json_slice(json_member(row, "filter")));
+    filter terms[] = {FILTER_EVERYTHING, FILTER_EVERYTHING};
+    status result = filter_parse(&terms[1], forced, pool, err);
+
+    if (result == STATUS_OK && key->sources.count > 0)
+        result = filter_any_of(&terms[0], field_builtin(FIELD_SOURCE), key->sources, pool, err);
+    if (result != STATUS_OK)
+        return result;
+    scope->offers = filter_all_of(terms, COUNT_OF(terms), pool);
+    scope->channels = copy_names(row, "channels", pool);
+    scope->has_every_channel = slice_list_has(scope->channels, SLICE(KEY_EVERY_CHANNEL));
+    key->scope = scope;
+    return STATUS_OK;
+}
+
+static status compile_meter(key_grant *key, slice typed, arena *pool, error *err)
+{
+    key_rate limit;
+    status result = key_rate_parse(&limit, typed, err);
+
+    if (result != STATUS_OK)
+        return result;
+    key->meter = ARENA_ZEROED(pool, rate_meter, 1);
+    key->meter->period = limit.seconds * NANOSECONDS_PER_SECOND;
+    key->meter->per_request = key->meter->period / limit.requests;
+    return STATUS_OK;
+}
+
+/* NULL if its terms cannot be read, so that it opens nothing. */
+static const held_key *compile_key(json_object *row, arena *pool)
+{
+    held_key *made = ARENA_ZEROED(pool, held_key, 1);
+    key_grant *key = &made->grant;
+    slice id = slice_first(json_slice(json_member(row, "id")), KEY_ID_LENGTH);
+    slice limit = json_slice(json_member(row, "rate_limit"));
+    error ignored;
+
+    memcpy(key->id, id.data, id.length);
+    made->hash = arena_copy(pool, json_slice(json_member(row, "hash")));
+    if (json_member(row, "name") != NULL)
+        key->name = arena_copy(pool, json_slice(json_member(row, "name"))).data;
+    key->catalogs = copy_names(row, "catalogs", pool);
+    key->sources = copy_names(row, "sources", pool);
+    key->expires_at = json_member_integer(row, "expires_at");
+    if (key_role_parse(&key->role, json_slice(json_member(row, "role")), &ignored) != STATUS_OK ||
+        (key->role != KEY_ADMIN && compile_scope(key, row, pool, &ignored) != STATUS_OK) ||
+        (limit.length > 0 && compile_meter(key, limit, pool, &ignored) != STATUS_OK))
+        return NULL;
+    key->scope_hash = hash_scope(row, key->role);
+    return made;
+}
+
+static const held_key *find_id(const held_keys *keys, slice id)
+{
+    size_t first = 0;
+    size_t end = keys->count;
+
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        int order = slice_compare(id, slice_of(keys->items[middle]->grant.id));
+
+        if (order == 0)
+            return keys->items[middle];
+        if (order > 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return NULL;
+}
+
+status key_ring_load(key_ring *self, database *control, error *err)
+{
+    held_keys earlier = self->live;
+    held_keys loaded = {0};
+    json_object *rows;
+    status result = keys_load(&rows, control, err);
+
+    if (result != STATUS_OK)
+        return result;
+    for (size_t i = 0; i < json_length(rows); i++) {
+        json_object *row = json_object_array_get_idx(rows, i);
+        const held_key *key = find_id(&earlier, json_slice(json_member(row, "id")));
+
+        if (key != NULL || (key = compile_key(row, &self->pool)) != NULL)
+            VECTOR_PUSH(&loaded, key);
+    }
+    pthread_mutex_lock(&self->lock);
+    self->live = loaded;
+    pthread_mutex_unlock(&self->lock);
+    free(earlier.items);
+    json_object_put(rows);
+    return STATUS_OK;
+}
+
+bool key_ring_find(key_grant *out, key_ring *self, slice key)
+{
+    pthread_mutex_lock(&self->lock);
+
+    const held_key *found = find_id(&self->live, key_id_of(key));
+
+    pthread_mutex_unlock(&self->lock);
+    if (found == NULL || !key_has_hash(key, found->hash))
+        return false;
+    *out = found->grant;
+    return true;
+}
+
+int64_t key_grant_spend(const key_grant *key)
+{
+    rate_meter *meter = key->meter;
+
+    if (meter == NULL)
+        return 0;
+
+    int64_t now = clock_microseconds() * NANOSECONDS_PER_MICROSECOND;
+    int64_t full_at = meter->full_at;
+    int64_t later;
+
+    do {
+        later = MAXIMUM(full_at, now) + meter->per_request;
+        if (later - now > meter->period)
+            return (later - now - meter->period - 1) / NANOSECONDS_PER_SECOND + 1;
+    } while (!atomic_compare_exchange_weak(&meter->full_at, &full_at, later));
+    return 0;
+}

@@ -1,0 +1,136 @@
+/* The part of reading.h that keeps a caller to its channels and offers. */
+#include "search/offer_names.h"
+#include "search/query_words.h"
+#include "search/reading.h"
+
+static bool has_every_channel(const reading *self)
+{
+    return self->scope != NULL ? self->scope->has_every_channel : !self->is_anonymous;
+}
+
+static bool has_channel_list(const reading *self)
+{
+    return self->scope != NULL && !has_every_channel(self) && self->scope->channels.count > 0;
+}
+
+static bool reaches(const reading *self, const channel *sold_on)
+{
+    if (has_channel_list(self))
+        return slice_list_has(self->scope->channels, sold_on->name);
+    return sold_on->is_public || has_every_channel(self);
+}
+
+static bool reaches_all(const reading *self)
+{
+    for (size_t i = 0; i < rule_book_channel_count(self->view->prices); i++) {
+        if (!reaches(self, rule_book_channel(self->view->prices, i)))
+            return false;
+    }
+    return true;
+}
+
+slice reading_own_channel(const reading *self)
+{
+    if (!has_channel_list(self) || slice_list_has(self->scope->channels, SLICE(CHANNEL_DEFAULT)))
+        return SLICE("");
+    return self->scope->channels.items[0];
+}
+
+static status refuse_channel(const reading *self, error *err)
+{
+    if (self->is_anonymous)
+        return error_set(
+            err, STATUS_DENIED,
+            "this channel is not public, or there is none; send `Authorization: Bearer KEY`, "
+            "with a key from `aisle keys create --role search --channel NAME`");
+    return error_set(err, STATUS_FORBIDDEN,
+                     "this key opens no channel of this name; use one from `aisle keys create "
+                     "--role search --channel NAME`");
+}
+
+status reading_find_channel(const channel **out, const reading *self, slice name, error *err)
+{
+    name = name.length > 0 ? name : reading_own_channel(self);
+
+    status result = rule_book_find_channel(out, self->view->prices,
+                                           name.length > 0 ? name : SLICE(CHANNEL_DEFAULT),
+                                           has_every_channel(self), err);
+
+    /* Where some channel is out of reach, a name that none has gets the same answer as that. */
+    if (result == STATUS_OK ? !reaches(self, *out) : !reaches_all(self))
+        result = refuse_channel(self, err);
+    if (result != STATUS_OK)
+        error_blame(err, "channel");
+    return result;
+}
+
+/* In a reading of its own, so that the memory of many such counts does not add up. */
+static uint64_t count_in_scope(const reading *self, text_query text, filter condition)
+{
+    engine_result found;
+    error ignored;
+    reading trial;
+
+    reading_fork(&trial, self);
+
+    const engine_query query = {text, filter_all_of(&condition, 1, &trial.desk->pool),
+                                .by_product = false};
+    const channel *sold_on;
+    status result = STATUS_OK;
+
+    trial.deadline = 0; /* a count that was cut short would pass for none */
+    trial.prices = self->prices;
+    if (self->prices == NULL &&
+        (result = reading_find_channel(&sold_on, self, SLICE(""), &ignored)) == STATUS_OK)
+        reading_open_prices(&trial, sold_on);
+    if (result == STATUS_OK)
+        result = reading_search(&found, &trial, &query, &ignored);
+    if (self->prices != NULL)
+        trial.prices = NULL;
+    reading_end(&trial);
+    return result == STATUS_OK ? found.total : 0;
+}
+
+uint64_t reading_count_offers(const reading *self)
+{
+    if (!reading_is_narrowed(self))
+        return self->view->engine->offer_count;
+    if (self->desk->offers_in_scope == 0)
+        self->desk->offers_in_scope = count_in_scope(self, (text_query){0}, FILTER_EVERYTHING);
+    return self->desk->offers_in_scope;
+}
+
+uint64_t reading_count_term(const reading *self, slice term)
+{
+    engine *searched = self->view->engine;
+    uint64_t anywhere = searched->functions->count_term(searched, term);
+
+    if (anywhere == 0 || !reading_is_narrowed(self))
+        return anywhere;
+
+    text_choice choice = choice_of_term(CHOICE_ALL, term, 1, "exact", &self->desk->pool);
+    text_word word = {term, &choice, 1, .need = NEED_REQUIRED};
+
+    return count_in_scope(self, (text_query){&word, .count = 1}, FILTER_EVERYTHING);
+}
+
+bool reading_has_field(const reading *self, field which)
+{
+    engine *searched = self->view->engine;
+
+    return searched->functions->has_field(searched, which) &&
+           (!reading_is_narrowed(self) ||
+            count_in_scope(self, (text_query){0}, filter_exists(which, &self->desk->pool)) > 0);
+}
+
+status reading_read_offer(offer *out, reading *self, slice source, slice id, error *err)
+{
+    offer_name name = {source, id};
+
+    if (reading_is_narrowed(self) &&
+        count_in_scope(self, (text_query){0}, offer_names_filter(&name, 1, &self->desk->pool)) == 0)
+        return error_set(
+            err, STATUS_NOT_FOUND, "this key opens no offer \"%.*s\" of the source %.*s",
+            SLICE_ARGUMENTS(slice_excerpt(id)), SLICE_ARGUMENTS(slice_excerpt(source)));
+    return view_read_offer(out, self->view, self->desk->reader, source, id, err);
+}
