@@ -302,6 +302,22 @@ def test_a_killed_restore_leaves_no_catalog_and_can_be_repeated(small, copy, arc
     assert copy.export() == small.export()
 
 
+def test_an_etag_of_the_original_does_not_pass_for_a_release_of_the_same_number(aisle):
+    path = "/v1/catalogs/main/search"
+    stock(aisle, 3)
+    archive = aisle.run("backup", "-").output
+    stock(aisle, 4)
+    server = aisle.serve()
+    seen = server.get(path)
+    server.stop()
+    shutil.rmtree(aisle.data)
+    aisle.run("restore", "-", stdin=archive)
+    stock(aisle, 5)
+    reply = aisle.serve().get(path, {"If-None-Match": seen.headers["ETag"]})
+    assert reply.status == 200
+    assert (reply.json["release"], reply.json["total"]) == (seen.json["release"], 5)
+
+
 def test_deliveries_wait_for_resume_and_then_undo_what_the_original_sent(aisle, copy):
     sent = aisle.folder / "prices.jsonl"
     stock(aisle, 30)

@@ -107,6 +107,21 @@ static status prepare_catalogs(json_object *report, const restoration *self, boo
     return result;
 }
 
+/* Releases and versions will be numbered as the original's later ones were, whose cursors and ETags
+ * must not pass for theirs. */
+static status renew_secret(const restoration *self, error *err)
+{
+    database *control;
+    status result = control_open(&control, self->stage, CATALOG_EXISTING, err);
+
+    if (result == STATUS_OK)
+        result = database_execute(
+            control, SQL("UPDATE settings SET value = hex(randomblob(32)) WHERE name = 'secret'"),
+            err);
+    database_close(control);
+    return result;
+}
+
 static const char *part_in(restoration *self, const char *folder, size_t part)
 {
     return arena_printf(&self->pool, "%s/%s", folder, parts[part]);
@@ -147,6 +162,7 @@ status restore_run(json_object **report, const char *data_folder, const restore_
     if ((result = take_folder(&lock, &self, err)) == STATUS_OK &&
         (result = backup_unpack(&label, self.stage, options, err)) == STATUS_OK &&
         (result = verify_stage(report, &self, options->progress, err)) == STATUS_OK &&
+        (result = renew_secret(&self, err)) == STATUS_OK &&
         (result = prepare_catalogs(*report, &self, !options->resumes, err)) == STATUS_OK) {
         json_set_slice(*report, "created_at", json_slice(json_member(label, "created_at")));
         result = move_up(&self, err);

@@ -4,6 +4,7 @@
 #include "store/config.h"
 
 #include <inttypes.h>
+#include <sodium.h>
 
 static bool has_same_files(const view *earlier, const manifest *release)
 {
@@ -129,6 +130,8 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
     int64_t engine_at = 0;
 
     self->holders = 1;
+    crypto_shorthash((unsigned char *)&self->lineage, (const unsigned char *)target->name,
+                     strlen(target->name), target->secret);
     if (result == STATUS_OK && (result = database_begin_reading(target->db, err)) == STATUS_OK) {
         result = open_offers(self, target, name, earlier, err);
         database_end_reading(target->db);
@@ -192,7 +195,7 @@ uint64_t view_stamp_of(const view *self)
 {
     const view_name name = view_name_of(self);
 
-    return slice_hash((slice){(const char *)&name, sizeof name});
+    return slice_hash((slice){(const char *)&name, sizeof name}) ^ self->lineage;
 }
 
 bool view_leads_to(const view *self, view_name name)

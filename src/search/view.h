@@ -33,6 +33,7 @@ typedef struct view {
     int64_t search_revision;
     search_settings *settings;
     plugin_set plugins;
+    uint64_t lineage; /* a restored folder uses the same numbers again, under another of these */
 
     struct view *root; /* owns all the above, if this one was advanced from it */
     int64_t position;
@@ -55,7 +56,7 @@ status view_try_section(view *self, const catalog *target, json_object *section,
 
 view_name view_name_of(const view *self);
 
-/* A hash of its name. */
+/* A hash of its name and lineage. */
 uint64_t view_stamp_of(const view *self);
 bool view_is(const view *self, view_name name);
 
