@@ -167,6 +167,15 @@ def exposed(server, headers=None):
         return server.get(f"{MAIN}/search", headers, **parameters)
 
     return {
+        "attribute": "Gold" in server.get(f"{MAIN}/offers/acme/tv", headers).text,
+        "built in": "stock" in search(q="tv").json["hits"][0],
+        "filter": search(filter="eco = Gold").json["total"] == 1,
+        "filter on built in": search(filter="stock = 4").json["total"] == 1,
+        "facet": "Gold" in search(facets="eco").text,
+        "facet search": "Gold" in server.get(f"{MAIN}/facets/eco", headers).text,
+        "variants": "Gold" in search(variants="eco").text,
+        "highlight": "Gold" in search(q="tv", highlight="attributes", view="list").text,
+        "spelling": "mean eco" in search(facets="ecco").text,
         "view": search(view="beta").status == 200,
         "view's name": "beta" in search(view="other").text,
         "rule": "redirect" in search(q="mug").json,
@@ -177,6 +186,7 @@ def test_a_flag_is_on_only_for_its_keys_and_environments(aisle, shop):
     def assert_all(found, wanted):
         assert found == dict.fromkeys(found, wanted)
 
+    assert_all(exposed(shop, bearer(aisle, "search", "--name", "app")), True)
     assert_all(exposed(shop), False)
     assert_all(exposed(shop, bearer(aisle, "search", "--name", "other")), False)
     assert_all(exposed(aisle.serve("--environment", "staging", env=CDN)), True)
@@ -211,6 +221,7 @@ def test_images_go_through_the_template(shop, admin):
         ("require_version: true", "needs api.versions"),
         ("flags: {a: {views: [b]}}", 'api.flags.a: there is no view "b"'),
         ("flags: {a: {keys: [aisle_0_secret]}}", "never write a key itself"),
+        ("flags: {a: {fields: [id]}}", "cannot be hidden"),
         ("image_url: 'https://cdn.example/{name}'", "{name} stands for nothing"),
         ("image_url: https://cdn.example/", "the same URL"),
     ],
@@ -320,6 +331,15 @@ def test_a_lookup_keeps_the_order_and_names_what_is_missing(shop):
     assert found[0] == shop.get(f"{MAIN}/offers/acme/tv").json | {"asked": "acme/tv"}
     assert "cost" not in found[0]["attributes"]
     assert found[1]["id"] == "mug"
+
+
+def test_a_lookup_stays_within_the_keys_scope(aisle, shop):
+    for terms in (["--source", "bolt"], ["--filter", "color = Blue"], ["--channel", "de"]):
+        key = bearer(aisle, "search", *terms)
+        assert look_up(shop, key, ids=["acme/tv", "bolt/mug"]) == (["mug"], ["acme/tv"])
+        found = shop.get(f"{MAIN}/offers", key, gtins=GTIN, limit=1).json
+        assert [offer["id"] for offer in found["offers"]] == ["mug"]
+        assert "truncated" not in found
 
 
 def test_a_gtin_finds_each_merchants_offer(shop):

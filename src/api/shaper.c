@@ -195,6 +195,5 @@ void shaping_end(shaping *self, http_reply *reply, const http_request *request)
     format_apply(reply, self->format);
     if (self->shape.version != NULL)
         add_version_headers(reply, self->shape.version);
-    shape_settings_release(self->shape.settings);
-    *self = (shaping){0};
+    response_shape_free(&self->shape);
 }

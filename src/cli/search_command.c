@@ -95,7 +95,7 @@ static exit_status ask(const invocation *call, answer_maker make_answer, page_wr
         result = print_answer(call, buffer_slice(&answer), write_page, &err);
     if (service != NULL)
         search_service_close(service);
-    shape_settings_release(shape.settings);
+    response_shape_free(&shape);
     buffer_free(&answer);
     return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }

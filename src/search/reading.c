@@ -1,6 +1,7 @@
 #include "search/reading.h"
 
 #include "model/private_fields.h"
+#include "search/response_shape.h"
 
 #include <stdio.h>
 
@@ -46,17 +47,26 @@ lexicon_list reading_lexicons(const reading *self)
     return self->view->engine->functions->lexicons(self->view->engine);
 }
 
+/* A field whose feature flag is off is as private as those that the catalog makes so. */
+static bool is_private(const reading *self, slice attribute_name, bool by_name)
+{
+    return private_fields_have_attribute(self->view->release.private_fields, attribute_name,
+                                         by_name) ||
+           private_fields_have_attribute(response_shape_hidden_fields(self->shape), attribute_name,
+                                         false);
+}
+
 static bool is_hidden(const reading *self, slice attribute_name)
 {
     return !self->sees_private &&
-           private_fields_have_attribute(self->view->release.private_fields, attribute_name,
-                                         field_is_private(attribute_name));
+           is_private(self, attribute_name, field_is_private(attribute_name));
 }
 
 static bool is_hidden_builtin(const reading *self, field_id id)
 {
     return !self->sees_private &&
-           private_fields_have_builtin(self->view->release.private_fields, id);
+           (private_fields_have_builtin(self->view->release.private_fields, id) ||
+            private_fields_have_builtin(response_shape_hidden_fields(self->shape), id));
 }
 
 field reading_field(const reading *self, field which)
@@ -95,19 +105,20 @@ slice_list reading_attribute_names(const reading *self)
 void reading_mark_private(offer *item, const reading *self)
 {
     const char *setting = self->view->release.private_fields;
+    const char *flagged = response_shape_hidden_fields(self->shape);
 
-    if (setting == NULL || setting[0] == '\0')
+    if ((setting == NULL || setting[0] == '\0') && flagged == NULL)
         return;
 
     attribute *marked = ARENA_ARRAY(&self->desk->pool, attribute, item->attribute_count);
 
     for (size_t i = 0; i < item->attribute_count; i++) {
         marked[i] = item->attributes[i];
-        marked[i].is_private =
-            private_fields_have_attribute(setting, marked[i].name, marked[i].is_private);
+        marked[i].is_private = is_private(self, marked[i].name, marked[i].is_private);
     }
     item->attributes = marked;
     private_fields_blank(item, setting);
+    private_fields_blank(item, flagged);
 }
 
 static void drop_private_attributes(offer *item, buffer *scratch)

@@ -1,5 +1,6 @@
 #include "search/response_shape.h"
 
+#include "model/private_fields.h"
 #include "search/parameter.h"
 
 static bool lists(slice_list names, slice name)
@@ -20,6 +21,21 @@ void response_shape_set_flags(response_shape *self, slice environment, slice key
             lists(flag->keys, key_name))
             self->flags_on |= (flag_set)1 << i;
     }
+    for (size_t i = 0; self->settings != NULL && i < self->settings->fields.count; i++) {
+        const flagged_field *flagged = &self->settings->fields.items[i];
+
+        if ((flagged->flags & self->flags_on) == 0)
+            private_fields_append(&self->hidden_fields, flagged->which, true);
+    }
+    if (self->hidden_fields.length > 0)
+        buffer_append_byte(&self->hidden_fields, '\0');
+}
+
+void response_shape_free(response_shape *self)
+{
+    shape_settings_release(self->settings);
+    buffer_free(&self->hidden_fields);
+    *self = (response_shape){0};
 }
 
 static bool has_ended(const response_version *version, int64_t now)
@@ -126,16 +142,9 @@ status response_shape_find_view(const named_view **out, const response_shape *se
     return result;
 }
 
-bool response_shape_hides_field(const response_shape *self, field which)
+const char *response_shape_hidden_fields(const response_shape *self)
 {
-    if (!has_flags(self))
-        return false;
-    if (which.id == FIELD_ATTRIBUTE)
-        return is_off(self, &self->settings->attributes, which.name);
-
-    flag_set flags = self->settings->of_builtins[which.id];
-
-    return flags != 0 && (flags & self->flags_on) == 0;
+    return self != NULL ? self->hidden_fields.data : NULL;
 }
 
 bool response_shape_hides_rule(const response_shape *self, slice id)

@@ -9,11 +9,15 @@
 
 /* {0} is the plain shape. The functions that take it as const accept NULL for that too. */
 typedef struct response_shape {
-    shape_settings *settings; /* NULL if the catalog has none; whoever set it releases it */
+    shape_settings *settings; /* held, or NULL if the catalog has none */
     flag_set flags_on;
+    buffer hidden_fields;            /* terminated, in the form of model/private_fields.h */
     const response_version *version; /* or NULL */
     bool may_write; /* so an offer that it reads as stored keeps its own image URLs */
 } response_shape;
+
+/* Leaves it the plain shape. */
+void response_shape_free(response_shape *self);
 
 /* The key's id and name are empty if there is none. */
 void response_shape_set_flags(response_shape *self, slice environment, slice key_id,
@@ -30,7 +34,8 @@ uint64_t response_shape_hash(const response_shape *self);
 status response_shape_find_view(const named_view **out, const response_shape *self, slice name,
                                 error *err);
 
-bool response_shape_hides_field(const response_shape *self, field which);
+/* NULL if there are none. */
+const char *response_shape_hidden_fields(const response_shape *self);
 bool response_shape_hides_rule(const response_shape *self, slice id);
 
 #endif

@@ -1,10 +1,12 @@
 #include "search/shape_settings.h"
 
 #include "base/variables.h"
+#include "model/private_fields.h"
 #include "search/image_template.h"
 #include "search/offer_json.h"
 #include "search/parameter.h"
 #include "store/config.h"
+#include "store/keys.h"
 
 enum { MOST_FLAGS = 64, MOST_IMAGES = 1000, LONGEST_VERSION_NAME = 64 };
 
@@ -124,10 +126,19 @@ static status flag_field(shape_settings *self, slice typed, flag_set bit, error 
 
     if (result != STATUS_OK)
         return result;
-    if (which.id == FIELD_ATTRIBUTE)
-        flag_name(&self->attributes, which.name, bit);
-    else
-        self->of_builtins[which.id] |= bit;
+    if (which.id != FIELD_ATTRIBUTE && !private_fields_may_take(which.id))
+        return error_set(
+            err, STATUS_INVALID,
+            "fields: %.*s cannot be hidden; attributes can, and " PRIVATE_BUILTIN_NAMES,
+            SLICE_ARGUMENTS(which.name));
+
+    size_t at = 0;
+
+    while (at < self->fields.count && !field_equals(self->fields.items[at].which, which))
+        at++;
+    if (at == self->fields.count)
+        VECTOR_PUSH(&self->fields, (flagged_field){which, 0});
+    self->fields.items[at].flags |= bit;
     return STATUS_OK;
 }
 
@@ -161,7 +172,7 @@ static status read_flag(shape_reader *reader, const char *name, json_object *giv
 
     VECTOR_PUSH(&self->flags, flag);
     for (size_t i = 0; i < flag.keys.count; i++) {
-        if (slice_starts_with(flag.keys.items[i], SLICE("aisle_")))
+        if (slice_starts_with(flag.keys.items[i], SLICE(KEY_PREFIX)))
             return error_set(err, STATUS_INVALID,
                              "keys[%zu]: never write a key itself here; give its id or its name",
                              i);
@@ -281,7 +292,7 @@ void shape_settings_release(shape_settings *self)
     free(self->views.items);
     free(self->versions.items);
     free(self->flags.items);
-    free_flagged(&self->attributes);
+    free(self->fields.items);
     free_flagged(&self->view_names);
     free_flagged(&self->rule_ids);
     arena_free(&self->pool);

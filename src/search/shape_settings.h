@@ -41,6 +41,11 @@ typedef struct flagged_names {
     VECTOR(flag_set) flags;
 } flagged_names;
 
+typedef struct flagged_field {
+    field which;
+    flag_set flags;
+} flagged_field;
+
 typedef struct shape_settings {
     atomic_size_t holders;
     arena pool;
@@ -51,8 +56,7 @@ typedef struct shape_settings {
     bool requires_version;
     slice image_url;
     VECTOR(feature_flag) flags;
-    flag_set of_builtins[FIELD_ATTRIBUTE];
-    flagged_names attributes;
+    VECTOR(flagged_field) fields;
     flagged_names view_names;
     flagged_names rule_ids;
 } shape_settings;
