@@ -73,6 +73,23 @@ def test_a_second_request_is_a_hit(front):
     assert front.proxy.get(SEARCH, known, q="shirt", facets="brand").status == 304
 
 
+def test_a_private_price_is_never_served_to_another_key(front):
+    acme = bearer(front.aisle, "search", "--channel", "acme")
+    other = bearer(front.aisle, "search", "--channel", "other")
+    admin = bearer(front.aisle, "admin")
+    for path in (SEARCH, f"{CATALOG}/offers/shop/0"):
+        for _ in range(3):
+            own = front.proxy.get(path, acme, channel="acme")
+            assert '"price":"5.00"' in own.text
+            assert not is_hit(own, "varnish")
+            problem(front.proxy.get(path, other, channel="acme"), 403)
+            problem(front.proxy.get(path, channel="acme"), 401)
+            assert '"cost"' in front.proxy.get(path, admin, fields="attributes").text
+            assert '"cost"' not in front.proxy.get(path, fields="attributes").text
+            for headers, price in ((acme, "5.00"), (None, "10.00"), (other, "10.00")):
+                assert f'"price":"{price}"' in front.proxy.get(path, headers).text
+
+
 def test_only_a_purger_may_purge(front):
     keys = {"Surrogate-Key": "catalog-main"}
     relayed = keys | {"X-Forwarded-For": "203.0.113.9"}
