@@ -338,6 +338,10 @@ def test_deliveries_wait_for_resume_and_then_undo_what_the_original_sent(aisle, 
     wait_until(lambda: states(copy) == ["up_to_date"])
     assert Book(lines_of(sent)).prices == listed(copy)
     assert copy.json("resume") == {"resumed": []}
+    copy.run("verify", "--repair")
+    copy.run("verify")
+    actions = [entry["action"] for entry in copy.json("audit")["entries"]]
+    assert actions[:4] == ["verify --repair", "resume", "resume", "restore -"]
 
 
 @pytest.fixture(scope="module")
@@ -362,6 +366,7 @@ def restore_beside(aisle, copy):
     return server
 
 
+@pytest.mark.slow
 def test_a_copy_leaves_the_slot_alone_and_a_successor_catches_up(aisle, copy, shop):
     slot = "SELECT slot_name, confirmed_flush_lsn FROM pg_replication_slots"
     server = follow(aisle, replicated(shop, reconcile="off"))
@@ -383,6 +388,7 @@ def test_a_copy_leaves_the_slot_alone_and_a_successor_catches_up(aisle, copy, sh
     assert_in_step(copy, shop)
 
 
+@pytest.mark.slow
 def test_a_copy_takes_no_ids_and_a_successor_reads_those_it_missed(aisle, copy, shop, tmp_path):
     (tmp_path / "redis").mkdir()
     with running(Redis, tmp_path / "redis") as redis:

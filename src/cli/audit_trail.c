@@ -29,12 +29,16 @@ static const struct {
     {"keys", "create", true},
     {"keys", "revoke", true},
     {"restore", NULL, true},
+    {"resume", NULL, true},
 };
 
 static bool changes(bool *is_of_folder, const invocation *call)
 {
     const char *first = call->operands.count > 0 ? call->operands.items[0] : "";
 
+    *is_of_folder = true;
+    if (call->command == &verify_command)
+        return invocation_is_on(call, "repair");
     for (size_t i = 0; i < COUNT_OF(changing); i++) {
         *is_of_folder = changing[i].is_of_folder;
         if (strcmp(changing[i].command, call->command->name) == 0 &&
