@@ -13,7 +13,11 @@ struct facet_count {
     tally *tallies;                    /* by place */
     uint32_t *levels[CATEGORY_LEVELS]; /* from a value's place to the one to count; NULL: itself */
     size_t level_count;
-    VECTOR(uint64_t) splits; /* a split product's number, then a place; counted at the end */
+
+    /* Every run is counted, as if it were a product. Those of split products are also listed, so
+     * that all but one of each can be taken off again at the end. */
+    tally *split_runs;       /* by place, so that each is listed once */
+    VECTOR(uint64_t) splits; /* a product's number, then a place */
 };
 
 facet_count *facet_count_new(search *self, field which, const filter *own)
@@ -58,34 +62,36 @@ static uint32_t first_unit(const search *self)
 }
 
 static inline void add_place(facet_count *facet, const search *self, const match_list *matches,
-                             size_t at, uint32_t place)
+                             size_t at, uint32_t place, bool are_split)
 {
-    bool by_product = self->query->by_product;
-    uint32_t unit = by_product ? matches->runs[at] : matches->offers[at];
-    uint64_t split = by_product && self->part->splits != NULL ? self->part->splits[unit] : 0;
+    uint32_t unit = self->query->by_product ? matches->runs[at] : matches->offers[at];
+    tally *tallies = are_split ? facet->split_runs : facet->tallies;
 
     for (size_t level = 0; level < facet->level_count; level++) {
         uint32_t counted = facet->levels[level] != NULL ? facet->levels[level][place] : place;
 
-        if (split == 0)
-            tally_once(&facet->tallies[counted], first_unit(self) + unit);
-        else if (counted != 0)
-            VECTOR_PUSH(&facet->splits, split << 32 | counted);
+        if (are_split && counted != 0 && tallies[counted].latest != first_unit(self) + unit)
+            VECTOR_PUSH(&facet->splits, (uint64_t)self->part->splits[unit] << 32 | counted);
+        tally_once(&tallies[counted], first_unit(self) + unit);
     }
 }
 
-static void add_sparse(facet_count *facet, const ordered_column *of_part, const search *self,
-                       const match_list *matches)
+static void add_one_by_one(facet_count *facet, const ordered_column *of_part, const search *self,
+                           const match_list *matches, bool are_split)
 {
     const column *values = &of_part->values;
 
+    for (size_t i = 0; values->dense != NULL && i < matches->set.count; i++)
+        add_place(facet, self, matches, i, of_part->places[values->dense[matches->offers[i]]],
+                  are_split);
     for (size_t i = 0, at = 0; i < matches->set.count && at < values->sparse_count; i++) {
         uint16_t offer_number = matches->offers[i];
 
         if (values->sparse_offers[at] < offer_number)
             at = column_seek(values, at, offer_number);
         for (; at < values->sparse_count && values->sparse_offers[at] == offer_number; at++)
-            add_place(facet, self, matches, i, of_part->places[values->sparse_values[at] + 1]);
+            add_place(facet, self, matches, i, of_part->places[values->sparse_values[at] + 1],
+                      are_split);
     }
 }
 
@@ -104,18 +110,17 @@ void facet_count_add(facet_count *facet, const search *self, const match_list *m
     }
 
     const ordered_column *of_part = &facet->order->parts[self->part_number];
-    const uint16_t *dense = of_part->values.dense;
-    bool has_splits = self->query->by_product && self->part->splits != NULL;
 
-    if (dense == NULL) {
-        add_sparse(facet, of_part, self, matches);
-    } else if (!has_splits && (of_part->narrow != NULL || of_part->wide != NULL)) {
+    if (of_part->narrow != NULL || of_part->wide != NULL)
         place_column_count(facet->tallies, facet->order, of_part, matches,
                            self->query->by_product ? first_unit(self) : 0);
-    } else {
-        for (size_t i = 0; i < matches->set.count; i++)
-            add_place(facet, self, matches, i, of_part->places[dense[matches->offers[i]]]);
-    }
+    else
+        add_one_by_one(facet, of_part, self, matches, false);
+    if (matches->split == NULL || matches->split->set.count == 0)
+        return;
+    if (facet->split_runs == NULL)
+        facet->split_runs = ARENA_ZEROED(self->pool, tally, facet->order->count + 1);
+    add_one_by_one(facet, of_part, self, matches->split, true);
 }
 
 static void count_splits(facet_count *facet)
@@ -129,8 +134,8 @@ static void count_splits(facet_count *facet)
     uint64_t *items = facet->splits.items;
 
     integer_sort(items, items + count, count);
-    for (size_t i = 0; i < count; i++)
-        facet->tallies[(uint32_t)items[i]].count += i == 0 || items[i] != items[i - 1];
+    for (size_t i = 1; i < count; i++)
+        facet->tallies[(uint32_t)items[i]].count -= items[i] == items[i - 1];
     free(items);
 }
 

@@ -68,8 +68,7 @@ static void select_product(uint64_t *bits, const segment *offers, product_key ke
 
         if (!product_key_equals(offers->run_keys[run], key))
             return;
-        for (size_t i = offers->run_starts[run]; i < offers->run_starts[run + 1]; i++)
-            bitset_add(bits, i);
+        run_add_offers(bits, offers, run);
     }
 }
 

@@ -42,6 +42,17 @@ static const void *take_shared(unread *rest, size_t section, size_t bytes)
     return taken != NULL ? shared_copy(taken, bytes) : NULL;
 }
 
+static const uint64_t *find_split_offers(const generation_part *part)
+{
+    uint64_t *bits = shared_zeroed(part->segment->words * sizeof *bits);
+
+    for (size_t run = 0; run < part->segment->run_count; run++) {
+        if (part->splits[run] != 0)
+            run_add_offers(bits, part->segment, run);
+    }
+    return bits;
+}
+
 static void read_arrays(generation_part *part, const stored_part *stored, unread *rest)
 {
     part->live_count = stored->live_count;
@@ -50,6 +61,8 @@ static void read_arrays(generation_part *part, const stored_part *stored, unread
     if (stored->has_splits)
         part->splits =
             take_shared(rest, GENERATION_SPLITS, part->segment->run_count * sizeof(uint32_t));
+    if (part->splits != NULL)
+        part->split_offers = find_split_offers(part);
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         FOR_EACH_BIT (page, &stored->pages[which], 1) {
             const int64_t *values = take(&rest->of[GENERATION_PAGES], QUICK_PAGE_BYTES);
@@ -110,6 +123,7 @@ void generation_part_close(generation_part *part)
     segment_release(part->segment);
     shared_release(part->live);
     shared_release(part->splits);
+    shared_release(part->split_offers);
 }
 
 void generation_close(generation *self)

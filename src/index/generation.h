@@ -15,6 +15,7 @@ typedef struct generation_part {
     segment *segment;
     const uint64_t *live;   /* NULL if all its offers are */
     const uint32_t *splits; /* for each run, its split product's number from 1, or 0; or NULL */
+    const uint64_t *split_offers; /* a bit for each offer of such a run; set along with `splits` */
     size_t live_count;
 } generation_part;
 
@@ -66,6 +67,12 @@ typedef VECTOR(located_run) run_list;
 
 /* Adds the product's runs, whether or not they have a live offer. */
 void generation_find_runs(run_list *out, const generation *self, product_key key);
+
+static inline void run_add_offers(uint64_t *bits, const segment *offers, size_t run)
+{
+    for (size_t i = offers->run_starts[run]; i < offers->run_starts[run + 1]; i++)
+        bitset_add(bits, i);
+}
 
 static inline bool part_is_delta(const generation_part *part)
 {

@@ -21,7 +21,7 @@ typedef struct advance {
     product_grouping grouping;
     string_table replaced; /* keys */
     VECTOR(delta_offer) offers;
-    VECTOR(product_key) split;
+    VECTOR(product_key) products; /* that may be split now */
     offer_reader *reader;
     analyzer *words;
     segment_writer *writer; /* NULL between segments */
@@ -109,6 +109,7 @@ static status list_puts(advance *self, error *err)
             continue;
         put.product = product_key_of(&item, &self->grouping, &self->scratch);
         VECTOR_PUSH(&self->offers, put);
+        VECTOR_PUSH(&self->products, put.product);
     }
     return STATUS_OK;
 }
@@ -126,23 +127,6 @@ static int compare_products(const void *left, const void *right)
 {
     return product_key_compare(((const delta_offer *)left)->product,
                                ((const delta_offer *)right)->product);
-}
-
-static void take_products(advance *self)
-{
-    located_offers taken = {0};
-
-    memory_sort(self->offers.items, self->offers.count, sizeof(delta_offer), compare_products);
-    for (size_t i = 0; i < self->offers.count; i++) {
-        const delta_offer *put = &self->offers.items[i];
-
-        if ((i == 0 || compare_products(put, put - 1) != 0) &&
-            !generation_take_product(&taken, self->index, put->product))
-            VECTOR_PUSH(&self->split, put->product);
-    }
-    for (size_t i = 0; i < taken.count; i++)
-        list_moved(self, taken.items[i]);
-    free(taken.items);
 }
 
 static int tier_of(size_t offer_count)
@@ -170,7 +154,7 @@ static void take_delta(advance *self, uint32_t number)
         if (!part_is_live(part, i))
             continue;
         if (part->splits != NULL && part->splits[run] != 0)
-            VECTOR_PUSH(&self->split, part->segment->run_keys[run]);
+            VECTOR_PUSH(&self->products, part->segment->run_keys[run]);
         list_moved(self, (located_offer){number, i});
         generation_delete(self->index, (located_offer){number, i});
     }
@@ -225,11 +209,27 @@ static status write_deltas(advance *self, error *err)
         if (i + 1 == self->offers.count) {
             result = finish_delta(self, err);
         } else if (segment_writer_is_full(self->writer)) {
-            VECTOR_PUSH(&self->split, next->product);
+            VECTOR_PUSH(&self->products, next->product);
             result = finish_delta(self, err);
         }
     }
     return result;
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return product_key_compare(*(const product_key *)left, *(const product_key *)right);
+}
+
+static void join_products(advance *self)
+{
+    product_key *keys = self->products.items;
+
+    memory_sort(keys, self->products.count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < self->products.count; i++) {
+        if (i == 0 || !product_key_equals(keys[i], keys[i - 1]))
+            generation_join_runs(self->index, keys[i]);
+    }
 }
 
 static status index_puts(advance *self, error *err)
@@ -241,7 +241,6 @@ static status index_puts(advance *self, error *err)
     if (result != STATUS_OK || (result = list_puts(self, err)) != STATUS_OK ||
         self->offers.count == 0)
         return result;
-    take_products(self);
     take_small_deltas(self);
     self->words = analyzer_new(release->language);
     return write_deltas(self, err);
@@ -258,14 +257,14 @@ status generation_advance(generation *out, const generation *earlier, index_step
     status result = string_table_count(&self.replaced) > 0 ? index_puts(&self, err) : STATUS_OK;
 
     generation_drop_empty_parts(out);
-    for (size_t i = 0; result == STATUS_OK && i < self.split.count; i++)
-        generation_join_runs(out, self.split.items[i]);
+    if (result == STATUS_OK)
+        join_products(&self);
     segment_writer_free(self.writer);
     analyzer_free(self.words);
     offer_reader_free(self.reader);
     string_table_free(&self.replaced);
     buffer_free(&self.scratch);
     free(self.offers.items);
-    free(self.split.items);
+    free(self.products.items);
     return result;
 }

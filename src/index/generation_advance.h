@@ -1,5 +1,5 @@
 /* Applies live changes to a generation, in memory. A patch changes a page. A put deletes the old
- * offer and goes, with the rest of its product, into a delta; small deltas are merged as they come.
+ * offer and goes into a delta; small deltas are merged as they come.
  */
 #ifndef AISLE_INDEX_GENERATION_ADVANCE_H
 #define AISLE_INDEX_GENERATION_ADVANCE_H

@@ -13,6 +13,7 @@ void generation_copy(generation *out, const generation *original)
         segment_retain(out->parts[i].segment);
         shared_retain(out->parts[i].live);
         shared_retain(out->parts[i].splits);
+        shared_retain(out->parts[i].split_offers);
     }
 }
 
@@ -41,7 +42,7 @@ void generation_delete(generation *self, located_offer which)
     self->totals.description_length -= part->segment->lengths[which.number].description;
 }
 
-bool generation_take_product(located_offers *taken, generation *self, product_key key)
+void generation_take_product(located_offers *taken, generation *self, product_key key)
 {
     size_t first = taken->count;
     run_list runs = {0};
@@ -60,11 +61,10 @@ bool generation_take_product(located_offers *taken, generation *self, product_ke
     free(runs.items);
     if (taken->count - first > MOST_MOVED_OFFERS) {
         taken->count = first;
-        return false;
+        return;
     }
     for (size_t i = first; i < taken->count; i++)
         generation_delete(self, taken->items[i]);
-    return true;
 }
 
 static uint32_t split_of(const generation *self, located_run found)
@@ -74,28 +74,48 @@ static uint32_t split_of(const generation *self, located_run found)
     return splits != NULL ? splits[found.run] : 0;
 }
 
+static void *zeroed_or_for_writing(const void *block, size_t size)
+{
+    return block != NULL ? shared_for_writing(block, size) : shared_zeroed(size);
+}
+
 static void set_split(generation *self, located_run found, uint32_t number)
 {
     generation_part *part = &self->parts[found.part];
-    size_t size = part->segment->run_count * sizeof(uint32_t);
     uint32_t *splits =
-        part->splits != NULL ? shared_for_writing(part->splits, size) : shared_zeroed(size);
+        zeroed_or_for_writing(part->splits, part->segment->run_count * sizeof *splits);
+    uint64_t *bits = zeroed_or_for_writing(part->split_offers, part->segment->words * sizeof *bits);
 
     splits[found.run] = number;
+    run_add_offers(bits, part->segment, found.run);
     part->splits = splits;
+    part->split_offers = bits;
+}
+
+static bool is_live(const generation *self, located_run found)
+{
+    const generation_part *part = &self->parts[found.part];
+    const uint16_t *starts = part->segment->run_starts + found.run;
+
+    return part->live == NULL ||
+           bitset_next(part->live, bitset_words(starts[1]), starts[0]) < starts[1];
 }
 
 void generation_join_runs(generation *self, product_key key)
 {
     run_list runs = {0};
     uint32_t number = 0;
+    size_t count = 0;
 
     generation_find_runs(&runs, self, key);
-    for (size_t i = 0; i < runs.count; i++)
-        number = MAXIMUM(number, split_of(self, runs.items[i]));
-    if (runs.count > 1 && number == 0)
-        number = (uint32_t)++self->totals.split_count;
     for (size_t i = 0; i < runs.count; i++) {
+        number = MAXIMUM(number, split_of(self, runs.items[i]));
+        if (is_live(self, runs.items[i]))
+            runs.items[count++] = runs.items[i];
+    }
+    if (count > 1 && number == 0)
+        number = (uint32_t)++self->totals.split_count;
+    for (size_t i = 0; count > 1 && i < count; i++) {
         if (split_of(self, runs.items[i]) != number)
             set_split(self, runs.items[i], number);
     }

@@ -17,11 +17,10 @@ void generation_add(generation *self, file_name name, segment *offers);
 void generation_delete(generation *self, located_offer which);
 
 /* Deletes the product's offers and adds them to `taken`, so that they can be indexed again beside a
- * new one: searches are far faster where no product is split. False, with nothing done, if they are
- * too many to be worth it. */
-bool generation_take_product(located_offers *taken, generation *self, product_key key);
+ * new one. It does nothing if they are too many to be worth it. */
+void generation_take_product(located_offers *taken, generation *self, product_key key);
 
-/* Gives all the product's runs one number, if they are several. */
+/* Gives the product's live runs one number, if they are several. */
 void generation_join_runs(generation *self, product_key key);
 
 void generation_drop_empty_parts(generation *self);

@@ -62,9 +62,7 @@ bool ranking_needs_scores(const ranking *best)
 
 bool ranking_only_counts(const ranking *best)
 {
-    const search *self = best->within;
-
-    return best->list.wanted == 0 && !(self->query->by_product && self->part->splits != NULL);
+    return best->list.wanted == 0 && best->within->split_offers == NULL;
 }
 
 static size_t landmark_rank(const ranking *best, landmark *mark)
@@ -135,21 +133,34 @@ static candidate hit_at(size_t *end, const ranking *best, const match_list *matc
     return chosen;
 }
 
+/* Returns where the next hit starts. */
+static size_t set_aside(ranking *best, const match_list *matches, const float *scores, size_t at)
+{
+    const search *self = best->within;
+    uint64_t split = self->part->splits[self->segment->run_of[matches->offers[at]]];
+    size_t end;
+
+    VECTOR_PUSH(&best->split_order, split << 32 | best->split_hits.count);
+    VECTOR_PUSH(&best->split_hits, hit_at(&end, best, matches, scores, at));
+    for (size_t i = at; i < end; i++)
+        best->keys[i] = KEY_SET_ASIDE;
+    best->total--;
+    return end;
+}
+
 static void set_splits_aside(ranking *best, const match_list *matches, const float *scores)
 {
-    const uint32_t *splits = best->within->part->splits;
+    const ranked_bits *set = &matches->set;
 
-    for (size_t at = 0, end; at < matches->set.count; at = end) {
-        uint64_t split = splits[best->within->segment->run_of[matches->offers[at]]];
+    for (size_t word = 0, end = 0; word < set->words; word++) {
+        for (uint64_t left = set->bits[word] & best->within->split_offers[word]; left != 0;
+             left &= left - 1) {
+            size_t at = set->before[word] +
+                        (size_t)__builtin_popcountll(set->bits[word] & ((left & -left) - 1));
 
-        end = at + 1;
-        if (split == 0)
-            continue;
-        VECTOR_PUSH(&best->split_order, split << 32 | best->split_hits.count);
-        VECTOR_PUSH(&best->split_hits, hit_at(&end, best, matches, scores, at));
-        for (size_t i = at; i < end; i++)
-            best->keys[i] = KEY_SET_ASIDE;
-        best->total--;
+            if (at >= end)
+                end = set_aside(best, matches, scores, at);
+        }
     }
 }
 
@@ -172,7 +183,16 @@ void ranking_count(ranking *best, const uint64_t *matches)
                        : self->run->count_common(matches, matches, words);
 }
 
-/* In a sort by price, most blocks have no price that could pass the worst of the best. */
+static void keep_split(uint64_t *bits, const search *self, size_t first_word, size_t end)
+{
+    if (self->split_offers != NULL)
+        self->run->intersect(bits + first_word, self->split_offers + first_word, end - first_word);
+    else
+        bitset_clear(bits + first_word, end - first_word);
+}
+
+/* In a sort by price, most blocks have no price that could pass the worst of the best.
+ * Split products stay, since they are counted here too. */
 bool ranking_narrow(uint64_t *out, const ranking *best, const uint64_t *matches)
 {
     enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS };
@@ -181,9 +201,13 @@ bool ranking_narrow(uint64_t *out, const ranking *best, const uint64_t *matches)
     size_t words = self->segment->words;
     size_t dropped = 0;
 
+    if (best->list.wanted == 0) {
+        bitset_copy(out, matches, words);
+        keep_split(out, self, 0, words);
+        return true;
+    }
     if (self->query->sort_count == 0 || first->by_relevance || first->which.id != FIELD_PRICE ||
-        best->list.wanted == 0 || best->list.kept_count < best->list.wanted ||
-        (self->query->by_product && self->part->splits != NULL))
+        best->list.kept_count < best->list.wanted)
         return false;
 
     int64_t bar = best->list.kept[best->list.wanted - 1].key;
@@ -193,7 +217,7 @@ bool ranking_narrow(uint64_t *out, const ranking *best, const uint64_t *matches)
         amount_range bounds = self->prices->bounds[start / BLOCK_WORDS];
 
         if ((first->descending ? -bounds.most : bounds.least) > bar) {
-            bitset_clear(out + start, MINIMUM(words - start, BLOCK_WORDS));
+            keep_split(out, self, start, MINIMUM(words, start + BLOCK_WORDS));
             dropped += BLOCK_WORDS;
         }
     }
@@ -209,7 +233,7 @@ void ranking_add(ranking *best, const match_list *matches, const float *scores)
         sort_keys_fill(best->keys, &best->sort, matches, scores);
     else
         memset(best->keys, 0, count * sizeof *best->keys);
-    if (self->query->by_product && self->part->splits != NULL)
+    if (self->split_offers != NULL)
         set_splits_aside(best, matches, scores);
     if (best->list.wanted == 0)
         return;

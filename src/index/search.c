@@ -17,6 +17,7 @@ typedef struct search_plan {
     facet_count **facets;
     ranking *best;
     match_list matches;
+    match_list split_matches;
     uint16_t *before;
 } search_plan;
 
@@ -104,14 +105,40 @@ static const match_list *list_matches(search_plan *plan, search *self, const uin
     return list;
 }
 
-static const match_list *list_for_facets(search_plan *plan, search *self, const uint64_t *bits)
+static void list_runs(const match_list *list, const search *self)
 {
-    const match_list *list = list_matches(plan, self, bits);
     const uint16_t *run_of = self->segment->run_of;
     uint16_t *restrict runs = list->runs;
 
-    for (size_t i = 0, count = self->query->by_product ? list->set.count : 0; i < count; i++)
+    for (size_t i = 0, count = list->set.count; i < count; i++)
         runs[i] = run_of[list->offers[i]];
+}
+
+static const match_list *list_split_matches(search_plan *plan, search *self, const uint64_t *bits)
+{
+    match_list *list = &plan->split_matches;
+
+    if (list->offers == NULL) {
+        list->offers = ARENA_ARRAY(self->pool, uint16_t, self->largest_part);
+        list->runs = ARENA_ARRAY(self->pool, uint16_t, self->largest_part);
+    }
+    list->set.count = 0;
+    for (size_t word = 0; word < self->segment->words; word++) {
+        for (uint64_t left = bits[word] & self->split_offers[word]; left != 0; left &= left - 1)
+            list->offers[list->set.count++] =
+                (uint16_t)(word * WORD_BITS + (size_t)__builtin_ctzll(left));
+    }
+    list_runs(list, self);
+    return list;
+}
+
+static const match_list *list_for_facets(search_plan *plan, search *self, const uint64_t *bits)
+{
+    const match_list *list = list_matches(plan, self, bits);
+
+    if (self->query->by_product)
+        list_runs(list, self);
+    plan->matches.split = self->split_offers != NULL ? list_split_matches(plan, self, bits) : NULL;
     return list;
 }
 
@@ -198,6 +225,7 @@ static void enter_part(search *self, uint32_t number)
     self->part_number = number;
     self->part = &self->index->parts[number];
     self->segment = self->part->segment;
+    self->split_offers = self->query->by_product ? self->part->split_offers : NULL;
 }
 
 static score_explanation *explain_hit(search_plan *plan, search *self, const candidate *hit)

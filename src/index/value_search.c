@@ -111,12 +111,14 @@ static void count_in_part(value_search *self, tally *counted, uint32_t place, ui
         bitset_clear(self->bits, words);
         column_add_holders(self->bits, &of_part->values, first, end);
         run->intersect(self->bits, self->matches[part], words);
-        if (!self->within->query->by_product || home->splits == NULL) {
-            counted->count += self->within->query->by_product
-                                  ? run->count_runs(self->bits, home->segment->run_ends, words)
-                                  : run->count_common(self->bits, self->bits, words);
+        if (!self->within->query->by_product) {
+            counted->count += run->count_common(self->bits, self->bits, words);
             return;
         }
+        counted->count += run->count_runs(self->bits, home->segment->run_ends, words);
+        if (home->splits == NULL || !run->intersect(self->bits, home->split_offers, words))
+            return;
+        counted->count -= run->count_runs(self->bits, home->segment->run_ends, words);
         found.count = run->list(self->offers, self->before, self->bits, words);
         found.list = self->offers;
     }

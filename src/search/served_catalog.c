@@ -7,7 +7,9 @@ status served_catalog_open(served_catalog **out, const char *data_folder, slice 
     served_catalog *self = NEW(served_catalog);
     status result;
 
+    self->data_folder = data_folder;
     pthread_mutex_init(&self->loading, NULL);
+    pthread_mutex_init(&self->taking_fold, NULL);
     pthread_mutex_init(&self->switching, NULL);
     plugin_counts_start(&self->plugin_counts);
     if ((result = catalog_open(&self->store, data_folder, name, CATALOG_EXISTING, err)) ==
@@ -29,65 +31,126 @@ void served_catalog_close(served_catalog *self)
     free(self->retired.items);
     view_release(self->live);
     catalog_close(self->store);
+    catalog_close(self->second_store);
     pthread_mutex_destroy(&self->loading);
+    pthread_mutex_destroy(&self->taking_fold);
     pthread_mutex_destroy(&self->switching);
     plugin_counts_free(&self->plugin_counts);
     free(self);
 }
 
-/* *out is NULL if more is new than live changes. */
-static status advance_live(view **out, served_catalog *self, error *err)
+/* *out is NULL if more is new than live changes, or a fold has taken some that `from` lacks. */
+static status advance_within(view **out, served_catalog *self, view *from, catalog *store,
+                             error *err)
 {
-    view *live = self->live;
-    view_name latest = {.plugin_stamp = live->plugins.stamp, .position = live->position};
+    view_name latest = {.plugin_stamp = from->plugins.stamp, .position = from->position};
     log_head head;
     status result;
 
-    *out = NULL;
-    if ((result = change_log_head(&head, self->store->db, err)) != STATUS_OK ||
-        (result = pricing_latest_version(&latest.pricing_version, self->store, err)) != STATUS_OK ||
-        (result = config_section_revision(&latest.search_revision, self->store, SEARCH_SECTION,
-                                          err)) != STATUS_OK)
+    if ((result = change_log_head(&head, store->db, err)) != STATUS_OK ||
+        (result = pricing_latest_version(&latest.pricing_version, store, err)) != STATUS_OK ||
+        (result = config_section_revision(&latest.search_revision, store, SEARCH_SECTION, err)) !=
+            STATUS_OK)
         return result;
     latest.release = head.release;
-    if (!view_is(live, latest) || head.folded_at != live->release.folded_at)
+    if (store == self->store)
+        self->folded_at = head.folded_at;
+    if (!view_is(from, latest) || head.folded_at > change_tail_end(from->offers->tail))
         return STATUS_OK;
-    if (head.position == live->position) {
-        *out = view_retain(live);
+    if (head.position == from->position) {
+        *out = view_retain(from);
         return STATUS_OK;
     }
-    result = change_tail_catch_up(live->offers->tail, self->store->db, err);
-    return result == STATUS_OK ? view_advance(out, live, head.position, err) : result;
+    result = change_tail_catch_up(from->offers->tail, store->db, err);
+    return result == STATUS_OK ? view_advance(out, from, head.position, err) : result;
+}
+
+/* The latest view, which may be `from` itself. The caller releases *out. */
+static status find_latest(view **out, served_catalog *self, view *from, catalog *store, error *err)
+{
+    status result = STATUS_OK;
+
+    *out = NULL;
+    if (!plugin_set_is_stale(&from->plugins) &&
+        (result = database_begin_reading(store->db, err)) == STATUS_OK) {
+        result = advance_within(out, self, from, store, err);
+        database_end_reading(store->db);
+    }
+    return result == STATUS_OK && *out == NULL ? view_open(out, store, VIEW_LIVE, from, err)
+                                               : result;
+}
+
+/* With `loading` held. */
+static status go_live_from(served_catalog *self, view *from, error *err)
+{
+    view *next;
+    status result = find_latest(&next, self, from, self->store, err);
+
+    if (result != STATUS_OK || next == self->live) {
+        view_release(next);
+        return result;
+    }
+    pthread_mutex_lock(&self->switching);
+    VECTOR_PUSH(&self->retired, self->live);
+    if (next->root != NULL && next->root != self->live && next->root != self->live->root)
+        VECTOR_PUSH(&self->retired, view_retain(next->root));
+    self->live = next;
+    pthread_mutex_unlock(&self->switching);
+    return STATUS_OK;
 }
 
 static status follow(served_catalog *self, error *err)
 {
-    database *db = self->store->db;
-    bool is_stale = plugin_set_is_stale(&self->live->plugins);
-    view *next = NULL;
     int64_t mark;
-    status result = database_change_mark(&mark, db, err);
+    status result = database_change_mark(&mark, self->store->db, err);
 
-    if (result != STATUS_OK || (mark == self->change_mark && !is_stale))
+    if (result != STATUS_OK ||
+        (mark == self->change_mark && !plugin_set_is_stale(&self->live->plugins)))
         return result;
-    if (!is_stale && (result = database_begin_reading(db, err)) == STATUS_OK) {
-        result = advance_live(&next, self, err);
-        database_end_reading(db);
+    if ((result = go_live_from(self, self->live, err)) == STATUS_OK)
+        self->change_mark = mark;
+    return result;
+}
+
+/* Each round has less to catch up with than the one before. */
+static status open_folded(view **out, served_catalog *self, const view *live, error *err)
+{
+    enum { ROUNDS = 3 };
+    status result = self->second_store != NULL
+                        ? STATUS_OK
+                        : catalog_open(&self->second_store, self->data_folder,
+                                       slice_of(self->store->name), CATALOG_EXISTING, err);
+
+    if (result == STATUS_OK)
+        result = view_open(out, self->second_store, VIEW_LIVE, live, err);
+    for (int round = 0; result == STATUS_OK && round < ROUNDS; round++) {
+        view *before = *out;
+
+        result = find_latest(out, self, before, self->second_store, err);
+        view_release(before);
     }
-    if (result == STATUS_OK && next == NULL)
-        result = view_open(&next, self->store, VIEW_LIVE, self->live, err);
-    if (result != STATUS_OK)
-        return result;
-    self->change_mark = mark;
-    if (next == self->live) {
-        view_release(next);
-        return STATUS_OK;
+    return result;
+}
+
+status served_catalog_take_fold(served_catalog *self, error *err)
+{
+    pthread_mutex_lock(&self->taking_fold);
+
+    view *live = served_catalog_live(self);
+    view *folded = NULL;
+    status result = live->release.folded_at < self->folded_at
+                        ? open_folded(&folded, self, live, err)
+                        : STATUS_OK;
+
+    if (folded != NULL) {
+        pthread_mutex_lock(&self->loading);
+        result = go_live_from(self, folded, err);
+        pthread_mutex_unlock(&self->loading);
     }
-    pthread_mutex_lock(&self->switching);
-    VECTOR_PUSH(&self->retired, self->live);
-    self->live = next;
-    pthread_mutex_unlock(&self->switching);
-    return STATUS_OK;
+    pthread_mutex_unlock(&self->taking_fold);
+    view_release(folded);
+    view_release(live);
+    return result;
 }
 
 static view *take_unneeded(served_catalog *self, int64_t now)

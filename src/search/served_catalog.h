@@ -12,6 +12,10 @@ typedef struct served_catalog {
     catalog *store;          /* its name and secret may be read by any thread */
     pthread_mutex_t loading; /* guards the database and `change_mark` */
     int64_t change_mark;
+    pthread_mutex_t taking_fold; /* guards the next */
+    catalog *second_store;       /* NULL until there is a fold */
+    const char *data_folder;
+    _Atomic int64_t folded_at; /* as it was last read */
     pthread_mutex_t switching; /* guards the views, and is held only to count one */
     view *live;
     retired_views retired;
@@ -19,11 +23,16 @@ typedef struct served_catalog {
     struct served_catalog *next;
 } served_catalog;
 
-/* The caller closes *out, which is NULL after a failure. */
+/* Borrows the name of the folder. The caller closes *out, which is NULL after a failure. */
 status served_catalog_open(served_catalog **out, const char *data_folder, slice name, error *err);
 void served_catalog_close(served_catalog *self);
 
+/* After a fold it goes on with the files that it has, which hold the same. */
 status served_catalog_refresh(served_catalog *self, int64_t now, error *err);
+
+/* Moves to the files of a fold that a refresh has seen. The changes since are indexed again first,
+ * and neither refreshes nor writers wait for that. */
+status served_catalog_take_fold(served_catalog *self, error *err);
 
 /* The caller releases the result. */
 view *served_catalog_live(served_catalog *self);

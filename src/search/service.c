@@ -62,6 +62,8 @@ status search_service_refresh(search_service *service, int64_t now, error *err)
         error of_catalog;
         status outcome = served_catalog_refresh(served, now, &of_catalog);
 
+        if (outcome == STATUS_OK)
+            outcome = served_catalog_take_fold(served, &of_catalog);
         if (outcome != STATUS_OK) {
             result = outcome;
             *err = of_catalog;

@@ -97,6 +97,8 @@ static void fold(change_merger *self)
 
     if (result == STATUS_OK)
         result = served_catalog_refresh(self->served, clock_now(), &err);
+    if (result == STATUS_OK)
+        result = served_catalog_take_fold(self->served, &err);
     pthread_mutex_lock(&self->lock);
     self->is_folding = false;
     if (result == STATUS_OK) {
