@@ -25,14 +25,17 @@ PEER_PATCHES = 150_000
 PEER_WARM_UP_PATCHES = 150_000
 CHANGES_PER_SECOND = 1000
 MERGED_CHANGES = 1_000_000
-TURNS = 3
+TURNS = 4
 MIXES = ("text_products", "browse_products")
-SETTLE_SECONDS = 120
+SETTLE_SECONDS = 300
+PAUSE_SECONDS = 3  # longer than Aisle waits before it takes the writers to have paused
+STEADY_LINES = 50
+STEADY_SECONDS = 100  # long enough for a merge
 
 
 class Writer:
     def __init__(self, aisle: Aisle) -> None:
-        command = [*aisle.command, "keys", "create", "--role", "write", "--json"]
+        command = [*aisle.command, "keys", "create", "--role", "admin", "--json"]
         key = json.loads(subprocess.check_output(command))["key"]
         self.headers = {"Authorization": f"Bearer {key}"}
         self.aisle = aisle
@@ -66,15 +69,15 @@ class Writer:
         if rest := b"".join(bodies[sent.result() // each :]):
             self.send(rest)  # later changes build on them
 
+    def status(self) -> Json:
+        return call(self.aisle.port, "GET", "/v1/catalogs/main/status", headers=self.headers)
+
     def settle(self) -> Json:
         """Waits until no more is merged."""
-        command, before = [*self.aisle.command, "status", "--json"], None
-        for _ in range(SETTLE_SECONDS // 5):
-            time.sleep(5)
-            index = dict(json.loads(subprocess.check_output(command))["index"])
-            if index == before:
-                return index
-            before = index
+        for _ in range(SETTLE_SECONDS // PAUSE_SECONDS):
+            time.sleep(PAUSE_SECONDS)
+            if not (status := self.status())["writes"]["merging"]:
+                return dict(status["index"])
         raise BenchError("merging did not end")
 
 
@@ -118,34 +121,45 @@ def patch_peer(race: Race, prefix: Path, changes: Changes) -> float:
         return rate_of(send, in_bulks(patches[half:], updates), len(patches) - half)
 
 
-def compare(ours: list[float], idle: list[float]) -> Json:
-    rates = {"per_s": statistics.median(ours), "idle_per_s": statistics.median(idle)}
-    return rates | {"ratio": rates["per_s"] / rates["idle_per_s"]}
+Rates = dict[str, list[float]]
+
+
+def take_turn(rates: Rates, race: Race, aisle: Aisle, mixes: dict[str, list[Query]]) -> None:
+    for name, queries in mixes.items():
+        rates.setdefault(name, []).append(race.drive(aisle, queries)["per_s"])
+
+
+def compare(ours: Rates, idle: Rates) -> Json:
+    means = {name: (statistics.mean(ours[name]), statistics.mean(idle[name])) for name in ours}
+    return {name: {"per_s": a, "idle_per_s": b, "ratio": a / b} for name, (a, b) in means.items()}
 
 
 def search_during(
-    race: Race,
-    pair: tuple[Writer, Aisle],
-    queries: list[Query],
-    make: Callable[[], Json],
-    each: int,
+    race: Race, writer: Writer, untouched: Aisle, mixes: dict[str, list[Query]], changes: Changes
 ) -> Json:
-    writer, untouched = pair
-    count = CHANGES_PER_SECOND * (race.seconds + Aisle.warm_up_s + 3)
-    ours, idle = [], []
+    ours: Rates = {}
+    idle: Rates = {}
+    turn_seconds = len(mixes) * (race.seconds + untouched.warm_up_s)
+    turns = STEADY_SECONDS // turn_seconds + 1
+    bodies = batches(changes.mixed, CHANGES_PER_SECOND * (turns + 1) * turn_seconds, STEADY_LINES)
+    merges = writer.status()["writes"]["merges"]
+    take_turn(idle, race, untouched, mixes)
+    with writer.steadily(bodies, STEADY_LINES):
+        for _ in range(turns):
+            take_turn(ours, race, writer.aisle, mixes)
+        merges = writer.status()["writes"]["merges"] - merges
+    writer.settle()
+    take_turn(idle, race, untouched, mixes)
+    return compare(ours, idle) | {"merges": merges}
+
+
+def search_after(race: Race, changed: Aisle, untouched: Aisle, mixes: dict[str, list[Query]]) -> Json:
+    ours: Rates = {}
+    idle: Rates = {}
     for _ in range(TURNS):
-        idle.append(race.drive(untouched, queries)["per_s"])
-        with writer.steadily(batches(make, count, each), each):
-            ours.append(race.drive(writer.aisle, queries)["per_s"])
-        time.sleep(3)  # the merge that a pause starts must not slow the idle side
+        take_turn(ours, race, changed, mixes)
+        take_turn(idle, race, untouched, mixes)
     return compare(ours, idle)
-
-
-def search_after(race: Race, changed: Aisle, untouched: Aisle, queries: list[Query]) -> Json:
-    turns = [
-        [race.drive(side, queries)["per_s"] for side in (changed, untouched)] for _ in range(TURNS)
-    ]
-    return compare([ours for ours, _ in turns], [idle for _, idle in turns])
 
 
 def measure(binary: Path, race: Race, prefix: Path | None) -> Json:
@@ -160,6 +174,7 @@ def measure(binary: Path, race: Race, prefix: Path | None) -> Json:
         (race.scratch / name).mkdir()
         sides.append(Aisle(binary, race.scratch / name))
     changed, untouched = sides
+    changed.warm_up_s = untouched.warm_up_s = 1
     command = [*changed.command, "import", str(race.feed), "--source", SOURCE, "--language", "en"]
     subprocess.run(command, check=True, capture_output=True)
     shutil.copytree(changed.data, untouched.data)
@@ -172,16 +187,12 @@ def measure(binary: Path, race: Race, prefix: Path | None) -> Json:
         if prefix:
             figures["patches"]["lead"] = rate / figures["patches"]["opensearch_per_s"]
         writer.settle()
-        for name, queries in mixes.items():
-            say(f"{name}, during writes")
-            figures["during"][name] = search_during(
-                race, (writer, untouched), queries, changes.mixed, 50
-            )
+        say("searching during writes")
+        figures["during"] = search_during(race, writer, untouched, mixes, changes)
         say("merging")
         count = min(MERGED_CHANGES, len(changes.offers))
         for body in batches(changes.mixed, count, min(count, BULK_LINES)):
             writer.send(body)
         figures["merged"]["index"] = writer.settle()
-        for name, queries in mixes.items():
-            figures["merged"][name] = search_after(race, changed, untouched, queries)
+        figures["merged"] |= search_after(race, changed, untouched, mixes)
     return figures

@@ -160,3 +160,16 @@ def test_a_versioned_delete_is_never_acknowledged_and_forgotten(aisle):
     aisle.run("write", "-", stdin=delete)
     late = json_lines([line("put", "till", "1", {"title": "Late"}, 4)])
     assert aisle.json("write", "-", stdin=late)["stale"] == 1
+
+
+def test_the_index_is_tidied_once_the_writers_pause(aisle):
+    stock(aisle, 1000)
+    configure(aisle, catalog={"merge_after": 100})
+    server = aisle.serve()
+    cursor = server.search(limit=990)["next"]
+    retitled = [line("patch", "shop", str(i), {"title": f"Lamp {i}"}) for i in range(120)]
+    Writes.to(aisle, server).apply(retitled)
+    tidy = {"segments": 1, "deleted": 0, "unmerged": 0}
+    wait_until(lambda: aisle.json("status")["index"] == tidy)
+    assert [server.search(q=word)["total"] for word in ("lamp", "thing")] == [120, 880]
+    assert len(server.search(cursor=cursor)["hits"]) == 10

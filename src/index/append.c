@@ -5,9 +5,7 @@
 #include "index/segment_writer.h"
 #include "index/shelf.h"
 
-/* A task stops short of a full segment, so that it can run on to the end of a product. */
-enum { TASK_OFFERS = SEGMENT_MAX_OFFERS - 1024, OFFERS_PER_REPORT = 4096 };
-enum { MOST_SHELF_BYTES = 64 * MIB };
+enum { OFFERS_PER_REPORT = 4096, MOST_SHELF_BYTES = 64 * MIB };
 
 typedef VECTOR(generation_part) part_list;
 
@@ -109,7 +107,7 @@ static void cut_into_tasks(append_job *job)
 {
     const pending_offer *offers = job->offers.items;
     size_t count = job->offers.count;
-    size_t task_count = (count + TASK_OFFERS - 1) / TASK_OFFERS;
+    size_t task_count = (count + SEGMENT_USUAL_OFFERS - 1) / SEGMENT_USUAL_OFFERS;
 
     for (size_t task = 1, start = 0; start < count; task++) {
         size_t even_end = MAXIMUM(count * task / task_count, start + 1);
@@ -232,7 +230,8 @@ status index_append(generation *index, const index_update *update, const product
 
     job.built = NEW_ARRAY(part_list, task_count);
     if (result == STATUS_OK)
-        result = parallel_for(task_count, parallel_cores(), run_task, &job, err);
+        result =
+            parallel_for(task_count, update->tidies ? 1 : parallel_cores(), run_task, &job, err);
     for (size_t task = 0; task < task_count; task++) {
         for (size_t i = 0; i < job.built[task].count; i++)
             generation_add(index, job.built[task].items[i].name, job.built[task].items[i].segment);

@@ -171,9 +171,10 @@ static status revise_changed(update_job *job, error *err)
 
 static void want_rebuilt_parts(update_job *job)
 {
-    bool *is_rebuilt = rebuild_choose(&job->index);
+    bool *is_rebuilt =
+        job->update->tidies ? rebuild_choose_for_tidying(&job->index) : rebuild_choose(&job->index);
 
-    for (uint32_t number = 0; number < job->index.count; number++) {
+    for (uint32_t number = 0; is_rebuilt != NULL && number < job->index.count; number++) {
         const generation_part *part = &job->index.parts[number];
 
         for (size_t rank = 0; is_rebuilt[number] && rank < part->segment->count; rank++) {

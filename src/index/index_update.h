@@ -17,6 +17,7 @@ typedef struct index_update {
     slice_list changed;           /* the keys that live changes have touched between the two */
     const char *folder;           /* for the new files */
     const progress *progress;
+    bool tidies; /* it does more than it must, and leaves the other cores to searches */
 } index_update;
 
 /* *out names the new generation, and `files` gains the names of all that it needs, old and new. */

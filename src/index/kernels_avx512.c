@@ -104,6 +104,30 @@ KERNEL static size_t find_at_most(const int64_t *keys, size_t start, size_t coun
     return plain_find_at_most(keys, start, count, bar);
 }
 
+/* The plain twin's long addition, with the carries between words added up as masks. */
+KERNEL static size_t count_runs(const uint64_t *bits, const uint64_t *ends, size_t words)
+{
+    const __m512i ones = _mm512_set1_epi64(-1);
+    __m512i counts = _mm512_setzero_si512();
+    unsigned carry = 0;
+
+    for (size_t at = 0; at < words; at += WORDS_PER_VECTOR) {
+        __mmask8 present = words - at >= WORDS_PER_VECTOR ? UINT8_MAX : (1U << (words - at)) - 1;
+        __m512i some = _mm512_maskz_loadu_epi64(present, bits + at);
+        __m512i last = _mm512_maskz_loadu_epi64(present, ends + at);
+        __m512i inner = _mm512_xor_si512(last, ones);
+        __m512i sum = _mm512_add_epi64(_mm512_and_si512(some, inner), inner);
+        unsigned passing = _mm512_cmpeq_epu64_mask(sum, ones);
+        unsigned carried = ((unsigned)_mm512_cmplt_epu64_mask(sum, inner) << 1 | carry) + passing;
+
+        sum = _mm512_mask_sub_epi64(sum, (__mmask8)(carried ^ passing), sum, ones);
+        counts = _mm512_add_epi64(
+            counts, _mm512_popcnt_epi64(_mm512_and_si512(_mm512_or_si512(sum, some), last)));
+        carry = carried >> WORDS_PER_VECTOR;
+    }
+    return (size_t)_mm512_reduce_add_epi64(counts);
+}
+
 const kernels kernels_avx512 = {
     .intersect = plain_intersect,
     .subtract = plain_subtract,
@@ -118,6 +142,6 @@ const kernels kernels_avx512 = {
     .multiply_among = plain_multiply_among,
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = find_at_most,
-    .count_runs = plain_count_runs,
+    .count_runs = count_runs,
 };
 #endif

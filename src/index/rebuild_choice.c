@@ -2,6 +2,8 @@
 
 enum {
     DELETED_ONE_IN = 4,
+    UNTIDY_ONE_IN = 20,
+    MOST_TIDIED = 2,
     FEW_DELETED = 64,
     SPLIT_ONE_IN = 8,
     FEW_SPLITS = 1024,
@@ -16,6 +18,13 @@ static int compare_sizes(const void *left, const void *right)
                    (*(const generation_part *const *)right)->live_count);
 }
 
+static bool has_deleted(const generation_part *part, size_t one_in)
+{
+    size_t deleted = part->segment->count - part->live_count;
+
+    return deleted > FEW_DELETED && deleted > part->segment->count / one_in;
+}
+
 bool *rebuild_choose(const generation *index)
 {
     uint64_t splits = index->totals.runs - index->totals.products;
@@ -25,10 +34,9 @@ bool *rebuild_choose(const generation *index)
 
     for (size_t i = 0; i < index->count; i++) {
         const generation_part *part = &index->parts[i];
-        size_t deleted = part->segment->count - part->live_count;
 
         is_rebuilt[i] = part->live_count == 0 || (reunites && part->splits != NULL) ||
-                        (deleted > FEW_DELETED && deleted > part->segment->count / DELETED_ONE_IN);
+                        has_deleted(part, DELETED_ONE_IN);
         if (!is_rebuilt[i] && part->live_count < SMALL_SEGMENT &&
             part->segment->file.length < SMALL_SEGMENT_BYTES)
             VECTOR_PUSH(&small, part);
@@ -40,5 +48,36 @@ bool *rebuild_choose(const generation *index)
          small.count >= MOST_SMALL_SEGMENTS && i + MOST_SMALL_SEGMENTS / 2 < small.count; i++)
         is_rebuilt[small.items[i] - index->parts] = true;
     free(small.items);
+    return is_rebuilt;
+}
+
+bool *rebuild_choose_for_tidying(const generation *index)
+{
+    VECTOR(const generation_part *) stored = {0};
+    bool *is_rebuilt = NULL;
+    size_t offers = 0;
+    size_t chosen = 0;
+
+    for (size_t i = 0; i < index->count; i++) {
+        if (!part_is_delta(&index->parts[i]))
+            VECTOR_PUSH(&stored, &index->parts[i]);
+    }
+    memory_sort(stored.items, stored.count, sizeof(generation_part *), compare_sizes);
+
+    /* The smallest, if they would make fewer. */
+    for (size_t i = 0; i < stored.count && (offers += stored.items[i]->live_count) <=
+                                               MOST_TIDIED * SEGMENT_USUAL_OFFERS;
+         i++)
+        chosen = offers <= i * SEGMENT_USUAL_OFFERS ? i + 1 : chosen;
+    for (size_t i = 0, has_merge = chosen > 0;
+         !has_merge && i < stored.count && chosen < MOST_TIDIED; i++) {
+        if (has_deleted(stored.items[i], UNTIDY_ONE_IN))
+            stored.items[chosen++] = stored.items[i];
+    }
+    if (chosen > 0)
+        is_rebuilt = NEW_ARRAY(bool, index->count);
+    for (size_t i = 0; i < chosen; i++)
+        is_rebuilt[stored.items[i] - index->parts] = true;
+    free(stored.items);
     return is_rebuilt;
 }

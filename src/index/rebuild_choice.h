@@ -8,4 +8,8 @@
 /* One for each part. The caller frees the result. */
 bool *rebuild_choose(const generation *index);
 
+/* The same for when nothing is being written: it is stricter, and takes two segments' worth at
+ * most. NULL if the index is tidy. */
+bool *rebuild_choose_for_tidying(const generation *index);
+
 #endif

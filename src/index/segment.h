@@ -12,6 +12,9 @@
 
 enum { SEGMENT_MAX_OFFERS = COLUMNS_MAX_OFFERS, SEGMENT_MAX_WORDS = 1024 };
 
+/* Building stops short of a full segment, so that it can run on to the end of a product. */
+enum { SEGMENT_USUAL_OFFERS = SEGMENT_MAX_OFFERS - 1024 };
+
 /* One field of a segment. Its values are numbered from zero, in the order of their entries. */
 typedef struct column {
     uint64_t serial; /* among the columns of one field, no other has had it */

@@ -5,11 +5,25 @@
 
 typedef struct fold {
     catalog *target;
+    fold_kind kind;
     workspace staged;
     stored_offers *before;
     manifest next;
     string_table index_files;
 } fold;
+
+/* Readers tell folds apart by their positions, so each needs one of its own. */
+static status add_empty_row(database *db, error *err)
+{
+    log_head head;
+    status result = database_begin(db, err);
+
+    if (result != STATUS_OK)
+        return result;
+    if ((result = change_log_head(&head, db, err)) == STATUS_OK)
+        result = change_log_append(db, head.position + 1, SLICE(""), err);
+    return database_end(db, result, err);
+}
 
 static status open_offers(fold *self, error *err)
 {
@@ -34,8 +48,9 @@ static status update_index(fold *self, slice_list changed, error *err)
                                     &ignored) == STATUS_OK;
     status result =
         stored_offers_open(&after, &self->next, self->target, &self->staged, self->before, err);
-    const index_update update = {after, has_base ? &base : NULL, release, changed,
-                                 .folder = self->staged.folder};
+    const index_update update = {
+        after,   has_base ? &base : NULL,       release,
+        changed, .folder = self->staged.folder, .tidies = self->kind == FOLD_AND_TIDY};
 
     if (result == STATUS_OK)
         result = index_update_run(&self->next.generation, &self->index_files, &update, err);
@@ -80,12 +95,14 @@ static status build_and_commit(fold *self, error *err)
     return result;
 }
 
-status fold_run(catalog *target, error *err)
+status fold_run(catalog *target, fold_kind kind, error *err)
 {
-    fold self = {.target = target};
+    fold self = {.target = target, .kind = kind};
     folder_lock lock;
     status result = catalog_lock_builds(&lock, target, LOCK_EXCLUSIVE_IF_FREE, err);
 
+    if (result == STATUS_OK && kind == FOLD_AND_TIDY)
+        result = add_empty_row(target->db, err);
     if (result == STATUS_OK && (result = open_offers(&self, err)) == STATUS_OK &&
         change_tail_end(self.before->tail) > self.next.folded_at)
         result = build_and_commit(&self, err);

@@ -5,7 +5,12 @@
 
 #include "store/catalog.h"
 
+typedef enum fold_kind {
+    FOLD_CHANGES,
+    FOLD_AND_TIDY, /* also builds a few segments again, even if there is no change */
+} fold_kind;
+
 /* STATUS_CONFLICT: a release is being built, or another process is folding. */
-status fold_run(catalog *target, error *err);
+status fold_run(catalog *target, fold_kind kind, error *err);
 
 #endif

@@ -115,6 +115,9 @@ static void replace_files(manifest *next, file_name made, size_t merged)
 status fold_file_write(manifest *next, key_list *changed, const stored_offers *offers,
                        catalog *target, const workspace *staged, error *err)
 {
+    if (change_tail_next(offers->tail, NULL, next->folded_at) == NULL)
+        return STATUS_OK;
+
     size_t merged = choose_merged(offers);
     file_job job = {offers, target, merged == offers->release.change_files.count,
                     .reader = snapshot_reader_new()};

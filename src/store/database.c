@@ -95,6 +95,8 @@ static status visit_row(const row_taker *taker, sqlite3_stmt *prepared, error *e
         }
         cells[column] = sql_bytes((slice){sqlite3_column_blob(prepared, column), 0});
         cells[column].text.length = (size_t)sqlite3_column_bytes(prepared, column);
+        if (cells[column].text.length == 0)
+            cells[column].text = SLICE("");
     }
     return taker->visit(taker->context, cells, err);
 }

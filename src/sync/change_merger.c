@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "index/embedded.h"
+#include "index/rebuild_choice.h"
 #include "release/catalog_config.h"
 #include "release/fold.h"
 
@@ -24,6 +25,8 @@ struct change_merger {
     _Atomic int64_t written_at;
     _Atomic uint64_t merge_after;
     int64_t retry_at;
+    _Atomic size_t
+        tidyings_left; /* so that segments too large to be merged are not tried for ever */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
@@ -73,19 +76,33 @@ static status read_threshold(change_merger *self, error *err)
     return result;
 }
 
+static bool is_idle(const change_merger *self)
+{
+    return clock_microseconds() - self->written_at > IDLE_MS * MICROSECONDS_PER_MS;
+}
+
+static bool is_untidy(change_merger *self)
+{
+    view *live = served_catalog_live(self->served);
+    bool *chosen = rebuild_choose_for_tidying(embedded_generation(live->engine));
+    bool has_any = chosen != NULL;
+
+    free(chosen);
+    view_release(live);
+    return has_any;
+}
+
 static bool is_due(change_merger *self)
 {
-    int64_t now = clock_microseconds();
     uint64_t weight = live_weight(self);
     error ignored;
 
-    if (weight == 0 || now < self->retry_at || read_threshold(self, &ignored) != STATUS_OK)
+    if (weight == 0 || read_threshold(self, &ignored) != STATUS_OK)
         return false;
-    return weight >= self->merge_after || (now - self->written_at > IDLE_MS * MICROSECONDS_PER_MS &&
-                                           weight >= self->merge_after / IDLE_ONE_IN);
+    return weight >= self->merge_after / (is_idle(self) ? IDLE_ONE_IN : 1);
 }
 
-static void fold(change_merger *self)
+static void fold(change_merger *self, fold_kind kind)
 {
     error err;
 
@@ -93,7 +110,7 @@ static void fold(change_merger *self)
     self->is_folding = true;
     pthread_mutex_unlock(&self->lock);
 
-    status result = fold_run(self->store, &err);
+    status result = fold_run(self->store, kind, &err);
 
     if (result == STATUS_OK)
         result = served_catalog_refresh(self->served, clock_now(), &err);
@@ -102,6 +119,11 @@ static void fold(change_merger *self)
     pthread_mutex_lock(&self->lock);
     self->is_folding = false;
     if (result == STATUS_OK) {
+        view *live = served_catalog_live(self->served);
+
+        self->tidyings_left = kind == FOLD_CHANGES ? 2 * embedded_generation(live->engine)->count
+                                                   : self->tidyings_left - 1;
+        view_release(live);
         self->merges++;
         self->trouble.message[0] = '\0';
     } else if (result != STATUS_CONFLICT) {
@@ -135,8 +157,14 @@ static void *run(void *context)
 
     for (bool goes_on = true; goes_on;) {
         goes_on = pause_a_tick(self);
+        if (clock_microseconds() < self->retry_at)
+            continue;
         if (is_due(self))
-            fold(self);
+            fold(self, FOLD_CHANGES);
+        else if (self->tidyings_left > 0 && !is_untidy(self))
+            self->tidyings_left = 0;
+        else if (self->tidyings_left > 0 && goes_on && is_idle(self))
+            fold(self, FOLD_AND_TIDY);
     }
     return NULL;
 }
@@ -205,6 +233,7 @@ void change_merger_report(json_object *out, change_merger *self)
     json_set_integer(out, "unmerged", (int64_t)(counts.replacements + counts.patches));
     view_release(live);
     pthread_mutex_lock(&self->lock);
+    json_set_boolean(out, "merging", self->is_folding || self->tidyings_left > 0);
     json_set_integer(out, "merges", self->merges);
     json_set_string(out, "merge_error",
                     self->trouble.message[0] != '\0' ? self->trouble.message : NULL);

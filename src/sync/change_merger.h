@@ -1,4 +1,5 @@
-/* Folds one catalog's live changes in the background, when there are enough of them. */
+/* Folds one catalog's live changes in the background, when there are enough of them. Once the
+ * writers pause, it also tidies the index. */
 #ifndef AISLE_SYNC_CHANGE_MERGER_H
 #define AISLE_SYNC_CHANGE_MERGER_H
 
@@ -18,7 +19,7 @@ void change_merger_note_commit(change_merger *self);
 /* Holds a writer back while a fold is far behind, so that memory stays bounded. */
 void change_merger_wait(change_merger *self);
 
-/* Adds "unmerged", "merges" and "merge_error". */
+/* Adds "unmerged", "merging", "merges" and "merge_error". */
 void change_merger_report(json_object *out, change_merger *self);
 
 #endif
