@@ -50,6 +50,7 @@ uint64_t term_count_live(const generation *index, slice term)
 
 /* The holders of several terms, each with its best impact. */
 typedef struct merger {
+    bool needs_impacts;
     size_t term_count;
     holders first;
     uint64_t *bits;
@@ -62,6 +63,8 @@ static void spread(merger *merged, const segment *offers, holders found)
     uint8_t *by_offer = merged->by_offer;
 
     holders_add_to(merged->bits, offers->words, found);
+    if (!merged->needs_impacts)
+        return;
     for (size_t i = 0; found.list != NULL && i < found.count; i++)
         by_offer[found.list[i]] = MAXIMUM(by_offer[found.list[i]], impact[i]);
     for (size_t word = 0; found.bits != NULL && word < offers->words; word++) {
@@ -81,7 +84,7 @@ static void merger_add(merger *merged, search *self, const segment *offers, hold
         merged->first = found;
         return;
     }
-    if (merged->by_offer == NULL)
+    if (merged->needs_impacts && merged->by_offer == NULL)
         merged->by_offer = ARENA_ZEROED(self->pool, uint8_t, self->largest_part);
     if (merged->bits == NULL) {
         merged->bits = ARENA_ZEROED(self->pool, uint64_t, offers->words);
@@ -90,22 +93,31 @@ static void merger_add(merger *merged, search *self, const segment *offers, hold
     spread(merged, offers, found);
 }
 
+static const uint8_t *take_impacts(merger *merged, search *self, const segment *offers,
+                                   size_t count)
+{
+    uint8_t *impacts = ARENA_ARRAY(self->pool, uint8_t, count);
+    uint8_t *next = impacts;
+
+    for (size_t word = 0; word < offers->words; word++) {
+        for (uint64_t left = merged->bits[word]; left != 0; left &= left - 1)
+            *next++ = merged->by_offer[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
+    }
+    memset(merged->by_offer, 0, offers->count);
+    return impacts;
+}
+
 static holders merger_finish(merger *merged, search *self, const segment *offers)
 {
     holders all = merged->first;
 
     if (merged->bits != NULL) {
         size_t count = self->run->count_common(merged->bits, merged->bits, offers->words);
-        uint8_t *impacts = ARENA_ARRAY(self->pool, uint8_t, count);
 
-        all = (holders){count, NULL, merged->bits, impacts};
-        for (size_t word = 0; word < offers->words; word++) {
-            for (uint64_t left = merged->bits[word]; left != 0; left &= left - 1)
-                *impacts++ = merged->by_offer[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
-        }
-        memset(merged->by_offer, 0, offers->count);
+        all = (holders){count, NULL, merged->bits,
+                        merged->needs_impacts ? take_impacts(merged, self, offers, count) : NULL};
     }
-    *merged = (merger){.by_offer = merged->by_offer};
+    *merged = (merger){merged->needs_impacts, .by_offer = merged->by_offer};
     return all;
 }
 
@@ -153,11 +165,11 @@ static found_choice find_choice(merger *merged, search *self, const text_choice 
     return found;
 }
 
-const found_word *found_words_new(search *self)
+const found_word *found_words_new(search *self, bool needs_impacts)
 {
     const text_query *query = &self->query->text;
     found_word *words = ARENA_ARRAY(self->pool, found_word, query->count);
-    merger merged = {0};
+    merger merged = {.needs_impacts = needs_impacts};
 
     for (size_t i = 0; i < query->count; i++) {
         const text_word *word = &query->words[i];

@@ -20,7 +20,7 @@ typedef struct found_word {
 } found_word;
 
 /* One for each word of the query, in the search's arena. */
-const found_word *found_words_new(search *self);
+const found_word *found_words_new(search *self, bool needs_impacts);
 
 /* Deleted offers do not count, so that a score does not depend on how the index came to be. */
 uint64_t term_count_live(const generation *index, slice term);

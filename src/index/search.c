@@ -77,7 +77,7 @@ static void make_plan(search_plan *plan, search *self)
     field_list facets = self->query->facets;
     arena *pool = self->pool;
 
-    plan->words = found_words_new(self);
+    plan->words = found_words_new(self, ranking_needs_scores(plan->best));
     plan->scores = ranking_needs_scores(plan->best) ? text_score_new(self, plan->words) : NULL;
     plan->own = ARENA_ARRAY(pool, filter, facets.count);
     plan->kept = ARENA_ZEROED(pool, uint64_t *, facets.count);

@@ -120,7 +120,8 @@ static void prefetch_postings(const found_word *words, const search *self)
             prefetch_bytes(found.list, MINIMUM(found.count * sizeof *found.list, MOST_BYTES));
         else if (found.bits != NULL)
             prefetch_bytes(found.bits, MOST_BYTES);
-        prefetch_bytes(found.impacts, MINIMUM(found.count, MOST_BYTES));
+        if (found.impacts != NULL && self->query->limit > 0)
+            prefetch_bytes(found.impacts, MINIMUM(found.count, MOST_BYTES));
     }
 }
 

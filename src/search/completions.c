@@ -178,6 +178,7 @@ static status correct_earlier_words(slice *text, const suggester *self, error *e
         open->previous.length == 0)
         return STATUS_OK;
     request.text = open->head;
+    request.options.keeps_words = true;
     trial_begin(&trial, self->within);
 
     status result = text_search_run(&found, &trial, &request, err);

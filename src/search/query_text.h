@@ -13,6 +13,7 @@ typedef struct text_options {
     bool any;       /* one word is enough */
     bool is_prefix; /* the last word may be unfinished */
     bool may_relax;
+    bool keeps_words; /* relaxing may correct them, but drops none */
 } text_options;
 
 /* *out lives in the reading's arena. An error blames `q`. */

@@ -195,7 +195,7 @@ static status loosen(ladder *self, error *err)
     if (result == STATUS_OK && (self->hits < self->wanted || has_stray(self)))
         result = respell_known(self, err);
     if (result == STATUS_OK && self->hits < self->wanted && !self->request->options.any &&
-        self->within->view->settings->text.drops_words)
+        !self->request->options.keeps_words && self->within->view->settings->text.drops_words)
         result = drop_words(self, err);
     if (self->hits == 0)
         self->request->relaxed = (relaxation){0};
