@@ -153,7 +153,9 @@ def search_during(
     return compare(ours, idle) | {"merges": merges}
 
 
-def search_after(race: Race, changed: Aisle, untouched: Aisle, mixes: dict[str, list[Query]]) -> Json:
+def search_after(
+    race: Race, changed: Aisle, untouched: Aisle, mixes: dict[str, list[Query]]
+) -> Json:
     ours: Rates = {}
     idle: Rates = {}
     for _ in range(TURNS):

@@ -43,7 +43,20 @@ lint() {
     check "ruff format" "$venv/bin/ruff" format --quiet --diff
     check "mypy" "$venv/bin/mypy"
     check "shellcheck" shellcheck --external-sources --check-sourced run .ci/run
-    check "clang-tidy" tidy
+}
+
+# Many tests wait for servers or clocks, and clang-tidy takes the time that they leave.
+start_tidy() {
+    mkdir -p build
+    (renice -n 19 -p "$BASHPID" >/dev/null && tidy) >build/tidy.log 2>&1 &
+    tidy_process=$!
+}
+
+finish_tidy() {
+    wait "$tidy_process" || {
+        cat build/tidy.log >&2
+        return 1
+    }
 }
 
 # unit_tests FOLDER
@@ -53,7 +66,8 @@ unit_tests() {
 
 # program_tests FOLDER [PYTEST ARGUMENT]...
 program_tests() {
-    AISLE=$1/aisle "$venv/bin/pytest" --quiet --numprocesses auto --dist worksteal "${@:2}"
+    AISLE=$1/aisle "$venv/bin/pytest" --quiet --numprocesses "$(($(nproc) + 1))" --dist worksteal \
+        "${@:2}"
 }
 
 # with_vectors LEVEL COMMAND...
@@ -61,11 +75,11 @@ with_vectors() {
     AISLE_VECTORS=$1 "${@:2}"
 }
 
-# test_build NAME FOLDER: every test, then each narrower vector kernel than the machine's best.
+# test_build NAME FOLDER [PYTEST ARGUMENT]...: the tests, then each narrower vector kernel than the machine's best.
 test_build() {
     local level
     check "unit tests, $1" unit_tests "$2"
-    check "program tests, $1" program_tests "$2"
+    check "program tests, $1" program_tests "$2" "${@:3}"
     for level in scalar avx2; do
         check "unit tests, $1, $level" with_vectors "$level" unit_tests "$2"
         check "model test, $1, $level" with_vectors "$level" program_tests "$2" \
@@ -86,15 +100,17 @@ run_tests() {
     install_tools
     set +e
     lint
+    start_tidy
     if [[ ${1-} == quick ]]; then
         if build_optimised; then
             check "unit tests" unit_tests build
-            check "program tests" program_tests build -m "not slow" "${@:2}"
+            check "program tests" program_tests build -m "not slow and not upstream" "${@:2}"
         fi
     else
-        build_optimised && test_build optimised build
+        build_optimised && test_build optimised build -m "not upstream"
         build_sanitized && test_build sanitized build/sanitized
     fi
+    check "clang-tidy" finish_tidy
     report_checks
 }
 
@@ -102,6 +118,7 @@ run_linters() {
     install_tools
     set +e
     lint
+    check "clang-tidy" tidy
     report_checks
 }
 

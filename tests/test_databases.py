@@ -24,6 +24,8 @@ from database_sources import (
 from following import make_certificate
 from harness import csv_feed, wait_until
 
+pytestmark = pytest.mark.upstream
+
 TOUCH = "updated_at = CURRENT_TIMESTAMP(6)"
 # For what does not depend on the kind of database.
 ON_MARIADB = pytest.mark.parametrize("database", ["mariadb"], indirect=True)

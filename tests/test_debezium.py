@@ -10,6 +10,8 @@ from following import assert_becomes, assert_titles, follow, letters, offers, up
 from harness import aisle_in
 from kafka_broker import running_debezium
 
+pytestmark = pytest.mark.upstream
+
 # A topic has one table, so a trigger copies the child rows into it.
 COPY_CHILDREN = """
 ALTER TABLE products ADD brand text, ADD images text[];

@@ -10,6 +10,8 @@ from delivering import NO_KNIVES, Book, deliver, listed, sale, stock
 from harness import wait_until
 from kafka_broker import need_client_library
 
+pytestmark = pytest.mark.upstream
+
 
 @pytest.fixture(scope="session", autouse=True)
 def client_library():

@@ -24,6 +24,8 @@ from harness import wait_until
 from queue_servers import RabbitMQ, Redis, running
 from releasing import states
 
+pytestmark = pytest.mark.upstream
+
 BOTH = pytest.mark.parametrize(
     "queues", ["redis", pytest.param("rabbitmq", marks=pytest.mark.slow)], indirect=True
 )

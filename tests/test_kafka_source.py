@@ -24,7 +24,7 @@ from harness import wait_until
 from kafka_broker import need_client_library
 from releasing import states
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.upstream
 
 
 @pytest.fixture

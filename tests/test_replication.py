@@ -23,6 +23,8 @@ from database_sources import (
 )
 from harness import wait_until
 
+pytestmark = pytest.mark.upstream
+
 SLOT = "FROM pg_replication_slots WHERE database = current_database()"
 
 
