@@ -41,6 +41,9 @@ status manifest_load(manifest *out, catalog *target, int64_t release, error *err
 void manifest_copy(manifest *out, const manifest *original);
 void manifest_free(manifest *self);
 
+/* Into its own memory. NULL stays NULL. */
+const char *manifest_copy_string(manifest *self, const char *string);
+
 /* The live release's number, or zero. */
 status manifest_live_release(int64_t *out, catalog *target, error *err);
 
@@ -55,6 +58,7 @@ int64_t manifest_floor(const manifest *self, slice source);
 
 /* When the source was last removed, or zero. */
 int64_t manifest_removed_at(const manifest *self, slice source);
+void manifest_set_removed_at(manifest *self, slice source, int64_t position);
 
 /* Adds the source, or gives it another snapshot. Its floor is when its feed was read. */
 void manifest_set(manifest *self, manifest_source source, bool is_supplement);
