@@ -173,3 +173,32 @@ def test_the_index_is_tidied_once_the_writers_pause(aisle):
     wait_until(lambda: aisle.json("status")["index"] == tidy)
     assert [server.search(q=word)["total"] for word in ("lamp", "thing")] == [120, 880]
     assert len(server.search(cursor=cursor)["hits"]) == 10
+
+
+@pytest.mark.parametrize("merge_after", [1, 1000])
+def test_a_patch_pins_only_the_fields_that_it_changed(aisle, merge_after):
+    def feed(rows, *options, status=0):
+        path = aisle.write("shop.csv", "id,title,price,color,size\n" + rows)
+        aisle.run("import", path, *options, status=status)
+
+    def shown():
+        found = aisle.json("search", "--sort", "id:asc", "--filter", "price > 0")["hits"]
+        assert [hit["price"] for hit in found] == [offer["price"] for offer in aisle.export()]
+        return [(hit["title"], hit["price"], hit.get("stock"), hit["attributes"]) for hit in found]
+
+    configure(aisle, catalog={"merge_after": merge_after})
+    feed("A,Mug,10 EUR,Red,S\n")
+    feed("A,Mug,11 EUR,Blue,M\nB,Pan,5 EUR,Red,L\n", "--force")
+    write(aisle, line("patch", "shop", "A", {"stock": 4}))
+    write(aisle, line("patch", "shop", "A", {"title": "Cup"}))
+    write(aisle, line("patch", "shop", "A", {"size": None, "lid": "yes"}))
+    write(aisle, line("patch", "shop", "B", {"title": "Wok"}))
+    patched = shown()
+    aisle.run("rollback")
+    assert shown() == [("Cup", "10.00", 4, {"color": "Red", "lid": "yes"})]
+    aisle.run("rollback", "2")
+    assert shown() == patched
+    feed("A,Mug,99 EUR,Blue,M\nB,Pan,6 EUR,Red,L\n", "--hold", status=3)
+    write(aisle, line("patch", "shop", "A", {"title": "Beaker"}))
+    aisle.run("approve", "shop")
+    assert [row[:3] for row in shown()] == [("Beaker", "99.00", None), ("Pan", "6.00", None)]

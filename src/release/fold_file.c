@@ -91,7 +91,8 @@ static status add_key(file_job *job, changed_key *changed, error *err)
     if (result != STATUS_OK || !is_needed(job, state))
         return result;
 
-    bool keeps_body = !state->is_deleted && state->replaced_at > job->source.lowest_floor;
+    bool keeps_body = (!state->is_deleted || state->edited.length > 0) &&
+                      state->replaced_at > job->source.lowest_floor;
 
     if (keeps_body && changed->node != NULL)
         body = changed->node->body;

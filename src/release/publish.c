@@ -4,6 +4,7 @@
 #include "release/draft.h"
 #include "release/pricing_section.h"
 #include "release/prune.h"
+#include "release/redo_edits.h"
 
 static status insert_release(catalog *target, draft *built, const char *cause, error *err)
 {
@@ -50,8 +51,9 @@ static status commit(catalog *target, const workspace *staged, draft *built,
     if (result == STATUS_OK &&
         (change->changes_pricing || built->next.currency != built->base.currency))
         result = pricing_check_currency(target, built->next.currency, err);
-    if (result == STATUS_OK && built->differs)
-        result = insert_release(target, built, change->cause, err);
+    if (result == STATUS_OK && built->differs &&
+        (result = insert_release(target, built, change->cause, err)) == STATUS_OK)
+        result = redo_edits(target, built, err);
     if (result == STATUS_OK)
         result = prune_catalog(target, built->next.release, err);
     result = database_end(target->db, result, err);

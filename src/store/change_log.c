@@ -23,17 +23,19 @@ struct change_tail {
 
 void change_record_write(buffer *out, slice key, const change_state *state, slice body)
 {
-    enum { LENGTH_BYTES = 2 };
+    enum { LENGTH_BYTES = 4 };
 
     pack_text(out, key);
 
     /* The state's length is padded, so that it can be filled in afterwards. */
-    size_t start = out->length + LENGTH_BYTES;
+    size_t start = out->length;
 
-    buffer_append_bytes(out, "\0", LENGTH_BYTES);
+    buffer_append_bytes(out, (char[LENGTH_BYTES]){0}, LENGTH_BYTES);
     change_state_pack(out, state);
-    out->data[start - 2] = (char)((out->length - start) * 2 | PACKED_MORE);
-    out->data[start - 1] = (char)((out->length - start) * 2 >> PACKED_BITS);
+    for (size_t i = 0, bits = (out->length - start - LENGTH_BYTES) * 2; i < LENGTH_BYTES;
+         i++, bits >>= PACKED_BITS)
+        out->data[start + i] =
+            (char)(bits % PACKED_MORE | (i + 1 < LENGTH_BYTES ? PACKED_MORE : 0));
     pack_text(out, body);
 }
 
@@ -108,7 +110,7 @@ static bool read_record(change_node *out, unpacker *from, int64_t position)
 
     bool is_whole = change_state_unpack(&state, out->state) && !from->is_damaged;
 
-    out->replaces = state.replaced_at == position;
+    out->replaces = state.replaced_at == position || out->body.length > 0;
     return is_whole;
 }
 

@@ -1,5 +1,5 @@
 /* Packed: flags, with a bit for each patched field above them; the version if it has one;
- * `replaced_at`; and each patched field's position and value. */
+ * `replaced_at`; each patched field's position and value; and the edited fields, to the end. */
 #include "store/change_state.h"
 
 #include "base/packing.h"
@@ -39,6 +39,7 @@ void change_state_pack(buffer *out, const change_state *state)
         pack_integer(out, state->patched_at[i]);
         pack_integer(out, state->patched.of[i]);
     }
+    buffer_append(out, state->edited);
 }
 
 bool change_state_unpack(change_state *out, slice bytes)
@@ -58,6 +59,7 @@ bool change_state_unpack(change_state *out, slice bytes)
         out->patched_at[i] = unpack_integer(&from);
         out->patched.of[i] = unpack_integer(&from);
     }
+    out->edited = from.rest;
     return !from.is_damaged &&
            (uint64_t)out->patched.of[QUICK_AVAILABILITY] <= AVAILABILITY_BACKORDER;
 }

@@ -15,8 +15,10 @@ typedef struct change_state {
     bool is_deleted;
     bool has_body; /* the offer that was put is stored with this state, and not with an earlier one
                     */
-    int64_t patched_at[QUICK_COUNT]; /* since then, or zero */
+    int64_t patched_at[QUICK_COUNT]; /* or zero; a put or a delete clears them */
     quick_values patched;
+    slice edited; /* if that put was a merge patch of a feed's offer: its fields, as in offer_edit.h
+                   */
 } change_state;
 
 #define CHANGE_STATE_NONE ((change_state){.version = VERSION_NONE})
@@ -26,6 +28,8 @@ void change_key_write(buffer *out, slice source, slice id);
 void change_key_read(slice *source, slice *id, slice key);
 
 void change_state_pack(buffer *out, const change_state *state);
+
+/* *out borrows from the bytes. */
 bool change_state_unpack(change_state *out, slice bytes);
 
 /* The position of its latest change, or zero. */

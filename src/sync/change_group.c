@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "model/offer_bytes.h"
+#include "model/offer_edit.h"
 
 enum { CHANGES_PER_PREFETCH = 16 };
 
@@ -155,6 +156,28 @@ static void add_offer(change_group *self, change *asked, const stored_place *pla
         keep_patch(self, asked, place, &patch);
 }
 
+/* It stays an edit of the feed's offer, which release/redo_edits.h can make again on another. */
+static void add_edit(change_group *self, const change *asked, const stored_place *place,
+                     const offer *current, const offer *wanted)
+{
+    change_state state = place->state;
+    quick_values before = quick_values_of(current);
+
+    buffer_clear(&self->other);
+    buffer_append(&self->other, place->was_put ? state.edited : SLICE(""));
+    edited_fields_add(&self->other, current, wanted);
+    state.edited = arena_copy(&self->bodies, buffer_slice(&self->other));
+    state.replaced_at = self->position;
+    state.is_deleted = false;
+    for (quick_field which = 0; which < QUICK_COUNT; which++) {
+        if (quick_values_of(wanted).of[which] != before.of[which])
+            state.patched_at[which] = 0;
+    }
+    buffer_clear(&self->packed);
+    offer_pack(&self->packed, wanted);
+    keep(self, asked, state, arena_copy(&self->bodies, buffer_slice(&self->packed)));
+}
+
 static status add_put_or_edit(change_group *self, change *asked, const stored_place *place,
                               const change_batch *batch, error *err)
 {
@@ -178,7 +201,11 @@ static status add_put_or_edit(change_group *self, change *asked, const stored_pl
         }
         wanted = &edited;
     }
-    add_offer(self, asked, place, compares ? &current : NULL, wanted);
+    if (asked->kind != CHANGE_PUT && !compares &&
+        (!place->was_put || place->state.edited.length > 0))
+        add_edit(self, asked, place, &current, wanted);
+    else
+        add_offer(self, asked, place, compares ? &current : NULL, wanted);
     return STATUS_OK;
 }
 
