@@ -91,7 +91,8 @@ static status add_key(file_job *job, changed_key *changed, error *err)
     if (result != STATUS_OK || !is_needed(job, state))
         return result;
 
-    bool keeps_body = !state->is_deleted && state->replaced_at > job->source.lowest_floor;
+    bool keeps_body = (!state->is_deleted || state->edited.length > 0) &&
+                      state->replaced_at > job->source.lowest_floor;
 
     if (keeps_body && changed->node != NULL)
         body = changed->node->body;
@@ -115,6 +116,9 @@ static void replace_files(manifest *next, file_name made, size_t merged)
 status fold_file_write(manifest *next, key_list *changed, const stored_offers *offers,
                        catalog *target, const workspace *staged, error *err)
 {
+    if (change_tail_next(offers->tail, NULL, next->folded_at) == NULL)
+        return STATUS_OK;
+
     size_t merged = choose_merged(offers);
     file_job job = {offers, target, merged == offers->release.change_files.count,
                     .reader = snapshot_reader_new()};
