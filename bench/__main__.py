@@ -51,7 +51,7 @@ def parse_arguments() -> argparse.Namespace:
     typing = names.add_parser("typing", parents=[common], help="typos, prefixes and /suggest")
     typing.add_argument("--seconds", type=positive, default=4, help="for each turn; default: 4")
     cache = names.add_parser("cache", parents=[common], help="cached answers against /healthz")
-    cache.add_argument("--seconds", type=positive, default=3, help="for each turn; default: 3")
+    cache.add_argument("--seconds", type=positive, default=2, help="for each turn; default: 2")
     follow = names.add_parser("replication", parents=[common], help="PostgreSQL commit to search")
     follow.add_argument("--rate", type=positive, default=2000, help="changes/s; default: 2000")
     follow.add_argument("--seconds", type=positive, default=10, help="for each kind; default: 10")

@@ -56,7 +56,7 @@ def front(tmp_path_factory):
     (port,) = free_ports(1)
     with aisle_in(folder) as aisle:
         flags = ("--purge", f"http://127.0.0.1:{port}", "--shared-max-age", "3600")
-        server = open_shop(aisle).serve(*flags)
+        server = open_shop(aisle).serve(*flags, "--purge-wait-ms", "10000")
         with varnish(folder, port, server.port) as proxy:
             yield Front(aisle, server, proxy)
 
@@ -106,28 +106,34 @@ def test_a_write_purges_the_lists_and_its_own_offer_alone(front):
     front.cache(SEARCH, filter='id = "1"')
     Writes.to(front.aisle, front.server).one("patch", "shop", "1", {"price": "12.00"})
 
-    wait_until(lambda: front.price("1") == "12.00", PATIENCE_SECONDS)
+    assert front.price("1") == "12.00"
     assert front.proxy.get(changed).json["price"] == "12.00"
     assert is_hit(front.proxy.get(untouched), "varnish")
 
 
-def test_after_a_change_through_varnish_the_next_request_has_the_new_price(front):
-    writes = Writes(front.proxy, bearer(front.aisle, "admin"))
+def test_after_a_change_through_varnish_the_next_request_has_the_new_price(tmp_path, aisle):
+    """This server sends no purges, so the VCL alone does it."""
+    (port,) = free_ports(1)
+    server = open_shop(aisle).serve()
+    rule = {"id": "up", "type": "markup", "percent": "100"}
+    with varnish(tmp_path, port, server.port) as proxy:
+        front, writes = Front(aisle, server, proxy), Writes(proxy, bearer(aisle, "admin"))
+        for price in range(20, 30):
+            front.cache(SEARCH, filter='id = "3"')
+            front.cache(f"{CATALOG}/offers/shop/3")
+            writes.one("patch", "shop", "3", {"price": f"{price}.00"})
+            assert front.price("3") == f"{price}.00"
+            assert proxy.get(f"{CATALOG}/offers/shop/3").json["price"] == f"{price}.00"
+        assert writes.request("POST", "/pricing/rules", rule).status == 201
+        assert front.price("3") == "58.00"
+
+
+def test_so_it_has_after_a_direct_write_that_may_wait_for_its_purge(front):
+    writes = Writes.to(front.aisle, front.server)
     for price in range(20, 30):
-        front.cache(SEARCH, filter='id = "3"')
-        front.cache(f"{CATALOG}/offers/shop/3")
-        writes.one("patch", "shop", "3", {"price": f"{price}.00"})
-        assert front.price("3") == f"{price}.00"
-        assert front.proxy.get(f"{CATALOG}/offers/shop/3").json["price"] == f"{price}.00"
-
-
-def test_so_it_has_after_a_new_price_rule(front):
-    writes = Writes(front.proxy, bearer(front.aisle, "admin"))
-    rule = {"id": "six", "type": "price", "amount": "6.66", "match": {"id": ["6"]}}
-    front.cache(SEARCH, filter='id = "6"')
-
-    assert writes.request("POST", "/pricing/rules", rule | {"channels": ["default"]}).status == 201
-    assert front.price("6") == "6.66"
+        front.cache(SEARCH, filter='id = "7"')
+        writes.one("patch", "shop", "7", {"price": f"{price}.00"})
+        assert front.price("7") == f"{price}.00"
 
 
 def test_a_missing_offer_is_not_kept(front):

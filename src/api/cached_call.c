@@ -158,13 +158,10 @@ static freshness freshness_of(const cached_call *self, const route_call *call)
 
 static void announce_change(http_reply *reply, const route *found, const route_call *call)
 {
-    const caching *caches = &call->backend->caches;
-
     if (found == NULL || found->access < ACCESS_WRITE || is_get(call->http) ||
         call->request.catalog.length == 0 || reply->code >= HTTP_BAD_REQUEST)
         return;
-    for (size_t i = 0; i < caches->settings.purge_count; i++)
-        purger_wake(caches->purgers[i]);
+    caching_purge(&call->backend->caches);
     cache_headers_announce(reply, found, call);
 }
 

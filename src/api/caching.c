@@ -1,6 +1,7 @@
 #include "api/caching.h"
 
 #include "api/backend.h"
+#include "base/clock.h"
 
 static void catch_up(const void *served)
 {
@@ -38,6 +39,19 @@ void caching_stop(caching *self)
 {
     for (size_t i = 0; i < self->settings.purge_count; i++)
         purger_stop(self->purgers[i]);
+}
+
+void caching_purge(const caching *self)
+{
+    int64_t deadline =
+        clock_microseconds() + self->settings.purge_wait_ms * MICROSECONDS_PER_MILLISECOND;
+    size_t count = self->settings.purge_count;
+    uint64_t looks[MOST_PURGED_PROXIES];
+
+    for (size_t i = 0; i < count; i++)
+        looks[i] = purger_wake(self->purgers[i]);
+    for (size_t i = 0; self->settings.purge_wait_ms > 0 && i < count; i++)
+        purger_wait(self->purgers[i], looks[i], deadline);
 }
 
 static void add_lookups(scrape *out, const char *kind, uint64_t hits, uint64_t misses)

@@ -14,6 +14,7 @@ typedef struct cache_settings {
     int64_t shared_max_age;
     const char *purge_urls[MOST_PURGED_PROXIES]; /* borrowed */
     size_t purge_count;
+    int64_t purge_wait_ms;
 } cache_settings;
 
 /* It starts as {0}. */
@@ -28,6 +29,9 @@ struct backend;
 /* Before the first request. Closing the backend stops it, whatever came of this. */
 status caching_start(struct backend *served, const cache_settings *settings, error *err);
 void caching_stop(caching *self);
+
+/* After a change: starts the purges, and waits for them as long as the settings say. */
+void caching_purge(const caching *self);
 
 void caching_write_metrics(scrape *out, const struct backend *served);
 

@@ -4,7 +4,12 @@
 #include "base/http_client.h"
 #include "base/url.h"
 
-enum { LARGEST_MIB = 1024 * 1024, LONGEST_AGE = 365 * SECONDS_PER_DAY, ANSWERS_SHARE = 8 };
+enum {
+    LARGEST_MIB = 1024 * 1024,
+    LONGEST_AGE = 365 * SECONDS_PER_DAY,
+    ANSWERS_SHARE = 8,
+    LONGEST_WAIT_MS = 10000
+};
 
 static bool is_same_proxy(const char *left_url, const char *right_url)
 {
@@ -51,6 +56,8 @@ status cache_flags_read(cache_settings *out, const invocation *call, error *err)
         out->answers_mib = MAXIMUM(out->memory_mib, SEARCH_LEAST_CACHE_MIB) / ANSWERS_SHARE;
     if (result != STATUS_OK ||
         (result = invocation_integer(&out->answers_mib, call, "answer_cache_mb", 0, LARGEST_MIB,
+                                     err)) != STATUS_OK ||
+        (result = invocation_integer(&out->purge_wait_ms, call, "purge_wait_ms", 0, LONGEST_WAIT_MS,
                                      err)) != STATUS_OK ||
         (result = invocation_integer(&out->max_age, call, "max_age", 0, LONGEST_AGE, err)) !=
             STATUS_OK ||

@@ -48,12 +48,16 @@ struct purger {
     _Atomic uint64_t purges;
     _Atomic uint64_t failures;
     _Atomic uint64_t pending;
+    _Atomic uint64_t looks_begun;
+    pthread_mutex_t lock; /* guards the next two, which only that thread changes */
+    uint64_t looks_ended;
+    int64_t retry_ms; /* zero while all is well */
+    pthread_cond_t looked;
 
     /* The rest is that thread's. */
     catalog_finder finder;
     VECTOR(watched_catalog) catalogs;
     http_client *client;
-    int64_t retry_ms; /* zero while all is well */
 };
 
 static int64_t now_ms(void)
@@ -178,12 +182,18 @@ static void note_outcome(purger *self, status outcome, const error *err)
     if (line != NULL)
         self->options.log(line);
     free(line);
+    pthread_mutex_lock(&self->lock);
+    self->looks_ended++;
     self->retry_ms =
         outcome == STATUS_OK ? 0 : MINIMUM(2 * self->retry_ms + TICK_MS, LONGEST_RETRY_MS);
+    pthread_cond_broadcast(&self->looked);
+    pthread_mutex_unlock(&self->lock);
 }
 
 static void look(purger *self)
 {
+    self->looks_begun++;
+
     uint64_t failures = self->failures;
     uint64_t pending = 0;
     error err;
@@ -246,6 +256,8 @@ static void purger_free(purger *self)
     catalog_finder_close(&self->finder);
     http_client_free(self->client);
     sem_destroy(&self->woken);
+    pthread_mutex_destroy(&self->lock);
+    pthread_cond_destroy(&self->looked);
     free(self->origin);
     free(self);
 }
@@ -259,6 +271,8 @@ status purger_start(purger **out, const purger_options *options, error *err)
     self->client = http_client_new();
     self->pending = 1;
     sem_init(&self->woken, 0, 0);
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->looked, NULL);
     *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
     if (*out != NULL)
         return STATUS_OK;
@@ -276,9 +290,24 @@ void purger_stop(purger *self)
     purger_free(self);
 }
 
-void purger_wake(purger *self)
+uint64_t purger_wake(purger *self)
 {
+    uint64_t next = self->looks_begun + 1;
+
     sem_post(&self->woken);
+    return next;
+}
+
+void purger_wait(purger *self, uint64_t look_number, int64_t deadline)
+{
+    const struct timespec limit = {deadline / MICROSECONDS_PER_SECOND,
+                                   deadline % MICROSECONDS_PER_SECOND * 1000};
+    int outcome = 0;
+
+    pthread_mutex_lock(&self->lock);
+    while (outcome == 0 && self->looks_ended < look_number && self->retry_ms == 0)
+        outcome = pthread_cond_clockwait(&self->looked, &self->lock, CLOCK_MONOTONIC, &limit);
+    pthread_mutex_unlock(&self->lock);
 }
 
 purge_counts purger_counts(const purger *self)

@@ -1,5 +1,5 @@
 /* Tells one proxy, such as Varnish, which answers to forget. It watches what the server serves, so
- * any process's change counts, and it has a thread of its own, so no write waits for it. */
+ * any process's change counts, and it has a thread of its own, so no write has to wait. */
 #ifndef AISLE_JOBS_PURGER_H
 #define AISLE_JOBS_PURGER_H
 
@@ -25,8 +25,11 @@ status purger_start(purger **out, const purger_options *options, error *err);
 /* Makes one last try at what is still to be purged. */
 void purger_stop(purger *self);
 
-/* Has it look now, and not at its next tick. */
-void purger_wake(purger *self);
+/* Has it look now, and not at its next tick. It gives the number of that look. */
+uint64_t purger_wake(purger *self);
+
+/* Until that look is over, or `deadline` on clock_microseconds. Not at all while purges fail. */
+void purger_wait(purger *self, uint64_t look_number, int64_t deadline);
 
 typedef struct purge_counts {
     const char *origin; /* of the URL, without its secrets */
