@@ -147,8 +147,9 @@ def test_mass_deletion_is_held_until_it_is_forced(aisle, shop):
     wait_for_reconciliation(aisle, "held")
     held = reconcile(aisle, status=3)
     assert (held["held"], held["removed"], held["reasons"][0]["guard"]) == (20, 0, "max_drop")
-    page = aisle.run("status").stdout
-    assert "50% fewer offers than before" in page and "reconcile shop --force" in page
+    for command in ("status", "review"):
+        page = aisle.run(command).stdout
+        assert "50% fewer offers than before" in page and "reconcile shop --force" in page
     assert (server.search()["total"], offers_of(aisle)["0"]["stock"]) == (40, 1)
     assert (
         'aisle_source_held_removals{catalog="main",source="shop"} 20' in server.get("/metrics").text
@@ -328,6 +329,11 @@ def test_a_load_that_fails_shows_why_and_is_tried_again(aisle, shop):
     configure(aisle, polled(shop, currency=None))
     server = aisle.serve()
     wait_for_error(aisle, "catalog.currency")
+    wait_until(lambda: state_of(aisle)["failures"] >= 2)
+    assert state_of(aisle)["state"] == "retrying"
+    assert 'source="shop",state="retrying"} 1' in server.get("/metrics").text
+    page = aisle.run("review").stdout
+    assert "catalog.currency" in page and "The live source shop has failed" in page
     aisle.run("apply", "-", stdin="catalog: {currency: EUR}")
     assert_in_step(aisle, shop)
     assert server.process.stderr.count("catalog.currency") == 1

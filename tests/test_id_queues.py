@@ -248,3 +248,23 @@ def test_wrong_settings_and_a_broker_that_is_down_are_named(aisle, redis, shop, 
         wait_for_error(aisle, f"Redis at redis://{down}", "one")
         wait_for_error(aisle, f"RabbitMQ at amqp://{down}", "two")
         server.stop()
+
+
+def test_an_id_matches_a_row_that_has_spaces_around_its_own(aisle, redis, shop, name):
+    def titles():
+        return {key: offer["title"] for key, offer in offers(aisle).items()}
+
+    shop.execute(
+        "CREATE TABLE items (sku varchar(20) PRIMARY KEY, title text)",
+        "INSERT INTO items VALUES (' lead', 'Old'), (E'tail\\t', 'Old'), (' gone', 'Old')",
+    )
+    follow(aisle, shop=shop_source(shop, query="SELECT * FROM items", **redis.settings(name)))
+    start_server(aisle)
+    assert_becomes(titles, dict.fromkeys(("lead", "tail", "gone"), "Old"))
+    shop.execute(
+        "UPDATE items SET title = 'New'",
+        "DELETE FROM items WHERE sku = ' gone'",
+        "INSERT INTO items VALUES (' new ', 'New')",
+    )
+    redis.send(name, " lead", "tail", " gone", '" new "')
+    assert_becomes(titles, dict.fromkeys(("lead", "tail", "new"), "New"), 10)

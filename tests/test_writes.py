@@ -357,3 +357,36 @@ def test_a_rollback_after_a_removal_undoes_nothing_else(shop):
 def test_a_supplement_takes_no_writes(shop):
     shop.run("apply", "-", stdin="sources: {api: {}, extra: {role: supplement}}")
     assert "supplement" in problem(shop.send("PUT", "extra", "1", MUG), 400)["detail"]
+
+
+def test_an_id_is_trimmed_when_it_is_read(shop):
+    shop.one("put", "api", " lead ", MUG)
+    assert shop.get("api", " lead ")["id"] == "lead"
+
+
+def test_a_version_among_the_fields_is_refused(shop):
+    for op in ("put", "patch"):
+        detail = problem(shop.send(op.upper(), "api", "1", MUG | {"version": 1}), 400)["detail"]
+        assert "?version=" in detail and "attributes.version" in detail
+        (error,) = shop.bulk([line(op, "api", "1", MUG | {"version": 1})])["errors"]
+        assert "beside `offer`" in error["message"]
+        shop.one(op, "api", "1", MUG | {"attributes": {"version": op}})
+        assert shop.get("api", "1")["attributes"] == {"version": op}
+
+
+def test_a_patch_refuses_the_other_names_of_fields(shop):
+    before = shop.get("api", "1")
+    ways = {"published": "DELETE", "quantity": "`stock`", "Name": "`title`", "image_2": "`images`"}
+    for name, way in ways.items():
+        assert way in problem(shop.send("PATCH", "api", "1", {name: False}), 400)["detail"]
+    assert shop.get("api", "1") == before
+    shop.one("patch", "api", "1", {"attributes.name": "x", "attributes": {"quantity": "6"}})
+    assert shop.get("api", "1") == before | {"attributes": {"name": "x", "quantity": "6"}}
+
+
+def test_commands_say_what_becomes_of_written_offers(shop):
+    shop.run("import", "-", "--source", "feed", stdin=csv_feed(2))
+    assert "Indexed 3 offers" in shop.run("reindex").stdout
+    assert "Feed offers" in shop.run("releases").stdout
+    refusal = shop.run("apply", "-", stdin="sources: {feed: {}}", status=1).stderr
+    assert refusal.index("`api: {}`") < refusal.index("--prune deletes its offers")

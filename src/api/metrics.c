@@ -115,7 +115,7 @@ static status add_sources(scrape *self, catalog *target, bool is_admin)
         add_sample(self, "source_dead_letters_dropped_total", "Those that there was no room for.",
                    json_member_integer(state, "letters_dropped"));
         add_reconciliation(self, state);
-        live_state_read(&following, target, name);
+        live_state_of_source(&following, target, state);
         add_following(self, &following, is_admin);
         self->labels.length = shared;
     }

@@ -13,7 +13,7 @@ static exit_status run_releases(const invocation *call)
         {"created_at", "Created", COLUMN_PLAIN},
         {"cause", "Cause", COLUMN_PLAIN},
         {"restores", "Back to", COLUMN_RIGHT | COLUMN_OPTIONAL},
-        {"offers", "Offers", COLUMN_RIGHT | COLUMN_COUNT},
+        {"offers", "Feed offers", COLUMN_RIGHT | COLUMN_COUNT},
         {"changed", "Changed sources", COLUMN_CUT | COLUMN_OPTIONAL},
         {0},
     };

@@ -12,6 +12,11 @@ static bool is_held(json_object *source)
     return json_member(source, "reasons") != NULL;
 }
 
+static bool is_followed(json_object *source)
+{
+    return json_member(source, "type") != NULL;
+}
+
 /* The first line of a headline follows the source's name, and the others stand under it. */
 static void write_reason(buffer *out, slice text, size_t indent)
 {
@@ -41,7 +46,8 @@ static void write_last_change(buffer *out, json_object *source)
 
 static void write_headline(buffer *out, json_object *source, size_t name_width)
 {
-    json_object *reasons = json_member(source, "reasons");
+    json_object *reasons = json_member(
+        is_followed(source) ? json_member(source, "reconciliation") : source, "reasons");
     const char *failure = json_member_string(source, "error");
     size_t indent = name_width + GAP + STATUS_WIDTH;
 
@@ -56,7 +62,7 @@ static void write_headline(buffer *out, json_object *source, size_t name_width)
 
         write_reason(out, slice_of(text), indent);
         free(text);
-    } else if (!is_held(source)) {
+    } else if (json_length(reasons) == 0 && !is_held(source)) {
         write_last_change(out, source);
     }
 }
@@ -73,6 +79,22 @@ static size_t widest_name(json_object *sources)
     return MINIMUM(widest, WIDEST_NAME);
 }
 
+static void write_live_advice(buffer *out, json_object *source)
+{
+    const char *name = json_member_string(source, "source");
+
+    if (slice_is(json_slice(json_member(source, "status")), "held"))
+        buffer_printf(out,
+                      "\nThe live source %s keeps offers that its database no longer has.\n"
+                      "`aisle status` shows some, and `aisle reconcile %s --force` removes them.\n",
+                      name, name);
+    else if (json_member(source, "error") != NULL)
+        buffer_printf(out,
+                      "\nThe live source %s has failed. Correct the cause, and a server tries it "
+                      "again.\n`aisle status` shows its state.\n",
+                      name);
+}
+
 void review_page_write(buffer *out, json_object *sources, bool were_named)
 {
     size_t name_width = widest_name(sources);
@@ -86,7 +108,7 @@ void review_page_write(buffer *out, json_object *sources, bool were_named)
 
         write_headline(out, source, name_width);
         held += is_held(source);
-        failed += !is_held(source) && json_member(source, "error") != NULL;
+        failed += !is_held(source) && !is_followed(source) && json_member(source, "error") != NULL;
     }
     for (size_t i = 0; i < json_length(sources); i++) {
         json_object *source = json_object_array_get_idx(sources, i);
@@ -101,4 +123,8 @@ void review_page_write(buffer *out, json_object *sources, bool were_named)
         buffer_append_string(out, "`aisle review SOURCE` shows what one would change.\n");
     if (held > 0)
         buffer_append_string(out, "Decide with `aisle approve SOURCE` or `aisle reject SOURCE`.\n");
+    for (size_t i = 0; i < json_length(sources); i++) {
+        if (is_followed(json_object_array_get_idx(sources, i)))
+            write_live_advice(out, json_object_array_get_idx(sources, i));
+    }
 }

@@ -107,11 +107,13 @@ static void take_report(live_follower *self)
     live_state *state = &self->state;
     int64_t reported_at = atomic_exchange(&self->signals.reported_at, 0) / MICROSECONDS_PER_SECOND;
     int64_t changes = atomic_exchange(&self->signals.changes, 0);
+    int64_t failures = atomic_exchange(&self->signals.failures, 0);
     int64_t lag = atomic_load(&self->signals.lag_milliseconds);
     int64_t waiting = atomic_load(&self->signals.waiting);
 
     state->changes += changes;
-    self->is_state_saved &= changes == 0;
+    state->failures += failures;
+    self->is_state_saved &= changes == 0 && failures == 0;
     if (reported_at == 0)
         return;
     if (self->attempt != NULL && task_age_ms(self->attempt) >= PROVEN_AFTER_MS) {

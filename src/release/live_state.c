@@ -123,6 +123,24 @@ void live_state_read(live_state *out, const catalog *target, const char *source)
     json_object_put(saved);
 }
 
+void live_state_of_source(live_state *out, const catalog *target, json_object *source)
+{
+    const char *failure = json_member_string(json_member(source, "reconciliation"), "error");
+    int64_t failed_at = json_member_integer(source, "reconciled_at");
+
+    live_state_read(out, target, json_member_string(source, "name"));
+    if (failure == NULL)
+        return;
+    if (out->phase == LIVE_FOLLOWING) {
+        out->phase = LIVE_RETRYING;
+        out->reported_at = 0; /* nothing tells how far behind it is */
+    } else if (out->phase == LIVE_RETRYING || out->failed_at > failed_at) {
+        return;
+    }
+    out->failed_at = failed_at;
+    (void)snprintf(out->failure, sizeof out->failure, "%s", failure);
+}
+
 static void set_if(json_object *out, const char *name, bool is_known, int64_t value)
 {
     json_object_object_add(out, name, is_known ? json_object_new_int64(value) : NULL);

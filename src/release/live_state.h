@@ -38,6 +38,10 @@ void live_state_forget(const catalog *target, const char *source);
 /* What cannot be read is a source that was never followed. */
 void live_state_read(live_state *out, const catalog *target, const char *source);
 
+/* The same for a row of `source_states_load`. A load or reconciliation that failed counts as the
+ * source's failure until one succeeds, although changes are followed meanwhile. */
+void live_state_of_source(live_state *out, const catalog *target, json_object *source);
+
 /* In milliseconds, or negative if it is not known. It grows while the upstream does not answer. */
 int64_t live_state_lag(const live_state *state);
 

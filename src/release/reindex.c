@@ -1,6 +1,7 @@
 #include "release/catalog_config.h"
 #include "release/import.h"
 #include "release/publish.h"
+#include "search/view.h"
 
 typedef struct reindex_job {
     catalog_settings given;
@@ -17,6 +18,29 @@ static status edit_manifest(manifest *next, void *context, error *err)
         next->language = job->given.language;
     if (job->given.products_by != NULL)
         next->products_by = job->given.products_by;
+    return STATUS_OK;
+}
+
+/* From the view, since the release's snapshots lack what was written or followed. */
+static status describe(json_object **report, catalog *target, int64_t release, error *err)
+{
+    view *now = NULL;
+    arena pool = {0};
+    int64_t offers = 0;
+    status result = view_open(&now, target, VIEW_LIVE, NULL, err);
+
+    if (result != STATUS_OK)
+        return result;
+
+    source_counts counts = view_sources(now, &pool);
+
+    for (size_t i = 0; i < counts.count; i++)
+        offers += (int64_t)counts.items[i].offers;
+    *report = json_object_new_object();
+    json_set_integer(*report, "release", release);
+    json_set_integer(*report, "offers", offers);
+    arena_free(&pool);
+    view_release(now);
     return STATUS_OK;
 }
 
@@ -39,12 +63,7 @@ status reindex_run(json_object **report, const catalog_address *address,
         (result = catalog_config_allows(target, &job.given, err)) == STATUS_OK &&
         (result = workspace_open(&staged, target, err)) == STATUS_OK &&
         (result = release_publish(&live, target, &staged, &change, err)) == STATUS_OK)
-        result = database_select_one(
-            report, target->db,
-            SQL_WITH("SELECT ?1 AS release, coalesce(sum(offers), 0) AS offers FROM release_sources"
-                     " JOIN snapshots ON snapshot = file WHERE release = ?1 AND NOT is_supplement",
-                     sql_integer(live.release)),
-            err);
+        result = describe(report, target, live.release, err);
     workspace_close(&staged);
     manifest_free(&live);
     catalog_close(target);

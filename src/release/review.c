@@ -68,11 +68,15 @@ static status add_source(json_object *list, const import_job *job, json_object *
 }
 
 /* Held sources first, then failed ones, then the rest. */
-static int urgency_of(json_object *state)
+static int urgency_of(json_object *state, const catalog *target)
 {
-    if (json_member(state, "held") != NULL)
-        return 2;
-    return json_member(state, "error") != NULL;
+    json_object *described = source_describe(state, target);
+    int urgency = slice_is(json_slice(json_member(described, "status")), "held")
+                      ? 2
+                      : json_member(described, "error") != NULL;
+
+    json_object_put(described);
+    return urgency;
 }
 
 static status add_sources(json_object *list, const import_job *job, const source_choice *choice,
@@ -86,10 +90,15 @@ static status add_sources(json_object *list, const import_job *job, const source
         if ((result = source_states_find(&state, job->states, choice->names[i], err)) == STATUS_OK)
             result = add_source(list, job, state, err);
     }
+    /* Judged once, since a live source's state may change between the rounds. */
+    json_object_object_foreach (job->states, judged, its_state) {
+        (void)judged;
+        json_set_integer(its_state, "urgency", urgency_of(its_state, job->target));
+    }
     for (int urgency = 2; choice->count == 0 && urgency >= !choice->is_all; urgency--) {
         json_object_object_foreach (job->states, name, state) {
             (void)name;
-            if (result == STATUS_OK && urgency_of(state) == urgency)
+            if (result == STATUS_OK && json_member_integer(state, "urgency") == urgency)
                 result = add_source(list, job, state, err);
         }
     }

@@ -47,7 +47,7 @@ static void describe_following(json_object *out, json_object *state, const catal
 {
     live_state following;
 
-    live_state_read(&following, target, json_member_string(state, "name"));
+    live_state_of_source(&following, target, state);
     json_set_string(out, "type", json_member_string(json_member(state, "settings"), "type"));
     live_state_describe(out, &following);
     json_set_integer(out, "dead_letters", json_member_integer(state, "dead_letters"));

@@ -91,10 +91,12 @@ status sources_section_preview(json_object *effects, const section_change *chang
         bool is_followed = source_config_is_live(settings);
 
         if (!has_name(change->after, name) && !change->options->prunes)
-            return error_set(err, STATUS_CONFLICT,
-                             "sources: the source %s would be dropped; list it as `aisle config` "
-                             "prints it, or add --prune to drop it",
-                             name);
+            return error_set(
+                err, STATUS_CONFLICT,
+                "sources: the source %s would be dropped; to keep it, list it as "
+                "`%s: {}`, or with its settings as `aisle config` prints them. --prune "
+                "deletes its offers instead, and written ones for good",
+                name, name);
         if (is_live && source_config_is_live(json_member(change->after, name)))
             return error_set(err, STATUS_CONFLICT,
                              "sources: the source %s has an imported feed; run `aisle sources "

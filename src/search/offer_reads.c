@@ -1,5 +1,6 @@
 /* Reads that go straight to the stored offers: one offer, or all of them. */
 #include "base/json_writer.h"
+#include "feed/characters.h"
 #include "search/offer_json.h"
 #include "search/parameter.h"
 #include "search/reading.h"
@@ -66,7 +67,7 @@ status search_get_offer(buffer *out, search_service *service, const read_request
     status result = begin(&within, service, request, known, err);
 
     if (result == STATUS_OK)
-        result = answer_offer(out, &within, request->parameters, source, id, err);
+        result = answer_offer(out, &within, request->parameters, source, characters_trim(id), err);
     reading_end(&within);
     return result;
 }

@@ -48,7 +48,8 @@ static status refresh(follower *self, error *err)
     for (size_t i = 0; i < count; i++)
         ids[i] = string_table_get(&queue->ids, i);
 
-    status result = row_store_refresh(self->store, (slice_list){ids, count}, position, err);
+    status result =
+        row_store_refresh_announced(self->store, (slice_list){ids, count}, position, err);
 
     json_object_put(position);
     free(ids);

@@ -114,6 +114,11 @@ void live_run_abandon(live_run *run)
     atomic_store(&run->is_abandoned, true);
 }
 
+void live_run_count_failure(live_run *run)
+{
+    atomic_fetch_add(&run->signals->failures, 1);
+}
+
 json_object *live_run_stored_settings(const live_run *run)
 {
     return run->stored;

@@ -13,7 +13,8 @@ typedef struct live_signals {
     _Atomic int64_t reported_at; /* in microseconds since 1970 */
     _Atomic int64_t lag_milliseconds;
     _Atomic int64_t waiting;
-    _Atomic int64_t changes; /* that were applied */
+    _Atomic int64_t changes;  /* that were applied */
+    _Atomic int64_t failures; /* that did not end the run */
 } live_signals;
 
 typedef struct live_options {
@@ -36,6 +37,9 @@ status live_run_open_twin(live_run **out, const live_run *run, error *err);
 
 /* From any thread: this run is stopping, though others with its signals are not. */
 void live_run_abandon(live_run *run);
+
+/* For a failure that does not end the run. */
+void live_run_count_failure(live_run *run);
 
 /* Borrowed, with `${VAR}` as it was written. */
 json_object *live_run_stored_settings(const live_run *run);

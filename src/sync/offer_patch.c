@@ -1,6 +1,7 @@
 #include "sync/offer_patch.h"
 
 #include "feed/availability.h"
+#include "feed/dialect.h"
 #include "feed/price.h"
 #include "search/service.h"
 
@@ -130,6 +131,46 @@ static status read_member(offer_patch *out, field which, json_object *value, err
     return keep_member(out, which, value, err);
 }
 
+/* ROLE_COUNT unless a put would read the name as something other than an attribute. */
+static role usual_role(slice name)
+{
+    buffer key = {0};
+    role which = 0;
+
+    for (size_t i = 0; i < name.length; i++) {
+        if (name.data[i] != '_')
+            buffer_append_byte(&key, name.data[i]);
+    }
+    while (which < ROLE_COUNT &&
+           !patterns_match(NULL, common_dialect.columns[which], slice_of(buffer_string(&key))))
+        which++;
+    buffer_free(&key);
+    return which;
+}
+
+/* As an attribute, such a name would silently leave the field that was meant as it is. */
+static status refuse_synonym(slice name, error *err)
+{
+    static const char *const ways[ROLE_COUNT] = {
+        [ROLE_ID] = "leave it out",
+        [ROLE_WAS_PRICE] = "write `price` and `sale_price`",
+        [ROLE_SALE_PERIOD] = "write `sale_starts` and `sale_ends`",
+        [ROLE_PUBLISHED] = "DELETE the offer to withdraw it, and PUT it to publish it",
+    };
+    role which = field_resolve(name).id == FIELD_ATTRIBUTE ? usual_role(name) : ROLE_COUNT;
+
+    if (which == ROLE_COUNT)
+        return STATUS_OK;
+
+    char *way = ways[which] != NULL ? memory_copy_string(ways[which])
+                                    : string_format("write `%s`", role_name(which));
+
+    error_write(err, "a patch does not take `%s`; %s. For an attribute, write `attributes.%s`",
+                name.data, way, name.data);
+    free(way);
+    return STATUS_INVALID;
+}
+
 status offer_patch_read(offer_patch *out, json_object *members, error *err)
 {
     buffer name = {0};
@@ -138,6 +179,8 @@ status offer_patch_read(offer_patch *out, json_object *members, error *err)
     json_object_object_foreach (members, typed, value) {
         buffer_clear(&name);
         field_write_name(&name, slice_of(typed));
+        if (result == STATUS_OK)
+            result = refuse_synonym(slice_of(buffer_string(&name)), err);
         if (result == STATUS_OK)
             result = read_member(out, field_resolve(slice_of(buffer_string(&name))), value, err);
     }

@@ -167,6 +167,8 @@ static status conclude(reconciler *self, error *err)
         self->back_off = MINIMUM(MAXIMUM(2 * self->back_off, 1), AGAIN_SECONDS);
         self->load_at = clock_now() + self->back_off;
     }
+    if (self->outcome != STATUS_OK && is_repeat)
+        live_run_count_failure(self->run);
     if (self->outcome == STATUS_OK || is_repeat)
         return STATUS_OK;
     return error_set(err, self->outcome, "%s", self->failure.message);

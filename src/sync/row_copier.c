@@ -115,6 +115,45 @@ static status take_row(void *context, const query_row *row, error *err)
     return STATUS_OK;
 }
 
+typedef struct padded_search {
+    string_table wanted; /* ids */
+    VECTOR(slice) keys;
+    arena pool;
+} padded_search;
+
+static status note_padded(void *context, const slice *values, error *err)
+{
+    padded_search *search = context;
+    slice id = characters_trim(values[0]);
+
+    (void)err;
+    if (id.length < values[0].length && string_table_find(&(uint32_t){0}, &search->wanted, id))
+        VECTOR_PUSH(&search->keys, arena_copy(&search->pool, values[0]));
+    return STATUS_OK;
+}
+
+/* An id that gave no offer may still have a row, whose key has spaces around it. */
+static status read_padded(copying *self, row_query *query, slice_list keys, error *err)
+{
+    padded_search search = {0};
+    status result = STATUS_OK;
+
+    for (size_t i = 0; self->options.are_keys_trimmed && i < keys.count; i++) {
+        slice id = characters_trim(keys.items[i]);
+
+        if (!string_table_find(&(uint32_t){0}, &self->given, id))
+            (void)string_table_add(&search.wanted, id);
+    }
+    if (string_table_count(&search.wanted) > 0 &&
+        (result = row_query_list_padded_keys(query, note_padded, &search, err)) == STATUS_OK)
+        result = row_query_read(query, (slice_list){search.keys.items, search.keys.count}, take_row,
+                                self, err);
+    string_table_free(&search.wanted);
+    free(search.keys.items);
+    arena_free(&search.pool);
+    return result;
+}
+
 static void remove_absent(copying *self, slice_list keys)
 {
     for (size_t i = 0; i < keys.count; i++) {
@@ -147,7 +186,8 @@ status row_copier_copy(row_copier *self, slice_list keys, copy_options options, 
 
     if ((result = take_turn(&lock, self, err)) == STATUS_OK &&
         (result = live_run_view(&state.stored, run, err)) == STATUS_OK &&
-        (result = row_query_read(&self->query, keys, take_row, &state, err)) == STATUS_OK) {
+        (result = row_query_read(&self->query, keys, take_row, &state, err)) == STATUS_OK &&
+        (result = read_padded(&state, &self->query, keys, err)) == STATUS_OK) {
         remove_absent(&state, keys);
         result = live_run_commit(run, options.checkpoint, err);
     }

@@ -30,6 +30,7 @@ typedef struct copy_options {
     json_object *checkpoint; /* or NULL */
     drift_tally *tally;      /* or NULL */
     bool keeps_offers;       /* even those that the database no longer gives */
+    bool are_keys_trimmed;   /* so a row's own may have spaces around it */
 } copy_options;
 
 /* One batch of distinct keys, with whatever else the run has gathered. */

@@ -167,6 +167,22 @@ status row_query_list_keys(row_query *self, link_visitor visit, void *context, e
     return run_select(self, &text, visit, context, err);
 }
 
+status row_query_list_padded_keys(row_query *self, link_visitor visit, void *context, error *err)
+{
+    const char *id = self->id.quoted;
+    const char *type = self->link->dialect->text_type;
+    buffer text = {0};
+
+    if (self->id.kind != COLUMN_TEXT)
+        return STATUS_OK;
+    /* TRIM knows only the plain space, so this takes any end that is not visible ASCII. */
+    buffer_printf(&text,
+                  "SELECT %s %s WHERE ASCII(CAST(%s AS %s)) NOT BETWEEN 33 AND 126"
+                  " OR ASCII(RIGHT(CAST(%s AS %s), 1)) NOT BETWEEN 33 AND 126",
+                  id, self->from, id, type, id, type);
+    return run_select(self, &text, visit, context, err);
+}
+
 static status read_some(reading *state, slice_list keys, bool compares_text, error *err)
 {
     row_query *self = state->query;

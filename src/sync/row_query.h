@@ -46,4 +46,7 @@ status row_query_read(row_query *self, slice_list keys, row_visitor visit, void 
 /* Visits one value for each row: its key. */
 status row_query_list_keys(row_query *self, link_visitor visit, void *context, error *err);
 
+/* The same for at least those keys that trimming changes. No index on the id helps with it. */
+status row_query_list_padded_keys(row_query *self, link_visitor visit, void *context, error *err);
+
 #endif

@@ -113,7 +113,8 @@ static json_object *make_checkpoint(const row_store *self, json_object *position
     return checkpoint;
 }
 
-status row_store_refresh(row_store *self, slice_list ids, json_object *position, error *err)
+static status refresh(row_store *self, slice_list ids, json_object *position, bool are_trimmed,
+                      error *err)
 {
     size_t next = 0;
     status result;
@@ -131,11 +132,23 @@ status row_store_refresh(row_store *self, slice_list ids, json_object *position,
 
         json_object *checkpoint = next == count ? make_checkpoint(self, position) : NULL;
 
-        result = row_copier_copy(&self->copier, (slice_list){self->batch.items, self->batch.count},
-                                 (copy_options){.checkpoint = checkpoint}, err);
+        result = row_copier_copy(
+            &self->copier, (slice_list){self->batch.items, self->batch.count},
+            (copy_options){.checkpoint = checkpoint, .are_keys_trimmed = are_trimmed}, err);
         json_object_put(checkpoint);
     } while (result == STATUS_OK && next < count);
     return result;
+}
+
+status row_store_refresh(row_store *self, slice_list ids, json_object *position, error *err)
+{
+    return refresh(self, ids, position, false, err);
+}
+
+status row_store_refresh_announced(row_store *self, slice_list ids, json_object *position,
+                                   error *err)
+{
+    return refresh(self, ids, position, true, err);
 }
 
 status row_store_tend(row_store *self, error *err)
@@ -156,7 +169,8 @@ status row_store_replay(live_run *run, slice place, slice message, error *err)
 
     (void)message;
     if (result == STATUS_OK)
-        result = row_copier_copy(&copier, (slice_list){&place, 1}, (copy_options){0}, err);
+        result = row_copier_copy(&copier, (slice_list){&place, 1},
+                                 (copy_options){.are_keys_trimmed = true}, err);
     row_copier_close(&copier);
     return result;
 }

@@ -40,6 +40,10 @@ struct row_copier *row_store_copier(row_store *self);
  * be any number. Unless NULL, `position` is stored with the last of them. */
 status row_store_refresh(row_store *self, slice_list ids, json_object *position, error *err);
 
+/* The same for ids that did not come from the database, and match a row's after trimming. */
+status row_store_refresh_announced(row_store *self, slice_list ids, json_object *position,
+                                   error *err);
+
 /* The position that was last stored, or NULL. Borrowed until the next is. */
 json_object *row_store_position(const row_store *self);
 

@@ -171,6 +171,11 @@ static status check_body(json_object *body, const change *made, error *err)
         return error_set(err, STATUS_INVALID,
                          "regular_price is computed for a channel, as the price beside it was; "
                          "write `price` and `sale_price` as GET /offers gives them");
+    if (json_object_object_get_ex(body, "version", NULL))
+        return error_set(err, STATUS_INVALID,
+                         "version is not one of the offer's fields; give the write's version as "
+                         "`?version=`, or in a bulk line beside `offer`. For an attribute of that "
+                         "name, write `attributes.version`");
     if (check_own_member(body, "source", made->source, err) != STATUS_OK)
         return STATUS_INVALID;
     return check_own_member(body, "id", made->id, err);
