@@ -2,6 +2,7 @@
 #include "release/catalog_config.h"
 #include "release/import.h"
 #include "release/publish.h"
+#include "search/view.h"
 
 typedef struct reindex_job {
     catalog_settings given;
@@ -55,6 +56,21 @@ static status forget_damaged(catalog *target, void *context, error *err)
     return result;
 }
 
+/* From the view, since the release's snapshots lack what was written or followed. */
+static status describe(json_object **report, catalog *target, int64_t release, error *err)
+{
+    view *now = NULL;
+    status result = view_open(&now, target, VIEW_LIVE, NULL, err);
+
+    if (result != STATUS_OK)
+        return result;
+    *report = json_object_new_object();
+    json_set_integer(*report, "release", release);
+    json_set_integer(*report, "offers", (int64_t)now->engine->offer_count);
+    view_release(now);
+    return STATUS_OK;
+}
+
 status reindex_run(json_object **report, const catalog_address *address,
                    const reindex_options *options, error *err)
 {
@@ -76,12 +92,7 @@ status reindex_run(json_object **report, const catalog_address *address,
         (result = find_damaged(&job, target, err)) == STATUS_OK &&
         (result = workspace_open(&staged, target, err)) == STATUS_OK &&
         (result = release_publish(&live, target, &staged, &change, err)) == STATUS_OK)
-        result = database_select_one(
-            report, target->db,
-            SQL_WITH("SELECT ?1 AS release, coalesce(sum(offers), 0) AS offers FROM release_sources"
-                     " JOIN snapshots ON snapshot = file WHERE release = ?1 AND NOT is_supplement",
-                     sql_integer(live.release)),
-            err);
+        result = describe(report, target, live.release, err);
     workspace_close(&staged);
     string_table_free(&job.damaged);
     manifest_free(&live);

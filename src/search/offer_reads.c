@@ -1,6 +1,7 @@
 /* Reads that go straight to the stored offers: one offer, or all of them. */
 #include "search/offer_reads.h"
 
+#include "feed/characters.h"
 #include "search/parameter.h"
 
 status offer_read_begin(reading *out, search_service *service, const read_request *request,
@@ -83,7 +84,7 @@ status search_get_offer(buffer *out, search_service *service, const read_request
     status result = offer_read_begin(&within, service, request, known, err);
 
     if (result == STATUS_OK)
-        result = answer_offer(out, &within, request->parameters, source, id, err);
+        result = answer_offer(out, &within, request->parameters, source, characters_trim(id), err);
     reading_end(&within);
     return result;
 }
