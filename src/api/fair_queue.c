@@ -5,6 +5,7 @@
 
 enum {
     PRESSED_FOR = MICROSECONDS_PER_SECOND,
+    HELD_BACK_FOR = 3 * MICROSECONDS_PER_SECOND,
     /* What was used while nobody had to wait must not count for or against a rival for long. */
     LARGEST_LEAD = 2 * MICROSECONDS_PER_SECOND,
 };
@@ -75,7 +76,7 @@ static void start(fair_queue *self, ticket **link, int64_t now)
     stop_waiting(self, link, TICKET_RUNNING);
 }
 
-static bool may_start(const fair_queue *self, const ticket *asked)
+static bool may_start(const fair_queue *self, const ticket *asked, int64_t now)
 {
     const queue_account *account = asked->account;
     size_t vacant = self->limits.workers - self->running;
@@ -84,6 +85,11 @@ static bool may_start(const fair_queue *self, const ticket *asked)
     /* Where one client holds several of an account's workers, another may take one more. */
     if (asked->client->has.running == 0 && held > account->running_clients && vacant > 1)
         held--;
+
+    /* More would answer it no sooner, and make other accounts wait for a core. */
+    if (self->limits.cores > 0 && held >= self->limits.cores && account->earlier_trips[0] != 0 &&
+        now - account->earlier_trips[0] < HELD_BACK_FOR)
+        return false;
     return held < vacant;
 }
 
@@ -100,7 +106,7 @@ static void fill_workers(fair_queue *self, int64_t now)
         ticket **best = NULL;
 
         for (ticket **link = &self->first; *link != NULL; link = &(*link)->next) {
-            if (may_start(self, *link) && (best == NULL || goes_before(*link, *best)))
+            if (may_start(self, *link, now) && (best == NULL || goes_before(*link, *best)))
                 best = link;
         }
         if (best == NULL)

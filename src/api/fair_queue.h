@@ -15,6 +15,7 @@ typedef struct queue_limits {
     size_t waiting;     /* for each account */
     int64_t shed_above; /* an account's mean response time; zero for never */
     int64_t long_wait;  /* after one, the account is under pressure for a second; zero for never */
+    size_t cores; /* the most workers for an account that was shed lately; zero for no limit */
 } queue_limits;
 
 typedef enum ticket_state {

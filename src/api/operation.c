@@ -2,6 +2,7 @@
 
 #include "api/log_line.h"
 #include "base/clock.h"
+#include "base/parallel.h"
 
 /* Writes mostly wait for the disk, and the more of them wait together, the fewer commits it takes.
  */
@@ -18,7 +19,8 @@ operation *operation_new(const operation_settings *settings, const char *data_fo
     self->settings = settings;
     lane_open(&self->lanes[LANE_SEARCH],
               (queue_limits){workers, waiting, settings->shed_ms * MICROSECONDS_PER_MILLISECOND,
-                             settings->degrade_ms * MICROSECONDS_PER_MILLISECOND});
+                             settings->degrade_ms * MICROSECONDS_PER_MILLISECOND,
+                             parallel_cores()});
     lane_open(&self->lanes[LANE_EXPORT], (queue_limits){for_exports, .waiting = waiting});
     lane_open(&self->lanes[LANE_WRITE], (queue_limits){WRITE_WORKERS, .waiting = waiting});
     self->requests = request_counts_new();

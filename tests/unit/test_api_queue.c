@@ -126,7 +126,7 @@ TEST(keys_and_clients_get_equal_time_whatever_their_requests_cost)
     fair_queue_free(&self.queue);
 }
 
-static const queue_limits usual = {8, 50, 200 * MS, 50 * MS};
+static const queue_limits usual = {8, 50, 200 * MS, 50 * MS, 2};
 
 TEST(slow_requests_that_keep_nobody_waiting_shed_nobody)
 {
@@ -161,9 +161,25 @@ TEST(a_flood_is_shed_and_told_of_once_while_others_never_wait)
     fair_queue_free(&self.queue);
 }
 
+TEST(a_key_that_was_shed_lately_gets_no_more_workers_than_cores)
+{
+    world self = {.queue.limits = usual};
+    caller flood = {"a", 1, 40, .cost = 60 * MS};
+    ticket *next = self.tickets;
+
+    run(&self, &flood, 1, SECOND);
+    assert_int_equal(self.queue.trips, 1);
+    for (size_t i = 0; i < 3; i++)
+        arrive(&self.queue, next++, "a", 1, self.now + SECOND);
+    assert_int_equal(self.queue.running, 2);
+    arrive(&self.queue, next, "a", 1, self.now + 3 * SECOND);
+    assert_int_equal(self.queue.running, 4);
+    fair_queue_free(&self.queue);
+}
+
 TEST(a_crowd_is_shed_for_one_second_and_degraded_no_longer)
 {
-    fair_queue queue = {.limits = {2, 50, 200 * MS, 50 * MS}};
+    fair_queue queue = {.limits = {2, 50, 200 * MS, 50 * MS, 2}};
     ticket crowd[20];
     ticket late;
     int64_t now = START;
@@ -257,6 +273,7 @@ int main(void)
         cmocka_unit_test(keys_and_clients_get_equal_time_whatever_their_requests_cost),
         cmocka_unit_test(slow_requests_that_keep_nobody_waiting_shed_nobody),
         cmocka_unit_test(a_flood_is_shed_and_told_of_once_while_others_never_wait),
+        cmocka_unit_test(a_key_that_was_shed_lately_gets_no_more_workers_than_cores),
         cmocka_unit_test(a_crowd_is_shed_for_one_second_and_degraded_no_longer),
         cmocka_unit_test(a_wait_ends_at_its_deadline),
         cmocka_unit_test(only_trusted_proxies_are_believed),
