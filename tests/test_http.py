@@ -78,7 +78,7 @@ def test_health_head_and_methods(shop):
     refused = shop.request("DELETE", f"{MAIN}/search")
     problem(refused, 405)
     assert refused.headers["Allow"] == "GET, HEAD, POST"
-    assert shop.request("PUT", f"{MAIN}/jobs/resend").headers["Allow"] == "POST"
+    assert shop.get(f"{MAIN}/jobs/resend").headers["Allow"] == "POST"
     assert "Allow" not in shop.get("/healthz").headers
 
 

@@ -48,17 +48,6 @@ static bool path_matches(slice *placeholders, const route *candidate, slice path
     return path.length == 0;
 }
 
-static const route *find_route(slice *placeholders, slice method, slice path)
-{
-    if (slice_is(method, "HEAD"))
-        method = SLICE("GET");
-    for (const route *candidate = routes; candidate->method != NULL; candidate++) {
-        if (slice_is(method, candidate->method) && path_matches(placeholders, candidate, path))
-            return candidate;
-    }
-    return NULL;
-}
-
 static size_t count_filled(const slice *placeholders)
 {
     size_t count = 0;
@@ -66,6 +55,33 @@ static size_t count_filled(const slice *placeholders)
     while (count < ROUTE_MAX_PLACEHOLDERS && placeholders[count].length > 0)
         count++;
     return count;
+}
+
+/* Whether another route has the word that this one took for its last placeholder. */
+static bool is_shadowed(const route *found, const slice *placeholders, slice path)
+{
+    size_t count = count_filled(placeholders);
+    slice others[ROUTE_MAX_PLACEHOLDERS];
+
+    if (!slice_ends_with(slice_of(found->path), SLICE("}")))
+        return false;
+    for (const route *other = routes; other->method != NULL; other++) {
+        if (slice_ends_with(slice_of(other->path), placeholders[count - 1]) &&
+            path_matches(others, other, path) && count_filled(others) < count)
+            return true;
+    }
+    return false;
+}
+
+static const route *find_route(slice *placeholders, slice method, slice path)
+{
+    if (slice_is(method, "HEAD"))
+        method = SLICE("GET");
+    for (const route *candidate = routes; candidate->method != NULL; candidate++) {
+        if (slice_is(method, candidate->method) && path_matches(placeholders, candidate, path) && !is_shadowed(candidate, placeholders, path))
+            return candidate;
+    }
+    return NULL;
 }
 
 /* Only the closest routes count: /jobs/resend is not a case of /jobs/{job}. */
