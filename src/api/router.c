@@ -78,7 +78,8 @@ static const route *find_route(slice *placeholders, slice method, slice path)
     if (slice_is(method, "HEAD"))
         method = SLICE("GET");
     for (const route *candidate = routes; candidate->method != NULL; candidate++) {
-        if (slice_is(method, candidate->method) && path_matches(placeholders, candidate, path) && !is_shadowed(candidate, placeholders, path))
+        if (slice_is(method, candidate->method) && path_matches(placeholders, candidate, path) &&
+            !is_shadowed(candidate, placeholders, path))
             return candidate;
     }
     return NULL;

@@ -44,9 +44,9 @@ static status survey_own_database(catalog_survey *self, const stored_thing *thin
 
     if (result == STATUS_OK &&
         (result = manifest_load(&self->live, target, MANIFEST_LIVE, err)) == STATUS_OK &&
-        (result = database_visit(target->db,
-                                 SQL("SELECT position, checksum, records FROM change_log"),
-                                 check_log_row, self, err)) == STATUS_OK)
+        (result =
+             database_visit(target->db, SQL("SELECT position, checksum, records FROM change_log"),
+                            check_log_row, self, err)) == STATUS_OK)
         return survey_database(self->whole, target->db, thing->path, &self->listed.links, err);
 
     /* Damage can make a query fail in any way, and the check has the better words for it. */
