@@ -60,6 +60,10 @@ function(embed name path)
     target_sources(aisle_library PRIVATE ${PROJECT_BINARY_DIR}/${name}.c)
 endfunction()
 
+# Nothing reads floating-point flags, and keeping them exact would stop scoring being vectorised.
+set_source_files_properties(src/index/kernels.c src/index/kernels_avx2.c src/index/kernels_avx512.c
+                            PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
 add_library(aisle_library STATIC ${library_sources})
 embed(plugin_library src/search/plugin_library.lua)
 embed(openapi src/api/openapi.yaml)

@@ -8,6 +8,7 @@ enum {
     LARGEST_MIB = 1024 * 1024,
     LONGEST_AGE = 365 * SECONDS_PER_DAY,
     ANSWERS_SHARE = 8,
+    DEFAULT_WAIT_MS = 100,
     LONGEST_WAIT_MS = 10000
 };
 
@@ -48,7 +49,8 @@ static status read_proxies(cache_settings *out, const invocation *call, error *e
 
 status cache_flags_read(cache_settings *out, const invocation *call, error *err)
 {
-    *out = (cache_settings){SEARCH_CACHE_MIB, .shared_max_age = DEFAULT_SHARED_MAX_AGE};
+    *out = (cache_settings){SEARCH_CACHE_MIB, .shared_max_age = DEFAULT_SHARED_MAX_AGE,
+                            .purge_wait_ms = DEFAULT_WAIT_MS};
 
     status result = invocation_integer(&out->memory_mib, call, "cache_mb", 0, LARGEST_MIB, err);
 

@@ -30,7 +30,7 @@ static const flag flags[] = {
     {"shared_max_age", FLAG_VALUE, "SECONDS", "How long a proxy may keep one. Default: 60."},
     {"purge", FLAG_REPEATED, "URL", "A Varnish to tell of every change. Repeat it for several."},
     {"purge_wait_ms", FLAG_VALUE, "N",
-     "How long the answer to a change may wait for its purge. Default: 0."},
+     "How long the answer to a change may wait for its purge. Default: 100."},
     {"environment", FLAG_VALUE, "NAME",
      "Turns on the feature flags that list it, such as staging. Default: $" ENVIRONMENT_VARIABLE
      "."},

@@ -44,6 +44,12 @@ typedef struct kernels {
     void (*add_to_titles)(const match_tally *titles, const uint8_t *impacts, size_t count,
                           uint8_t span);
 
+    /* Each has a table with a value for every impact. The first adds that value times `share`. */
+    void (*add_by_impact)(float *sums, const uint8_t *impacts, size_t count, const float *table,
+                          float share);
+    void (*multiply_by_impact)(float *scores, const uint8_t *impacts, size_t count,
+                               const float *table);
+
     /* Multiplies each score by what its match's tally comes to. */
     void (*total_up)(float *scores, const match_tally *titles, size_t count,
                      const tally_scale *scale);

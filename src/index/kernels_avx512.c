@@ -7,7 +7,7 @@
 
 #include <immintrin.h>
 
-enum { WORDS_PER_VECTOR = 8, SHORTS_PER_VECTOR = 32 };
+enum { WORDS_PER_VECTOR = 8, FLOATS_PER_VECTOR = 16, SHORTS_PER_VECTOR = 32 };
 
 /* A bit for each of the next 64 words that is not zero. */
 KERNEL static inline uint64_t occupied_words(const uint64_t *bits, size_t words)
@@ -128,6 +128,73 @@ KERNEL static size_t count_runs(const uint64_t *bits, const uint64_t *ends, size
     return (size_t)_mm512_reduce_add_epi64(counts);
 }
 
+KERNEL static inline __mmask16 first_floats(size_t count)
+{
+    return count >= FLOATS_PER_VECTOR ? UINT16_MAX : (__mmask16)((1U << count) - 1);
+}
+
+/* Permutes pick from 32 values at a time, and the higher bits choose among eight such picks. That
+ * beats a gather. */
+KERNEL __attribute__((always_inline)) static inline __m512
+look_up(const float *table, const uint8_t *impacts, __mmask16 present)
+{
+    enum { PICKS = 8, PER_PICK = 2 * FLOATS_PER_VECTOR };
+    __m512i places = _mm512_cvtepu8_epi32(_mm_maskz_loadu_epi8(present, impacts));
+    __m512 picks[PICKS];
+
+    for (size_t i = 0; i < PICKS; i++)
+        picks[i] =
+            _mm512_permutex2var_ps(_mm512_loadu_ps(table + i * PER_PICK), places,
+                                   _mm512_loadu_ps(table + i * PER_PICK + FLOATS_PER_VECTOR));
+    for (size_t left = PICKS / 2, bit = PER_PICK; left > 0; left /= 2, bit *= 2) {
+        __mmask16 is_higher = _mm512_test_epi32_mask(places, _mm512_set1_epi32((int)bit));
+
+        for (size_t i = 0; i < left; i++)
+            picks[i] = _mm512_mask_blend_ps(is_higher, picks[2 * i], picks[2 * i + 1]);
+    }
+    return picks[0];
+}
+
+KERNEL static void add_by_impact(float *restrict sums, const uint8_t *impacts, size_t count,
+                                 const float *restrict table, float share)
+{
+    for (size_t at = 0; at < count; at += FLOATS_PER_VECTOR) {
+        __mmask16 present = first_floats(count - at);
+        __m512 added = _mm512_mul_ps(_mm512_set1_ps(share), look_up(table, impacts + at, present));
+
+        _mm512_storeu_ps(sums + at,
+                         _mm512_add_ps(_mm512_maskz_loadu_ps(present, sums + at), added));
+    }
+}
+
+KERNEL static void multiply_by_impact(float *restrict scores, const uint8_t *impacts, size_t count,
+                                      const float *restrict table)
+{
+    for (size_t at = 0; at < count; at += FLOATS_PER_VECTOR) {
+        __mmask16 present = first_floats(count - at);
+
+        _mm512_storeu_ps(scores + at, _mm512_mul_ps(_mm512_maskz_loadu_ps(present, scores + at),
+                                                    look_up(table, impacts + at, present)));
+    }
+}
+
+/* Few are chosen as a rule, so it goes by them and not by the matches. */
+KERNEL static void multiply_among(float *factors, const ranked_bits *matches,
+                                  const uint64_t *chosen, float factor)
+{
+    for (size_t start = 0; start < matches->words; start += WORD_BITS) {
+        for (uint64_t left = occupied_words(chosen + start, matches->words - start); left != 0;
+             left &= left - 1) {
+            size_t i = start + (size_t)__builtin_ctzll(left);
+            float *first = factors + matches->before[i];
+
+            for (uint64_t places = _pext_u64(chosen[i], matches->bits[i]); places != 0;
+                 places &= places - 1)
+                first[__builtin_ctzll(places)] *= factor;
+        }
+    }
+}
+
 const kernels kernels_avx512 = {
     .intersect = plain_intersect,
     .subtract = plain_subtract,
@@ -138,8 +205,10 @@ const kernels kernels_avx512 = {
     .gather_from_list = plain_gather_from_list,
     .keep_within = keep_within,
     .add_to_titles = plain_add_to_titles,
+    .add_by_impact = add_by_impact,
+    .multiply_by_impact = multiply_by_impact,
     .total_up = plain_total_up,
-    .multiply_among = plain_multiply_among,
+    .multiply_among = multiply_among,
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = find_at_most,
     .count_runs = count_runs,

@@ -126,6 +126,20 @@ KERNEL static inline void plain_add_to_titles(const match_tally *titles,
     }
 }
 
+KERNEL static inline void plain_add_by_impact(float *restrict sums, const uint8_t *impacts,
+                                              size_t count, const float *table, float share)
+{
+    for (size_t i = 0; i < count; i++)
+        sums[i] += share * table[impacts[i]];
+}
+
+KERNEL static inline void plain_multiply_by_impact(float *restrict scores, const uint8_t *impacts,
+                                                   size_t count, const float *table)
+{
+    for (size_t i = 0; i < count; i++)
+        scores[i] *= table[impacts[i]];
+}
+
 KERNEL static inline void plain_total_up(float *restrict scores, const match_tally *titles,
                                          size_t count, const tally_scale *scale)
 {

@@ -142,10 +142,8 @@ static const uint8_t *add_word(text_score *text, const search *self, size_t numb
         const uint8_t *impacts = impacts_of(text, self, first, matches);
 
         text->best.numbers[0] = 0;
-        for (size_t i = 0; i < count; i++) {
-            tally.named[i] += importance * worth->named[impacts[i]];
-            tally.described[i] += importance * worth->described[impacts[i]];
-        }
+        self->run->add_by_impact(tally.named, impacts, count, worth->named, importance);
+        self->run->add_by_impact(tally.described, impacts, count, worth->described, importance);
         return impacts;
     }
     choose_best(text, self, number, matches);
@@ -244,10 +242,10 @@ static void score_words(text_score *text, const search *self, const match_list *
 
         if (word->span > 0)
             self->run->add_to_titles(&text->tally, impacts, count, word->span);
-        if (word->is_thing)
+        if (word->is_thing) {
             doubt_short_titles(text, impacts, count);
-        for (size_t i = 0; word->is_thing && i < count; i++)
-            scores[i] *= text->worth.role[impacts[i]];
+            self->run->multiply_by_impact(scores, impacts, count, text->worth.role);
+        }
         for (size_t i = 0; word->need == NEED_COUNTED && query->for_missing != 1 && i < count; i++)
             scores[i] *= impacts[i] == 0 ? query->for_missing : 1;
         if (text->why != NULL)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "index/embedded.h"
+#include "index/kernels.h"
 #include "index/rebuild_choice.h"
 #include "release/catalog_config.h"
 #include "release/fold.h"
@@ -16,6 +17,9 @@ enum {
     MOST_BEHIND = 4,
 };
 
+/* Split products slow searches long before their number would matter to a restart. */
+enum { FEW_SPLIT_OFFERS = 1000, SPLIT_ONE_IN = 500, REUNITE_MS = 10000 };
+
 enum { TICK_MS = 50, IDLE_MS = 2000, RETRY_MS = 5000, MICROSECONDS_PER_MS = 1000 };
 
 struct change_merger {
@@ -25,6 +29,7 @@ struct change_merger {
     _Atomic int64_t written_at;
     _Atomic uint64_t merge_after;
     int64_t retry_at;
+    int64_t folded_at;
     _Atomic size_t
         tidyings_left; /* so that segments too large to be merged are not tried for ever */
 
@@ -92,6 +97,22 @@ static bool is_untidy(change_merger *self)
     return has_any;
 }
 
+static bool has_many_splits(change_merger *self)
+{
+    view *live = served_catalog_live(self->served);
+    const generation *index = embedded_generation(live->engine);
+    uint64_t most = MAXIMUM(index->totals.offers / SPLIT_ONE_IN, FEW_SPLIT_OFFERS);
+    uint64_t count = 0;
+
+    for (const generation_part *part = index->parts; part < index->parts + index->count; part++) {
+        if (part_is_delta(part) && part->split_offers != NULL)
+            count += kernels_best()->count_common(part->split_offers, part->split_offers,
+                                                  part->segment->words);
+    }
+    view_release(live);
+    return count > most;
+}
+
 static bool is_due(change_merger *self)
 {
     uint64_t weight = live_weight(self);
@@ -99,7 +120,9 @@ static bool is_due(change_merger *self)
 
     if (weight == 0 || read_threshold(self, &ignored) != STATUS_OK)
         return false;
-    return weight >= self->merge_after / (is_idle(self) ? IDLE_ONE_IN : 1);
+    return weight >= self->merge_after / (is_idle(self) ? IDLE_ONE_IN : 1) ||
+           (clock_microseconds() - self->folded_at > REUNITE_MS * MICROSECONDS_PER_MS &&
+            has_many_splits(self));
 }
 
 static void fold(change_merger *self, fold_kind kind)
@@ -124,6 +147,7 @@ static void fold(change_merger *self, fold_kind kind)
         self->tidyings_left = kind == FOLD_CHANGES ? 2 * embedded_generation(live->engine)->count
                                                    : self->tidyings_left - 1;
         view_release(live);
+        self->folded_at = clock_microseconds();
         self->merges++;
         self->trouble.message[0] = '\0';
     } else if (result != STATUS_CONFLICT) {
@@ -185,6 +209,7 @@ status change_merger_start(change_merger **out, served_catalog *served, const ch
                                  CATALOG_EXISTING, err);
 
     self->served = served;
+    self->folded_at = clock_microseconds();
     self->written_at = clock_microseconds();
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->changed, NULL);

@@ -103,6 +103,33 @@ static void check_ranges(uint64_t *seed, const kernels *run)
     assert_int_equal(run->find_at_most(values, 3, OFFERS, -2), OFFERS);
 }
 
+static void check_scoring(uint64_t *seed, const kernels *run)
+{
+    static offer_group matches;
+    static offer_group chosen;
+    static uint8_t impacts[ROOM];
+    static float scores[ROOM];
+    float table[UINT8_MAX + 1];
+
+    draw(&matches, seed, run);
+    draw(&chosen, seed, run);
+    run->intersect(chosen.bits, matches.bits, WORDS);
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        table[i] = (float)i;
+    for (size_t i = 0; i < matches.count; i++) {
+        impacts[i] = (uint8_t)random_below(seed, COUNT_OF(table));
+        scores[i] = 1;
+    }
+    run->add_by_impact(scores, impacts, matches.count, table, 2);
+    run->multiply_by_impact(scores, impacts, matches.count, table);
+    run->multiply_among(
+        scores, &(ranked_bits){matches.bits, matches.list, matches.before, WORDS, matches.count},
+        chosen.bits, 3);
+    for (size_t i = 0; i < matches.count; i++)
+        assert_int_equal((int)scores[i], (1 + 2 * impacts[i]) * impacts[i] *
+                                             (bitset_has(chosen.bits, matches.list[i]) ? 3 : 1));
+}
+
 TEST(kernels_agree_with_the_obvious)
 {
     uint64_t seed = 1;
@@ -111,6 +138,7 @@ TEST(kernels_agree_with_the_obvious)
         for (int round = 0; round < ROUNDS; round++) {
             check_gathering(&seed, kernels_for(level));
             check_runs(&seed, kernels_for(level));
+            check_scoring(&seed, kernels_for(level));
             check_ranges(&seed, kernels_for(level));
         }
     }
