@@ -217,3 +217,14 @@ def test_a_catalog_is_purged_from_its_first_release_and_a_silent_proxy_stops_no_
     assert Writes.to(aisle, server).one("patch", "shop", "1", {"price": "9.00"}) == "updated"
     assert count(server, "purges_total") == 0
     site.closing.set()
+
+
+def test_a_write_waits_for_a_proxy_that_is_back_during_a_back_off(aisle, site):
+    url = site.page("/", Answer(status=503))
+    server = open_shop(aisle).serve("--purge", url, "--purge-wait-ms", "10000")
+    writes = Writes.to(aisle, server)
+    wait_until(lambda: count(server, "purge_failures_total") >= 6)
+    site.page("/", "")
+    writes.one("patch", "shop", "1", {"price": "9.00"})
+
+    assert count(server, "purges_total") >= 1

@@ -17,6 +17,8 @@ enum {
     REPEAT_MS = 1000,
     LONGEST_RETRY_MS = 1000,
     PATIENCE_MS = 2000,
+    /* A proxy that fails sooner than this costs a write little to try again. */
+    QUICK_FAILURE_MS = 50,
     /* A stream of writes gets a purge a tick, once it has used up these. */
     MOST_IN_A_BURST = 20,
 };
@@ -51,10 +53,11 @@ struct purger {
     _Atomic uint64_t looks_begun;
     pthread_mutex_t lock; /* guards the next two, which only that thread changes */
     uint64_t looks_ended;
-    int64_t retry_ms; /* zero while all is well */
+    bool is_unresponsive; /* the last look failed, and took its time */
     pthread_cond_t looked;
 
     /* The rest is that thread's. */
+    int64_t retry_ms; /* zero while all is well */
     catalog_finder finder;
     VECTOR(watched_catalog) catalogs;
     http_client *client;
@@ -170,7 +173,7 @@ static void add_catalog(void *context, const char *name)
 }
 
 /* A failure is told when it starts and when it ends, not at each try. */
-static void note_outcome(purger *self, status outcome, const error *err)
+static void note_outcome(purger *self, status outcome, int64_t took_ms, const error *err)
 {
     char *line = NULL;
 
@@ -182,10 +185,11 @@ static void note_outcome(purger *self, status outcome, const error *err)
     if (line != NULL)
         self->options.log(line);
     free(line);
-    pthread_mutex_lock(&self->lock);
-    self->looks_ended++;
     self->retry_ms =
         outcome == STATUS_OK ? 0 : MINIMUM(2 * self->retry_ms + TICK_MS, LONGEST_RETRY_MS);
+    pthread_mutex_lock(&self->lock);
+    self->looks_ended++;
+    self->is_unresponsive = outcome != STATUS_OK && took_ms > QUICK_FAILURE_MS;
     pthread_cond_broadcast(&self->looked);
     pthread_mutex_unlock(&self->lock);
 }
@@ -194,6 +198,7 @@ static void look(purger *self)
 {
     self->looks_begun++;
 
+    int64_t start = now_ms();
     uint64_t failures = self->failures;
     uint64_t pending = 0;
     error err;
@@ -210,15 +215,17 @@ static void look(purger *self)
         pending += outcome != STATUS_OK || !is_same(&watched->repeated, &watched->purged);
     }
     self->pending = pending;
-    note_outcome(self, result, &err);
+    note_outcome(self, result, now_ms() - start, &err);
 }
 
-/* `paced_until` runs a tick ahead for each look that sent something. */
+/* `paced_until` runs a tick ahead for each look that sent something. A change cuts a back-off
+ * short, since the proxy may be back and the change's caller would then see an old answer. */
 static void pause_after_look(purger *self, int64_t paced_until)
 {
     int64_t start = now_ms();
-    int64_t earliest = MAXIMUM(start + self->retry_ms, paced_until - MOST_IN_A_BURST * TICK_MS);
-    int64_t latest = MAXIMUM(earliest, start + TICK_MS);
+    int64_t earliest = MAXIMUM(start + (self->is_unresponsive ? self->retry_ms : 0),
+                               paced_until - MOST_IN_A_BURST * TICK_MS);
+    int64_t latest = MAXIMUM(earliest, start + MAXIMUM(TICK_MS, self->retry_ms));
     const struct timespec limit = {latest / 1000, latest % 1000 * 1000 * 1000};
 
     while (now_ms() < earliest && !self->is_stopping)
@@ -234,10 +241,10 @@ static void *run(void *context)
     int64_t paced_until = 0;
 
     while (!self->is_stopping) {
-        uint64_t before = self->purges;
+        uint64_t before = self->purges + self->failures;
 
         look(self);
-        if (self->purges != before)
+        if (self->purges + self->failures != before)
             paced_until = MAXIMUM(paced_until, now_ms()) + TICK_MS;
         pause_after_look(self, paced_until);
     }
@@ -305,7 +312,7 @@ void purger_wait(purger *self, uint64_t look_number, int64_t deadline)
     int outcome = 0;
 
     pthread_mutex_lock(&self->lock);
-    while (outcome == 0 && self->looks_ended < look_number && self->retry_ms == 0)
+    while (outcome == 0 && self->looks_ended < look_number && !self->is_unresponsive)
         outcome = pthread_cond_clockwait(&self->looked, &self->lock, CLOCK_MONOTONIC, &limit);
     pthread_mutex_unlock(&self->lock);
 }

@@ -28,7 +28,8 @@ void purger_stop(purger *self);
 /* Has it look now, and not at its next tick. It gives the number of that look. */
 uint64_t purger_wake(purger *self);
 
-/* Until that look is over, or `deadline` on clock_microseconds. Not at all while purges fail. */
+/* Until that look is over, or `deadline` on clock_microseconds. Not at all while the proxy
+ * leaves purges unanswered. */
 void purger_wait(purger *self, uint64_t look_number, int64_t deadline);
 
 typedef struct purge_counts {
