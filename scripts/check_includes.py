@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ORDER = (
-    "base sandbox model text query store feed pricing index opensearch search release sync jobs "
-    "backup api cli"
+    "base sandbox model text query store feed pricing index opensearch search navigation "
+    "analytics events release sync jobs backup api cli"
 ).split()
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 

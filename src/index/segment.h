@@ -64,6 +64,7 @@ typedef struct segment {
     atomic_size_t holders; /* only this and what follows it ever change */
     _Atomic(struct quick_column *) quick_columns[QUICK_COUNT];
     _Atomic(const struct availability_column *) availability;
+    _Atomic(struct decoded_column *) decoded; /* a list, in the segment without patches */
 } segment;
 
 /* The caller releases *out, which is NULL after a failure. */

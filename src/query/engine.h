@@ -66,7 +66,8 @@ typedef struct engine_query {
 
     /* Unless NULL, facets list only the values that match, and categories of any depth. */
     const name_query *facet_values;
-    const survey_request *survey; /* may be NULL */
+    const survey_request *survey;          /* may be NULL */
+    const struct aggregation *aggregation; /* likewise; see query/aggregation.h */
 } engine_query;
 
 typedef struct variant_value {
@@ -110,6 +111,7 @@ typedef struct engine_result {
     slice position; /* of the last hit if more follow it, else empty */
     facet_result *facets;
     survey_result survey;
+    struct aggregated *aggregated; /* if the query has an aggregation */
 } engine_result;
 
 typedef struct offer_place {

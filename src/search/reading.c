@@ -88,6 +88,18 @@ void reading_hide_private_fields(const reading *self, filter *node)
         reading_hide_private_fields(self, &node->operands[i]);
 }
 
+status reading_parse_filter(filter *out, const reading *self, slice text, const char *parameter,
+                            error *err)
+{
+    status result = filter_parse(out, text, &self->desk->pool, err);
+
+    if (result == STATUS_OK)
+        reading_hide_private_fields(self, out);
+    else
+        error_blame(err, parameter);
+    return result;
+}
+
 slice_list reading_attribute_names(const reading *self)
 {
     engine *searched = self->view->engine;

@@ -86,6 +86,11 @@ status reading_search(engine_result *out, reading *self, const engine_query *que
 
 /* The field itself or, if the caller may not see it, one that no offer has. */
 field reading_field(const reading *self, field which);
+
+/* A filter that the caller typed, in which fields are as reading_field gives them. A failure blames
+ * the parameter. */
+status reading_parse_filter(filter *out, const reading *self, slice text, const char *parameter,
+                            error *err);
 void reading_hide_private_fields(const reading *self, filter *node);
 
 /* The attributes that some offer has and that the caller may see, in byte order. */

@@ -71,13 +71,9 @@ static status read_condition(search_request *out, const reading *within, json_ob
 
     if ((result = parameter_text(&text, parameters, "filter", err)) != STATUS_OK ||
         (result = parameter_text(&share, parameters, "slice", err)) != STATUS_OK ||
-        (result = read_share(&terms[1], share, err)) != STATUS_OK)
+        (result = read_share(&terms[1], share, err)) != STATUS_OK ||
+        (result = reading_parse_filter(&terms[0], within, text, "filter", err)) != STATUS_OK)
         return result;
-    if ((result = filter_parse(&terms[0], text, pool, err)) != STATUS_OK) {
-        error_blame(err, "filter");
-        return result;
-    }
-    reading_hide_private_fields(within, &terms[0]);
     out->query.condition = filter_all_of(terms, COUNT_OF(terms), pool);
     return STATUS_OK;
 }

@@ -3,6 +3,7 @@
 #define AISLE_STORE_MANIFEST_H
 
 #include "base/arena.h"
+#include "model/field_schema.h"
 #include "model/money.h"
 #include "store/catalog.h"
 
@@ -25,10 +26,11 @@ typedef struct manifest {
     currency currency;
     const char *products_by;
     const char *private_fields; /* as model/private_fields.h has them */
-    bool is_sample;             /* the sample shop, which the first real import replaces */
-    const char *cause;          /* such as "import" or "rollback" */
-    int64_t restores;           /* the release that a rollback went back to, or zero */
-    file_name generation;       /* the index file that lists the rest */
+    field_schema schema;
+    bool is_sample;       /* the sample shop, which the first real import replaces */
+    const char *cause;    /* such as "import" or "rollback" */
+    int64_t restores;     /* the release that a rollback went back to, or zero */
+    file_name generation; /* the index file that lists the rest */
     manifest_sources sources;
     manifest_sources supplements; /* already joined into the sources' snapshots */
     manifest_sources removed;     /* only their names and floors */
