@@ -1,0 +1,36 @@
+#include "events/event_settings.h"
+
+#include "base/json_check.h"
+#include "store/config.h"
+
+enum { USUAL_RETENTION_DAYS = 365, MOST_RETENTION_DAYS = 36500 };
+enum { USUAL_PER_MINUTE = 600, USUAL_PER_DAY = 1000000, MOST_EVENTS = 1000000000 };
+
+status event_settings_check(json_object *section, error *err)
+{
+    static const json_rule members[] = {
+        {"retention_days", RULE_INTEGER, .least = 1, .most = MOST_RETENTION_DAYS},
+        {"public_per_minute", RULE_INTEGER, .least = 1, .most = MOST_EVENTS},
+        {"public_per_day", RULE_INTEGER, .least = 0, .most = MOST_EVENTS},
+        {0},
+    };
+
+    return json_check_members(section, members, EVENTS_SECTION, err);
+}
+
+static int64_t setting_or(json_object *section, const char *name, int64_t usual)
+{
+    return json_member(section, name) != NULL ? json_member_integer(section, name) : usual;
+}
+
+status event_settings_read(event_settings *out, catalog *target, error *err)
+{
+    json_object *section = NULL;
+    status result = config_read(&section, target, EVENTS_SECTION, err);
+
+    out->retention_days = setting_or(section, "retention_days", USUAL_RETENTION_DAYS);
+    out->public_per_minute = setting_or(section, "public_per_minute", USUAL_PER_MINUTE);
+    out->public_per_day = setting_or(section, "public_per_day", USUAL_PER_DAY);
+    json_object_put(section);
+    return result;
+}

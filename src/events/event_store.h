@@ -1,0 +1,34 @@
+/* A catalog's events, in a database of their own, so that they never wait for a release or a live
+ * change and no server takes them for one. One thread at a time. */
+#ifndef AISLE_EVENTS_EVENT_STORE_H
+#define AISLE_EVENTS_EVENT_STORE_H
+
+#include "events/event.h"
+#include "store/catalog.h"
+
+#define EVENTS_DATABASE "events.db"
+
+/* In a catalog's folder. The caller closes *out, which is NULL if CATALOG_EXISTING found none. All
+ * but event_store_add take that for a store without events. */
+status event_store_open(database **out, const char *catalog_folder, catalog_mode mode, error *err);
+
+/* Within a transaction. Adds those whose ids are new, and says how many they were. */
+status event_store_add(size_t *added, database *store, const event *items, size_t count,
+                       error *err);
+
+/* The event lasts until the visitor returns. */
+typedef status (*event_visitor)(void *context, const event *item, error *err);
+
+/* From `since` to before `until`, by time and then by arrival. An expired event may still be
+ * there, so `since` should not be before event_settings_oldest. */
+status event_store_walk(database *store, int64_t since, int64_t until, event_visitor visit,
+                        void *context, error *err);
+
+/* Those that came after the event of this number, by arrival. */
+status event_store_walk_after(database *store, int64_t number, event_visitor visit, void *context,
+                              error *err);
+
+/* The number of the last event that was ever added, or zero. */
+status event_store_last_number(int64_t *out, database *store, error *err);
+
+#endif
