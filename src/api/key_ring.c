@@ -1,17 +1,12 @@
 #include "api/key_ring.h"
 
-#include "base/clock.h"
+#include "base/rate_meter.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
-enum { NANOSECONDS_PER_MICROSECOND = 1000, NANOSECONDS_PER_SECOND = 1000000000 };
-
-/* A bucket of tokens, kept as the time at which it is full again. All are in nanoseconds. */
 typedef struct rate_meter {
-    int64_t period;
-    int64_t per_request;
-    _Atomic int64_t full_at;
+    rate_limit limit;
+    rate_bucket bucket;
 } rate_meter;
 
 typedef struct held_key {
@@ -97,8 +92,7 @@ static status compile_meter(key_grant *key, slice typed, arena *pool, error *err
     if (result != STATUS_OK)
         return result;
     key->meter = ARENA_ZEROED(pool, rate_meter, 1);
-    key->meter->period = limit.seconds * NANOSECONDS_PER_SECOND;
-    key->meter->per_request = key->meter->period / limit.requests;
+    key->meter->limit = (rate_limit){limit.requests, limit.seconds};
     return STATUS_OK;
 }
 
@@ -184,19 +178,5 @@ bool key_ring_find(key_grant *out, key_ring *self, slice key)
 
 int64_t key_grant_spend(const key_grant *key)
 {
-    rate_meter *meter = key->meter;
-
-    if (meter == NULL)
-        return 0;
-
-    int64_t now = clock_microseconds() * NANOSECONDS_PER_MICROSECOND;
-    int64_t full_at = meter->full_at;
-    int64_t later;
-
-    do {
-        later = MAXIMUM(full_at, now) + meter->per_request;
-        if (later - now > meter->period)
-            return (later - now - meter->period - 1) / NANOSECONDS_PER_SECOND + 1;
-    } while (!atomic_compare_exchange_weak(&meter->full_at, &full_at, later));
-    return 0;
+    return key->meter != NULL ? rate_bucket_spend(&key->meter->bucket, key->meter->limit, 1) : 0;
 }

@@ -13,6 +13,9 @@ static const struct {
     [STORED_JOBS] = {"jobs", false,
                      "stop the servers and delete the folder that it is in; every target then gets "
                      "every price again"},
+    [STORED_EVENTS] = {"events", true,
+                       OR_RESTORE ", or give up the events: stop the servers, and delete this file "
+                                  "and its -wal and -shm"},
     [STORED_LOG] = {"change_log", true,
                     OR_RESTORE ", or give up those writes with `@ verify --repair --force`"},
     [STORED_SNAPSHOT] = {"snapshot", true,

@@ -7,6 +7,7 @@
 typedef enum stored_kind {
     STORED_DATABASE,
     STORED_JOBS,
+    STORED_EVENTS,
     STORED_LOG,
     STORED_SNAPSHOT,
     STORED_SPARE_SNAPSHOT, /* an earlier or a held one */

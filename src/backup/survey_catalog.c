@@ -1,6 +1,7 @@
 /* A catalog's databases are read first, since their logs cannot be emptied meanwhile. */
 #include "backup/file_check.h"
 #include "backup/survey.h"
+#include "events/event_store.h"
 #include "index/index_check.h"
 #include "jobs/job_store.h"
 
@@ -74,6 +75,23 @@ static status survey_jobs(catalog_survey *self, error *err)
     return survey_judge(self->whole, &thing, path, result, err);
 }
 
+static status survey_events(catalog_survey *self, error *err)
+{
+    inventory *listed = &self->listed;
+    const stored_thing thing = thing_at(self, STORED_EVENTS, EVENTS_DATABASE);
+    database *events;
+    status result = event_store_open(&events, listed->target->folder, CATALOG_EXISTING, err);
+
+    if (events != NULL && (result = database_begin_reading(events, err)) == STATUS_OK &&
+        (result = database_check(events, err)) == STATUS_OK &&
+        (result = event_store_check(events, err)) == STATUS_OK)
+        result = survey_database(self->whole, events, thing.path, &listed->links, err);
+    database_close(events);
+    return survey_judge(
+        self->whole, &thing,
+        arena_printf(&listed->strings, "%s/%s", self->whole->data_folder, thing.path), result, err);
+}
+
 static status survey_file(catalog_survey *self, const listed_file *file, error *err)
 {
     stored_kind kind = file->thing.kind;
@@ -110,6 +128,8 @@ static status survey_files(catalog_survey *self, error *err)
 {
     status result = survey_jobs(self, err);
 
+    if (result == STATUS_OK)
+        result = survey_events(self, err);
     for (size_t i = 0; result == STATUS_OK && i < self->listed.files.count; i++)
         result = survey_file(self, &self->listed.files.items[i], err);
     if (result == STATUS_OK && self->live.release > 0 && !self->has_damaged_offers)

@@ -12,10 +12,11 @@ const char *event_type_name(event_type type)
 
 void event_pack(buffer *out, const event *item)
 {
-    const int64_t numbers[] = {item->type,     item->results, item->position,
-                               item->quantity, item->amount,  item->currency};
-    const slice texts[] = {item->visitor,  item->channel, item->query, item->search_id, item->source,
-                           item->offer_id, item->product, item->brand, item->category};
+    const int64_t numbers[] = {item->type,   item->results,  item->position,  item->quantity,
+                               item->amount, item->currency, item->is_trusted};
+    const slice texts[] = {item->visitor,   item->channel, item->query,
+                           item->search_id, item->source,  item->offer_id,
+                           item->product,   item->brand,   item->category};
 
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         pack_integer(out, numbers[i]);
@@ -25,8 +26,9 @@ void event_pack(buffer *out, const event *item)
 
 bool event_unpack(event *out, slice packed)
 {
-    slice *const texts[] = {&out->visitor,  &out->channel, &out->query, &out->search_id, &out->source,
-                            &out->offer_id, &out->product, &out->brand, &out->category};
+    slice *const texts[] = {&out->visitor,   &out->channel, &out->query,
+                            &out->search_id, &out->source,  &out->offer_id,
+                            &out->product,   &out->brand,   &out->category};
     unpacker from = {.rest = packed};
     int64_t type = unpack_integer(&from);
 
@@ -38,6 +40,7 @@ bool event_unpack(event *out, slice packed)
     out->quantity = unpack_integer(&from);
     out->amount = unpack_integer(&from);
     out->currency = (currency)unpack_integer(&from);
+    out->is_trusted = unpack_integer(&from) != 0;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = unpack_text(&from);
     return !from.is_damaged && from.rest.length == 0;

@@ -30,6 +30,7 @@ typedef struct event {
     int64_t quantity;
     amount amount;
     currency currency;
+    bool is_trusted; /* it came with a write key, or from the operator */
 
     slice source; /* this and the next name the offer, which need not be in the catalog */
     slice offer_id;

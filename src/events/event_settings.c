@@ -26,8 +26,10 @@ static int64_t setting_or(json_object *section, const char *name, int64_t usual)
 status event_settings_read(event_settings *out, catalog *target, error *err)
 {
     json_object *section = NULL;
-    status result = config_read(&section, target, EVENTS_SECTION, err);
+    status result = config_section_revision(&out->revision, target, EVENTS_SECTION, err);
 
+    if (result == STATUS_OK && out->revision > 0)
+        result = config_read_at(&section, target, EVENTS_SECTION, out->revision, err);
     out->retention_days = setting_or(section, "retention_days", USUAL_RETENTION_DAYS);
     out->public_per_minute = setting_or(section, "public_per_minute", USUAL_PER_MINUTE);
     out->public_per_day = setting_or(section, "public_per_day", USUAL_PER_DAY);

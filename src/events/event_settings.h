@@ -8,6 +8,7 @@
 #define EVENTS_SECTION "events"
 
 typedef struct event_settings {
+    int64_t revision; /* of the configuration, when the section last changed */
     int64_t retention_days;
     int64_t public_per_minute; /* events from one client without a write key */
     int64_t public_per_day;    /* that all such clients may have stored */

@@ -1,13 +1,12 @@
 #include "events/event_store.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 static const char *const migrations[] = {
     "CREATE TABLE events (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,"
-    " time INTEGER NOT NULL, details BLOB NOT NULL);"
+    " time INTEGER NOT NULL, details BLOB NOT NULL, checksum INTEGER NOT NULL);"
     "CREATE INDEX events_by_time ON events (time);"
-    /* How many events callers without a write key have added, on the latest day that any did. */
+    /* How many events callers without a write key have added on each day. */
     "CREATE TABLE public_intake (day INTEGER PRIMARY KEY, events INTEGER NOT NULL);",
     NULL,
 };
@@ -15,12 +14,25 @@ static const char *const migrations[] = {
 status event_store_open(database **out, const char *catalog_folder, catalog_mode mode, error *err)
 {
     char *path = string_format("%s/" EVENTS_DATABASE, catalog_folder);
-    bool is_wanted = mode == CATALOG_CREATE || access(path, F_OK) == 0;
+    bool is_wanted = mode == CATALOG_CREATE || files_exist(path);
+    status result = STATUS_OK;
 
     free(path);
     *out = NULL;
-    return is_wanted ? database_open(out, catalog_folder, EVENTS_DATABASE, migrations, err)
-                     : STATUS_OK;
+    if (is_wanted)
+        result = database_open(out, catalog_folder, EVENTS_DATABASE, migrations, err);
+    if (*out != NULL &&
+        (result = database_execute(*out, SQL("PRAGMA secure_delete = ON"), err)) != STATUS_OK) {
+        database_close(*out);
+        *out = NULL;
+    }
+    return result;
+}
+
+/* SQLite's pages have none. Its own check compares the other columns with their indexes. */
+static int64_t checksum_of(slice details)
+{
+    return (int32_t)slice_hash(details);
 }
 
 static status take_integer(void *context, const sql_value *cells, error *err)
@@ -49,9 +61,10 @@ status event_store_add(size_t *added, database *store, const event *items, size_
         buffer_clear(&details);
         event_pack(&details, &items[i]);
         result = database_execute(store,
-                                  SQL_WITH("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?)",
+                                  SQL_WITH("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?)",
                                            sql_slice(items[i].id), sql_integer(items[i].time),
-                                           sql_bytes(buffer_slice(&details))),
+                                           sql_bytes(buffer_slice(&details)),
+                                           sql_integer(checksum_of(buffer_slice(&details)))),
                                   err);
     }
     buffer_free(&details);
@@ -72,7 +85,7 @@ static status visit_row(void *context, const sql_value *cells, error *err)
     const event_walk *walk = context;
     event item = {.number = cells[0].integer, .id = cells[1].text, .time = cells[2].integer};
 
-    if (!event_unpack(&item, cells[3].text))
+    if (checksum_of(cells[3].text) != cells[4].integer || !event_unpack(&item, cells[3].text))
         return error_set(err, STATUS_CORRUPT, "%s is damaged: event %" PRId64 " cannot be read",
                          database_path(walk->store), item.number);
     return walk->visit(walk->context, &item, err);
@@ -100,7 +113,8 @@ status event_store_walk_after(database *store, int64_t number, event_visitor vis
                               error *err)
 {
     return walk_rows(
-        store, SQL_WITH("SELECT * FROM events WHERE number > ? ORDER BY number", sql_integer(number)),
+        store,
+        SQL_WITH("SELECT * FROM events WHERE number > ? ORDER BY number", sql_integer(number)),
         visit, context, err);
 }
 
@@ -108,4 +122,54 @@ status event_store_last_number(int64_t *out, database *store, error *err)
 {
     return select_integer(out, store, SQL("SELECT seq FROM sqlite_sequence WHERE name = 'events'"),
                           err);
+}
+
+status event_store_count_public(int64_t *out, database *store, int64_t day, error *err)
+{
+    return select_integer(
+        out, store, SQL_WITH("SELECT events FROM public_intake WHERE day = ?", sql_integer(day)),
+        err);
+}
+
+status event_store_note_public(database *store, int64_t day, int64_t count, error *err)
+{
+    return database_execute(
+        store,
+        SQL_WITH("REPLACE INTO public_intake VALUES (?, ?)", sql_integer(day), sql_integer(count)),
+        err);
+}
+
+status event_store_delete(int64_t *deleted, database *store, int64_t before, int64_t most,
+                          error *err)
+{
+    status result = database_execute(store,
+                                     SQL_WITH("DELETE FROM events WHERE number IN"
+                                              " (SELECT number FROM events WHERE time < ? LIMIT ?)",
+                                              sql_integer(before), sql_integer(most)),
+                                     err);
+
+    *deleted = 0;
+    return result == STATUS_OK ? select_integer(deleted, store, SQL("SELECT changes()"), err)
+                               : result;
+}
+
+status event_store_empty_log(database *store, error *err)
+{
+    /* Writers wait for as long as this waits for readers. */
+    const sql steps[] = {SQL("PRAGMA busy_timeout = 200"), SQL("PRAGMA wal_checkpoint(TRUNCATE)")};
+
+    return database_execute_all(store, steps, COUNT_OF(steps), err);
+}
+
+static status pass_over(void *context, const event *item, error *err)
+{
+    (void)context;
+    (void)item;
+    (void)err;
+    return STATUS_OK;
+}
+
+status event_store_check(database *store, error *err)
+{
+    return event_store_walk_after(store, 0, pass_over, NULL, err);
 }

@@ -8,8 +8,8 @@
 
 #define EVENTS_DATABASE "events.db"
 
-/* In a catalog's folder. The caller closes *out, which is NULL if CATALOG_EXISTING found none. All
- * but event_store_add take that for a store without events. */
+/* In a catalog's folder. The caller closes *out, which is NULL if CATALOG_EXISTING found none.
+ * Those that only read take that for a store without events. */
 status event_store_open(database **out, const char *catalog_folder, catalog_mode mode, error *err);
 
 /* Within a transaction. Adds those whose ids are new, and says how many they were. */
@@ -30,5 +30,20 @@ status event_store_walk_after(database *store, int64_t number, event_visitor vis
 
 /* The number of the last event that was ever added, or zero. */
 status event_store_last_number(int64_t *out, database *store, error *err);
+
+/* How many events callers without a write key have added on a day, which counts from 1970. */
+status event_store_count_public(int64_t *out, database *store, int64_t day, error *err);
+status event_store_note_public(database *store, int64_t day, int64_t count, error *err);
+
+/* Deletes at most so many of those from before the time. */
+status event_store_delete(int64_t *deleted, database *store, int64_t before, int64_t most,
+                          error *err);
+
+/* The log still has the pages of deleted events. It stays as it is while others use it. This is the
+ * last call before the store is closed. */
+status event_store_empty_log(database *store, error *err);
+
+/* Reads every event. STATUS_CORRUPT names the first that is damaged. */
+status event_store_check(database *store, error *err);
 
 #endif

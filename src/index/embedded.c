@@ -210,6 +210,19 @@ status embedded_advance(engine **out, const engine *earlier, const stored_offers
     return finish_opening(out, self, result);
 }
 
+engine *embedded_adopt(generation index, const engine *earlier)
+{
+    const embedded *before = (const embedded *)earlier;
+    embedded *self = NEW(embedded);
+    engine *made;
+
+    self->index = index;
+    field_orders_open(&self->orders, before != NULL ? &before->orders : NULL);
+    vocabulary_open(&self->words, before != NULL ? &before->words : NULL);
+    (void)finish_opening(&made, self, STATUS_OK);
+    return made;
+}
+
 const generation *embedded_generation(const engine *self)
 {
     return &((const embedded *)self)->index;

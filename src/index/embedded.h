@@ -17,6 +17,10 @@ status embedded_open(engine **out, const char *folder, file_name generation_name
 status embedded_advance(engine **out, const engine *earlier, const stored_offers *offers,
                         int64_t position, error *err);
 
+/* Takes over a generation that was made in memory. `earlier` is NULL, or the engine whose
+ * generation it was copied from. The caller releases the result. */
+engine *embedded_adopt(generation index, const engine *earlier);
+
 const generation *embedded_generation(const engine *self);
 
 #endif

@@ -1,6 +1,7 @@
 #include "jobs/catalog_schedule.h"
 
 #include "base/clock.h"
+#include "jobs/expiry_schedule.h"
 #include "jobs/rate_schedule.h"
 #include "jobs/schedule_log.h"
 #include "jobs/task.h"
@@ -38,6 +39,7 @@ struct catalog_schedule {
     catalog *target;
     timetable times;
     rate_schedule rates;
+    expiry_schedule old_events;
     workspace inbox; /* open while it may hold downloads */
     VECTOR(arrival) arrivals;
     VECTOR(batch *) batches;
@@ -227,8 +229,10 @@ void catalog_schedule_tick(catalog_schedule *self)
     if (result != STATUS_OK)
         error_prefix(&err, "%s: ", self->name);
     schedule_log_trouble(self->shared->log, &self->told, result, &err);
-    if (self->target != NULL)
-        rate_schedule_tick(&self->rates, self->target, self->shared);
+    if (self->target == NULL)
+        return;
+    rate_schedule_tick(&self->rates, self->target, self->shared);
+    expiry_schedule_tick(&self->old_events, self->target, self->shared);
 }
 
 bool catalog_schedule_close(catalog_schedule *self)
@@ -238,7 +242,8 @@ bool catalog_schedule_close(catalog_schedule *self)
         if (self->arrivals.items[i].thread != NULL)
             return false;
     }
-    if (self->batches.count > 0 || !rate_schedule_is_idle(&self->rates))
+    if (self->batches.count > 0 || !rate_schedule_is_idle(&self->rates) ||
+        !expiry_schedule_is_idle(&self->old_events))
         return false;
     for (size_t i = 0; i < self->arrivals.count; i++)
         import_download_free(self->arrivals.items[i].download);

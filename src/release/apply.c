@@ -1,6 +1,7 @@
 #include "release/apply.h"
 
 #include "base/json_check.h"
+#include "events/event_settings.h"
 #include "release/catalog_config.h"
 #include "release/config_changes.h"
 #include "release/pricing_preview.h"
@@ -39,6 +40,7 @@ static const config_section sections[] = {
     {"pricing", pricing_section_check, pricing_section_preview, .record = pricing_section_record},
     {SEARCH_SECTION, .check = search_settings_check, .preview = search_section_preview},
     {"api", check_api, privacy_config_preview, .edit = privacy_config_edit},
+    {EVENTS_SECTION, .check = event_settings_check},
 };
 
 typedef struct apply_job {

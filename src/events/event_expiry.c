@@ -1,0 +1,47 @@
+#include "events/event_expiry.h"
+
+#include "events/event_settings.h"
+#include "events/event_store.h"
+
+#include <unistd.h>
+
+/* SQLite has no queue for its lock, so writers get it only if it is left free for a while. */
+enum { EVENTS_PER_DELETE = 2000, PAUSE_MICROSECONDS = 25000 };
+
+static status delete_expired(int64_t *deleted, catalog *target, database *store,
+                             const atomic_bool *cancelled, error *err)
+{
+    event_settings settings;
+    int64_t count;
+    status result;
+
+    /* The settings are read each time, so that putting a mistake right stops the loss. */
+    while (
+        (result = event_settings_read(&settings, target, err)) == STATUS_OK &&
+        (result = event_store_delete(&count, store, event_settings_oldest(&settings, clock_now()),
+                                     EVENTS_PER_DELETE, err)) == STATUS_OK) {
+        *deleted += count;
+        if (count < EVENTS_PER_DELETE || (cancelled != NULL && *cancelled))
+            return event_store_empty_log(store, err);
+        usleep(PAUSE_MICROSECONDS);
+    }
+    return result;
+}
+
+status events_expire(int64_t *deleted, const char *data_folder, const char *catalog_name,
+                     const atomic_bool *cancelled, error *err)
+{
+    database *store = NULL;
+    catalog *target;
+    status result =
+        catalog_open(&target, data_folder, slice_of(catalog_name), CATALOG_EXISTING, err);
+
+    *deleted = 0;
+    if (result == STATUS_OK)
+        result = event_store_open(&store, target->folder, CATALOG_EXISTING, err);
+    if (store != NULL && result == STATUS_OK)
+        result = delete_expired(deleted, target, store, cancelled, err);
+    database_close(store);
+    catalog_close(target);
+    return result;
+}

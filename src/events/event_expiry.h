@@ -1,0 +1,14 @@
+#ifndef AISLE_EVENTS_EVENT_EXPIRY_H
+#define AISLE_EVENTS_EVENT_EXPIRY_H
+
+#include "base/status.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+/* Deletes the events that are past the catalog's retention, a few at a time so that new ones need
+ * not wait, and overwrites their bytes. It stops early once *cancelled, unless NULL, is set. */
+status events_expire(int64_t *deleted, const char *data_folder, const char *catalog_name,
+                     const atomic_bool *cancelled, error *err);
+
+#endif
