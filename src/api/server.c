@@ -1,280 +1,24 @@
 #include "api/server.h"
 
-#include "api/problem.h"
-#include "api/router.h"
+#include "api/reception.h"
 #include "base/clock.h"
 
-#include <microhttpd.h>
 #include <poll.h>
-#include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
-#define REQUEST_ID_HEADER "X-Request-Id"
-
 enum {
-    LARGEST_BODY = MIB,
-    LARGEST_BULK_BODY = 64 * MIB,
-    LONGEST_TARGET = 64 * KIB,
     /* For a request's line and headers. The library clears all of it after each request. */
     CONNECTION_MEMORY = 128 * KIB,
     MOST_CONNECTIONS = 4096,
     FILES_FOR_CATALOGS = 256,
-    /* Between requests a connection keeps buffers up to this size. */
-    LARGEST_KEPT_BUFFER = 128 * KIB,
-    /* A chunked body cannot be answered before its end. Past this, the connection is dropped. */
-    LARGEST_SKIPPED_BODY = 16 * MIB,
-    LINGER_MILLISECONDS = 2000,
     STOP_POLL_MILLISECONDS = 5,
 };
 
 struct http_server {
     struct MHD_Daemon *daemon;
-    const backend *from;
-    atomic_size_t requests_under_way;
+    reception requests;
 };
-
-/* One connection, and the request that it is on. */
-typedef struct client {
-    buffer target;
-    buffer body;
-    size_t body_length; /* goes on counting once `body` is full */
-    size_t largest_body;
-    bool has_headers;
-    bool was_refused_early;
-    http_reply reply;
-    client_address peer;
-    request_record record;
-    watched_connection watched;
-} client;
-
-static int64_t clock_milliseconds(void)
-{
-    return clock_microseconds() / 1000;
-}
-
-static int socket_of(struct MHD_Connection *connection)
-{
-    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-}
-
-static void track_connection(void *context, struct MHD_Connection *connection, void **state,
-                             enum MHD_ConnectionNotificationCode event)
-{
-    connection_watch *watch = &((http_server *)context)->from->operation->connections;
-    client *caller = *state;
-
-    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        *state = caller = NEW(client);
-        caller->peer = client_address_of(
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
-        connection_watch_add(watch, &caller->watched, socket_of(connection));
-        return;
-    }
-    connection_watch_remove(watch, &caller->watched);
-    buffer_free(&caller->target);
-    buffer_free(&caller->body);
-    buffer_free(&caller->reply.headers);
-    buffer_free(&caller->reply.body);
-    free(caller);
-}
-
-/* The only place where the library shows the target before decoding it, `%2F` included. */
-static void *begin_request(void *context, const char *target, struct MHD_Connection *connection)
-{
-    client *caller =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-
-    (void)context;
-    buffer_clear(&caller->target);
-    buffer_append_string(&caller->target, target);
-    buffer_clear(&caller->body);
-    caller->body_length = 0;
-    connection_await_client(&caller->watched, 0);
-    return caller;
-}
-
-static const char *find_header(void *connection, const char *name)
-{
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
-}
-
-static enum MHD_Result send_reply(struct MHD_Connection *connection, http_reply *reply)
-{
-    /* The body is sent from where it was written: it stays untouched until the request ends. */
-    slice content = http_reply_content(reply);
-    struct MHD_Response *response = MHD_create_response_from_buffer(
-        content.length, (void *)content.data, MHD_RESPMEM_PERSISTENT);
-
-    if (response == NULL)
-        return MHD_NO;
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply->content_type);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
-    for (slice rest = buffer_slice(&reply->headers), name, value;
-         slice_split(&name, &rest, '\0') && slice_split(&value, &rest, '\0');)
-        MHD_add_response_header(response, name.data, value.data);
-
-    enum MHD_Result queued = MHD_queue_response(connection, reply->code, response);
-
-    MHD_destroy_response(response);
-    return queued;
-}
-
-static void refuse_body(client *caller)
-{
-    error err;
-
-    error_write(&err, "the request body is over %zu MiB; split it into several requests",
-                caller->largest_body / MIB);
-    problem_write(&caller->reply, HTTP_CONTENT_TOO_LARGE, &err);
-}
-
-static void refuse_target(client *caller)
-{
-    error err;
-
-    error_write(&err, "the URL is over %d KiB; send the parameters as a JSON object by POST",
-                LONGEST_TARGET / KIB);
-    problem_write(&caller->reply, HTTP_URI_TOO_LONG, &err);
-}
-
-static enum MHD_Result answer_request(const backend *from, client *caller,
-                                      const http_request *request)
-{
-    http_reply *reply = &caller->reply;
-
-    connection_await_server(&caller->watched);
-    caller->record.started = clock_microseconds();
-    if (caller->was_refused_early || caller->body_length > caller->largest_body)
-        refuse_body(caller);
-    else if (caller->target.length > LONGEST_TARGET)
-        refuse_target(caller);
-    else if (!cors_answer_preflight(reply, from->access, request))
-        router_answer(reply, from, request);
-    if (reply->code == HTTP_CONTENT_TOO_LARGE || reply->code == HTTP_URI_TOO_LONG)
-        format_apply(reply, format_guess(request));
-    cors_add_headers(reply, from->access, request);
-    http_reply_add_header(reply, REQUEST_ID_HEADER, caller->record.id);
-    if (from->operation->is_draining)
-        http_reply_add_header(reply, MHD_HTTP_HEADER_CONNECTION, "close");
-    operation_note(from->operation, request, reply);
-    connection_await_client(&caller->watched, http_reply_content(reply).length);
-    return send_reply(request->connection, reply);
-}
-
-/* A proxy may add a header of its own after the caller's. */
-static enum MHD_Result keep_last_forwarded(void *found, enum MHD_ValueKind kind, const char *name,
-                                           const char *value)
-{
-    (void)kind;
-    if (slice_is_ignoring_case(slice_of(name), "x-forwarded-for"))
-        *(slice *)found = slice_of(value);
-    return MHD_YES;
-}
-
-static void start_record(client *caller, const proxy_list *trusted, const http_request *request)
-{
-    slice forwarded = {0};
-
-    if (trusted->count > 0)
-        MHD_get_connection_values(request->connection, MHD_HEADER_KIND, keep_last_forwarded,
-                                  &forwarded);
-    caller->record =
-        (request_record){.client = client_address_behind(trusted, caller->peer, forwarded)};
-    request_record_name(&caller->record, http_request_header(request, REQUEST_ID_HEADER));
-}
-
-/* An answer at this point closes the connection, so only a body that is too large gets one. */
-static enum MHD_Result take_headers(const backend *from, client *caller,
-                                    const http_request *request)
-{
-    slice announced = http_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    int64_t length;
-
-    start_record(caller, &from->operation->settings->trusted_proxies, request);
-    caller->largest_body = !slice_is(request->method, "GET") && router_takes_bulk(from, request)
-                               ? LARGEST_BULK_BODY
-                               : LARGEST_BODY;
-    caller->has_headers = true;
-    caller->was_refused_early =
-        slice_to_integer(&length, slice_trim(announced)) && length > (int64_t)caller->largest_body;
-    return caller->was_refused_early ? answer_request(from, caller, request) : MHD_YES;
-}
-
-static enum MHD_Result take_body(client *caller, slice piece)
-{
-    caller->body_length += piece.length;
-    caller->watched.bytes = caller->body_length;
-    if (caller->body_length <= caller->largest_body)
-        buffer_append(&caller->body, piece);
-    return caller->body_length <= MAXIMUM(caller->largest_body, LARGEST_SKIPPED_BODY) ? MHD_YES
-                                                                                      : MHD_NO;
-}
-
-/* Called once with the headers, once for each piece of the body, and once more at its end. */
-static enum MHD_Result continue_request(void *context, struct MHD_Connection *connection,
-                                        const char *decoded_path, const char *method,
-                                        const char *version, const char *piece,
-                                        size_t *piece_length, void **state)
-{
-    http_server *server = context;
-    client *caller = *state;
-    slice received = {piece, *piece_length};
-    http_request request = {slice_of(method),
-                            buffer_slice(&caller->target),
-                            buffer_slice(&caller->body),
-                            find_header,
-                            connection,
-                            &caller->record};
-
-    (void)decoded_path;
-    (void)version;
-    *piece_length = 0;
-    if (!caller->has_headers) {
-        server->requests_under_way++;
-        return take_headers(server->from, caller, &request);
-    }
-    return received.length > 0 ? take_body(caller, received)
-                               : answer_request(server->from, caller, &request);
-}
-
-/* Closing a socket with unread bytes resets it, and a client that is still sending would lose the
- * answer. So what it sends is dropped for a while. */
-static void linger(struct MHD_Connection *connection)
-{
-    struct pollfd watched = {.fd = socket_of(connection), .events = POLLIN};
-    int64_t deadline = clock_milliseconds() + LINGER_MILLISECONDS;
-    char dropped[16 * KIB];
-
-    for (int64_t left = LINGER_MILLISECONDS; left > 0; left = deadline - clock_milliseconds()) {
-        if (poll(&watched, 1, (int)left) <= 0 || recv(watched.fd, dropped, sizeof dropped, 0) <= 0)
-            break;
-    }
-}
-
-static void trim(buffer *kept)
-{
-    if (kept->capacity > LARGEST_KEPT_BUFFER)
-        buffer_free(kept);
-}
-
-static void end_request(void *context, struct MHD_Connection *connection, void **state,
-                        enum MHD_RequestTerminationCode outcome)
-{
-    http_server *server = context;
-    client *caller = *state;
-
-    if (caller == NULL || !caller->has_headers)
-        return;
-    caller->has_headers = false;
-    server->requests_under_way--;
-    connection_await_client(&caller->watched, 0);
-    if (caller->was_refused_early && outcome == MHD_REQUEST_TERMINATED_COMPLETED_OK)
-        linger(connection);
-    trim(&caller->body);
-    trim(&caller->reply.body);
-    http_reply_return_lent(&caller->reply);
-}
 
 /* Connections must not use up the descriptors that opening the next release needs. */
 static unsigned connection_limit(void)
@@ -298,17 +42,18 @@ status http_server_start(http_server **out, listener *entrance, const backend *f
     const unsigned mode = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
                           MHD_USE_ITC | (has_tls ? MHD_USE_TLS : 0);
     http_server *server = NEW(http_server);
+    reception *requests = &server->requests;
     int64_t timeout = from->operation->settings->client_timeout;
     unsigned most_connections = connection_limit();
 
-    server->from = from;
+    requests->from = from;
     connection_watch_start(&from->operation->connections, timeout, most_connections);
     /* clang-format off */
-    server->daemon = MHD_start_daemon(mode, 0, NULL, NULL, continue_request, server,
+    server->daemon = MHD_start_daemon(mode, 0, NULL, NULL, reception_continue_request, requests,
         MHD_OPTION_LISTEN_SOCKET, entrance->socket,
-        MHD_OPTION_NOTIFY_CONNECTION, track_connection, server,
-        MHD_OPTION_URI_LOG_CALLBACK, begin_request, server,
-        MHD_OPTION_NOTIFY_COMPLETED, end_request, server,
+        MHD_OPTION_NOTIFY_CONNECTION, reception_track_connection, requests,
+        MHD_OPTION_URI_LOG_CALLBACK, reception_begin_request, requests,
+        MHD_OPTION_NOTIFY_COMPLETED, reception_end_request, requests,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
         MHD_OPTION_CONNECTION_LIMIT, most_connections,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)timeout,
@@ -340,14 +85,15 @@ void http_server_stop(http_server *server)
         return;
 
     listener entrance = {.socket = MHD_quiesce_daemon(server->daemon)};
-    operation *stopping = server->from->operation;
-    int64_t deadline = clock_milliseconds() + stopping->settings->drain_timeout * 1000;
+    operation *stopping = server->requests.from->operation;
+    int64_t deadline =
+        clock_microseconds() + stopping->settings->drain_timeout * MICROSECONDS_PER_SECOND;
 
     /* The library may use the descriptor until it stops, but nobody should queue up behind it. */
     if (entrance.socket >= 0)
         shutdown(entrance.socket, SHUT_RDWR);
-    slow_lane_close(server->from->slow_calls);
-    while (server->requests_under_way > 0 && clock_milliseconds() < deadline)
+    slow_lane_close(server->requests.from->slow_calls);
+    while (server->requests.under_way > 0 && clock_microseconds() < deadline)
         poll(NULL, 0, STOP_POLL_MILLISECONDS);
     MHD_stop_daemon(server->daemon);
     connection_watch_stop(&stopping->connections);
