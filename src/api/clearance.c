@@ -1,5 +1,6 @@
 #include "api/clearance.h"
 
+#include "api/parameters.h"
 #include "search/parameter.h"
 #include "store/audit_log.h"
 
@@ -91,21 +92,16 @@ void clearance_end(http_reply *reply, const route_call *call, const route *found
 
 status answer_audit(http_reply *reply, const route_call *call, error *err)
 {
-    static const search_parameter known[] = {{.name = "before"}, {.name = "limit"}, {0}};
-    json_object *given = call->request.parameters;
+    history_page page = {.limit = AUDIT_PAGE};
     json_object *report = NULL;
-    size_t limit = AUDIT_PAGE;
-    size_t before = 0;
-    status result;
+    status result = parameters_read_page(&page, call->request.parameters, AUDIT_LONGEST_PAGE, err);
 
-    if ((result = parameters_check(given, known, err)) != STATUS_OK ||
-        (result = name_check("catalog", call->request.catalog, err)) != STATUS_OK ||
-        (result = parameter_count(&before, given, "before", INT32_MAX, err)) != STATUS_OK ||
-        (result = parameter_count(&limit, given, "limit", AUDIT_LONGEST_PAGE, err)) != STATUS_OK)
+    if (result != STATUS_OK ||
+        (result = name_check("catalog", call->request.catalog, err)) != STATUS_OK)
         return result;
 
     const audit_request wanted = {call->address.name, call->key.catalogs.count == 0,
-                                  (int64_t)before, (int64_t)limit};
+                                  (int64_t)page.before, (int64_t)page.limit};
 
     result = audit_log_read(&report, call->address.data_folder, &wanted, err);
     return http_reply_json(reply, result, report);

@@ -1,7 +1,7 @@
 #include "api/parameters.h"
 
 #include "base/utf8_text.h"
-#include "search/service.h"
+#include "search/parameter.h"
 
 #include <microhttpd.h>
 
@@ -122,4 +122,15 @@ status parameters_read(json_object **out, slice query, slice body, arena *pool, 
         result = add_pair(*out, pair, pool, err);
     }
     return result;
+}
+
+status parameters_read_page(history_page *out, json_object *parameters, size_t longest, error *err)
+{
+    static const search_parameter known[] = {{.name = "before"}, {.name = "limit"}, {0}};
+    status result;
+
+    if ((result = parameters_check(parameters, known, err)) != STATUS_OK ||
+        (result = parameter_count(&out->before, parameters, "before", INT32_MAX, err)) != STATUS_OK)
+        return result;
+    return parameter_count(&out->limit, parameters, "limit", longest, err);
 }

@@ -17,4 +17,13 @@ status parameters_read(json_object **out, slice query, slice body, arena *pool, 
 /* Decodes one part of a path. *out lives in `pool`, is UTF-8 and has no zero byte. */
 status parameters_decode_path_part(slice *out, slice encoded, arena *pool, error *err);
 
+/* A page of a numbered history, newest first. */
+typedef struct history_page {
+    size_t before; /* zero for the first page */
+    size_t limit;
+} history_page;
+
+/* For a route that takes just `before` and `limit`. *out starts with the default limit. */
+status parameters_read_page(history_page *out, json_object *parameters, size_t longest, error *err);
+
 #endif

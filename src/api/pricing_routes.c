@@ -1,5 +1,6 @@
 #include "api/pricing_routes.h"
 
+#include "api/parameters.h"
 #include "api/problem.h"
 #include "release/pricing_edit.h"
 #include "release/pricing_history.h"
@@ -169,19 +170,14 @@ status answer_restore(http_reply *reply, const route_call *call, error *err)
 
 status answer_versions(http_reply *reply, const route_call *call, error *err)
 {
-    static const search_parameter known[] = {{.name = "before"}, {.name = "limit"}, {0}};
-    json_object *given = call->request.parameters;
+    history_page page = {.limit = PRICING_HISTORY_PAGE};
     json_object *report = NULL;
-    size_t limit = PRICING_HISTORY_PAGE;
-    size_t before = 0;
-    status result;
+    status result =
+        parameters_read_page(&page, call->request.parameters, PRICING_HISTORY_LONGEST_PAGE, err);
 
-    if ((result = parameters_check(given, known, err)) == STATUS_OK &&
-        (result = parameter_count(&before, given, "before", INT32_MAX, err)) == STATUS_OK &&
-        (result = parameter_count(&limit, given, "limit", PRICING_HISTORY_LONGEST_PAGE, err)) ==
-            STATUS_OK)
-        result =
-            pricing_history_list(&report, &call->address, (int64_t)before, (int64_t)limit, err);
+    if (result == STATUS_OK)
+        result = pricing_history_list(&report, &call->address, (int64_t)page.before,
+                                      (int64_t)page.limit, err);
     return http_reply_json(reply, result, report);
 }
 
