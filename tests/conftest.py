@@ -6,6 +6,7 @@ pytest.register_assert_rewrite(
     "churn", "database_sources", "following", "harness", "releasing", "scraping", "writing"
 )
 
+from database_servers import running_postgres  # noqa: E402
 from harness import BINARY, SHARED_DATA, aisle_in  # noqa: E402
 from kafka_broker import running_broker  # noqa: E402
 from web_server import web_server  # noqa: E402
@@ -37,6 +38,13 @@ def server(aisle):
 def site():
     """A loopback web server, for feeds and webhooks: `site.page("/a.csv", text)` is a URL."""
     with web_server() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    """PostgreSQL, ready for logical replication. `postgres.new_database()` gives a test its own."""
+    with running_postgres() as started:
         yield started
 
 

@@ -18,7 +18,6 @@ from contextlib import closing, contextmanager
 import pytest
 
 from churn import assert_in_step, create_shop, shop_source
-from database_servers import running_postgres
 from database_sources import follow, offers_of, replicated, state_of
 from delivering import Book, deliver, lines_of, listed, states, stock
 from harness import TIMEOUT_SECONDS, aisle_in, bearer, csv_feed, environment, wait_until
@@ -342,12 +341,6 @@ def test_deliveries_wait_for_resume_and_then_undo_what_the_original_sent(aisle, 
     copy.run("verify")
     actions = [entry["action"] for entry in copy.json("audit")["entries"]]
     assert actions[:4] == ["verify --repair", "resume", "resume", "restore -"]
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with running_postgres() as started:
-        yield started
 
 
 @pytest.fixture

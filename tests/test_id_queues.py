@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from churn import Churn, assert_in_step, create_shop, shop_source
-from database_servers import PASSWORD, running_postgres
+from database_servers import PASSWORD
 from following import (
     assert_becomes,
     follow,
@@ -29,12 +29,6 @@ pytestmark = pytest.mark.upstream
 BOTH = pytest.mark.parametrize(
     "queues", ["redis", pytest.param("rabbitmq", marks=pytest.mark.slow)], indirect=True
 )
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with running_postgres() as server:
-        yield server
 
 
 @pytest.fixture(scope="session")

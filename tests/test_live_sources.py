@@ -10,18 +10,12 @@ from contextlib import closing
 
 import pytest
 
-from database_servers import PASSWORD, running_postgres
+from database_servers import PASSWORD
 from harness import bearer, csv_feed, problem, wait_until
 from scraping import metrics
 from writing import Clerk, Writes
 
 LETTERS = "/sources/shop/dead-letters"
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with running_postgres() as started:
-        yield started
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from churn import WATCH, assert_in_step, create_shop
-from database_servers import PASSWORD, running_postgres
+from database_servers import PASSWORD
 from database_sources import (
     configure,
     follow,
@@ -26,12 +26,6 @@ from harness import wait_until
 pytestmark = pytest.mark.upstream
 
 SLOT = "FROM pg_replication_slots WHERE database = current_database()"
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with running_postgres() as started:
-        yield started
 
 
 @pytest.fixture
