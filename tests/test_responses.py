@@ -203,6 +203,17 @@ def test_images_go_through_the_template(shop, admin):
     assert shop.get(f"{MAIN}/offers/acme/tv", admin).json["images"] == IMAGES
 
 
+def test_a_template_without_its_variable_leaves_images_as_they_are(aisle, shop):
+    bare = aisle.serve()
+    assert [offer["images"] for offer in offers_of_every_route(bare)] == [IMAGES] * 5
+    assert not any(exposed(bare).values())
+    assert bare.search(q="tv", view="tile")["hits"][0]["images"][0].startswith("https://cdn.")
+    wait_until(lambda: "the variable CDN is not set" in bare.process.stderr)
+    assert "the variable CDN is not set" in aisle.run("search", "tv").stderr
+    tags = {server.get(f"{MAIN}/offers/acme/tv").headers["ETag"] for server in (shop, bare)}
+    assert len(tags) == 2
+
+
 @pytest.mark.parametrize(
     ("section", "message"),
     [

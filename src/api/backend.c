@@ -11,8 +11,9 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
     if (result == STATUS_OK) {
         out->writers = change_writers_new(out->service, data_folder);
         out->desk = write_desk_new(out->writers, data_folder);
-        out->gate = gate_new(data_folder);
-        out->shaper = shaper_new(data_folder);
+        out->settings = api_settings_new(data_folder, log);
+        out->environment = slice_of(getenv(ENVIRONMENT_VARIABLE));
+        out->gate = gate_new(data_folder, out->settings);
         out->slow_calls = slow_lane_new();
     }
     return result;
@@ -22,8 +23,8 @@ void backend_close(backend *self)
 {
     caching_stop(&self->caches);
     slow_lane_free(self->slow_calls);
-    shaper_free(self->shaper);
     gate_free(self->gate);
+    api_settings_free(self->settings);
     write_desk_free(self->desk);
     change_writers_free(self->writers);
     search_service_close(self->service);
@@ -31,12 +32,12 @@ void backend_close(backend *self)
 
 status backend_refresh(const backend *self, error *err)
 {
-    /* The gate comes first, so that a catalog closes before its next release is shown. */
+    /* The settings come first, so that a catalog closes before its next release is shown. */
     status of_gate = gate_refresh(self->gate, err);
-    status of_shapes = shaper_refresh(self->shaper, err);
+    status of_settings = api_settings_refresh(self->settings, err);
     status of_releases = search_service_refresh(self->service, clock_now(), err);
 
-    if (of_shapes != STATUS_OK)
-        return of_shapes;
+    if (of_settings != STATUS_OK)
+        return of_settings;
     return of_releases != STATUS_OK ? of_releases : of_gate;
 }

@@ -16,7 +16,8 @@ typedef struct backend {
     change_writers *writers;
     write_desk *desk;
     gate *gate;
-    shaper *shaper;
+    api_settings *settings;
+    slice environment; /* that feature flags go by */
     slow_lane *slow_calls;
     operation *operation; /* borrowed, and set by whoever serves */
     http_logger log;

@@ -2,30 +2,21 @@
 
 #include "api/problem.h"
 #include "base/clock.h"
-#include "store/config.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 enum { NEVER_READ = -1 };
 
-typedef struct gated_catalog {
-    catalog *store;
-    int64_t change_mark;
-    atomic_bool is_public;
-    struct gated_catalog *next;
-} gated_catalog;
-
 struct gate {
     char *data_folder;
-    pthread_mutex_t loading; /* guards the databases and their change marks */
+    pthread_mutex_t loading; /* guards the database and its change mark */
     database *control;       /* NULL until the folder has one */
     int64_t change_mark;
     key_ring *ring;
-    _Atomic(gated_catalog *) catalogs; /* only ever added to, so that it is read without a lock */
+    api_settings *settings;
 };
 
-gate *gate_new(const char *data_folder)
+gate *gate_new(const char *data_folder, api_settings *settings)
 {
     gate *self = NEW(gate);
 
@@ -33,16 +24,12 @@ gate *gate_new(const char *data_folder)
     self->change_mark = NEVER_READ;
     pthread_mutex_init(&self->loading, NULL);
     self->ring = key_ring_new();
+    self->settings = settings;
     return self;
 }
 
 void gate_free(gate *self)
 {
-    for (gated_catalog *gated = self->catalogs, *next; gated != NULL; gated = next) {
-        next = gated->next;
-        catalog_close(gated->store);
-        free(gated);
-    }
     database_close(self->control);
     pthread_mutex_destroy(&self->loading);
     key_ring_free(self->ring);
@@ -66,79 +53,24 @@ static status follow_keys(gate *self, error *err)
     return STATUS_OK;
 }
 
-static status follow_catalog(gated_catalog *gated, error *err)
-{
-    json_object *section;
-    int64_t mark;
-    status result = database_change_mark(&mark, gated->store->db, err);
-
-    if (result != STATUS_OK || mark == gated->change_mark ||
-        (result = config_read(&section, gated->store, "api", err)) != STATUS_OK)
-        return result;
-
-    json_object *setting = json_member(section, "public");
-
-    gated->is_public = setting == NULL || json_object_get_boolean(setting);
-    gated->change_mark = mark;
-    json_object_put(section);
-    return STATUS_OK;
-}
-
 status gate_refresh(gate *self, error *err)
 {
     pthread_mutex_lock(&self->loading);
 
     status result = follow_keys(self, err);
 
-    for (gated_catalog *gated = self->catalogs; gated != NULL; gated = gated->next) {
-        status outcome = follow_catalog(gated, err);
-
-        result = outcome != STATUS_OK ? outcome : result;
-    }
     pthread_mutex_unlock(&self->loading);
     return result;
 }
 
-static gated_catalog *find_catalog(gate *self, slice name)
-{
-    gated_catalog *gated = self->catalogs;
-
-    while (gated != NULL && !slice_is(name, gated->store->name))
-        gated = gated->next;
-    return gated;
-}
-
-static status add_catalog(gated_catalog **out, gate *self, slice name, error *err)
-{
-    gated_catalog *added = NEW(gated_catalog);
-    status result = catalog_open(&added->store, self->data_folder, name, CATALOG_EXISTING, err);
-
-    added->change_mark = NEVER_READ;
-    if (result != STATUS_OK || (result = follow_catalog(added, err)) != STATUS_OK) {
-        catalog_close(added->store);
-        free(added);
-        return result;
-    }
-    added->next = self->catalogs;
-    self->catalogs = added;
-    *out = added;
-    return STATUS_OK;
-}
-
 static unsigned admit_without_key(gate *self, slice name, error *err)
 {
-    gated_catalog *gated = find_catalog(self, name);
-    status result = STATUS_OK;
+    bool is_public;
+    status result = api_settings_is_public(&is_public, self->settings, name, err);
 
-    if (gated == NULL) {
-        pthread_mutex_lock(&self->loading);
-        if ((gated = find_catalog(self, name)) == NULL)
-            result = add_catalog(&gated, self, name, err);
-        pthread_mutex_unlock(&self->loading);
-    }
     if (result != STATUS_OK)
         return problem_code_of(result);
-    if (gated->is_public)
+    if (is_public)
         return HTTP_OK;
     error_write(err,
                 "this catalog is not public; send `Authorization: Bearer KEY`, with a key from "
@@ -152,12 +84,7 @@ static unsigned identify(key_grant *out, gate *self, slice key, error *err)
         return HTTP_OK;
 
     /* A key works the moment that it is made. */
-    pthread_mutex_lock(&self->loading);
-
-    status result = follow_keys(self, err);
-
-    pthread_mutex_unlock(&self->loading);
-    if (result != STATUS_OK)
+    if (gate_refresh(self, err) != STATUS_OK)
         return HTTP_INTERNAL_ERROR;
     if (key_ring_find(out, self->ring, key))
         return HTTP_OK;

@@ -3,7 +3,7 @@
 #ifndef AISLE_API_GATE_H
 #define AISLE_API_GATE_H
 
-#include "api/exchange.h"
+#include "api/api_settings.h"
 #include "api/key_ring.h"
 
 /* Any number of threads may share a gate. */
@@ -17,10 +17,11 @@ typedef enum access_level {
     ACCESS_ADMIN,
 } access_level;
 
-gate *gate_new(const char *data_folder);
+/* `settings` must outlive it. */
+gate *gate_new(const char *data_folder, api_settings *settings);
 void gate_free(gate *self);
 
-/* Cheap when nothing changed: a server calls it several times a second. */
+/* Follows the keys. Cheap when nothing changed: a server calls it several times a second. */
 status gate_refresh(gate *self, error *err);
 
 /* HTTP_OK, or the code to refuse with. Without a key, out->role is KEY_NONE. `catalog_name` is

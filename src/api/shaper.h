@@ -1,20 +1,9 @@
-/* The stage that settles how a read is answered: its format, its version and its feature flags.
- * Each catalog's settings are kept in memory. */
+/* The stage that settles how a read is answered: its format, its version and its feature flags. */
 #ifndef AISLE_API_SHAPER_H
 #define AISLE_API_SHAPER_H
 
 #include "api/formats.h"
 #include "search/response_shape.h"
-
-/* Any number of threads may share a shaper. */
-typedef struct shaper shaper;
-
-/* `data_folder` must outlive it. Flags go by the environment that ENVIRONMENT_VARIABLE names. */
-shaper *shaper_new(const char *data_folder);
-void shaper_free(shaper *self);
-
-/* Cheap when nothing changed: a server calls it several times a second. */
-status shaper_refresh(shaper *self, error *err);
 
 /* What was settled for one request. It starts as {0}. */
 typedef struct shaping {

@@ -8,6 +8,7 @@
 #include "cli/values_page.h"
 #include "search/response_shape.h"
 #include "search/service.h"
+#include "store/config.h"
 
 #include <unistd.h>
 
@@ -59,12 +60,16 @@ static status print_answer(const invocation *call, slice text, page_writer write
 /* That of a shopper without a key, and in no version. */
 static status load_shape(response_shape *out, const catalog_address *address, error *err)
 {
+    json_object *section = NULL;
     catalog *store;
     status result =
         catalog_open(&store, address->data_folder, slice_of(address->name), CATALOG_EXISTING, err);
 
-    if (result == STATUS_OK)
-        result = shape_settings_load(&out->settings, store, err);
+    if (result == STATUS_OK && (result = config_read(&section, store, "api", err)) == STATUS_OK)
+        result = shape_settings_compile(&out->settings, section, err);
+    if (out->settings != NULL && out->settings->warning != NULL)
+        output_note("warning: %s", out->settings->warning);
+    json_object_put(section);
     response_shape_set_flags(out, slice_of(getenv(ENVIRONMENT_VARIABLE)), SLICE(""), SLICE(""));
     catalog_close(store);
     return result;

@@ -5,7 +5,6 @@
 #include "search/image_template.h"
 #include "search/offer_json.h"
 #include "search/parameter.h"
-#include "store/config.h"
 #include "store/keys.h"
 
 enum { MOST_FLAGS = 64, MOST_IMAGES = 1000, LONGEST_VERSION_NAME = 64 };
@@ -29,12 +28,7 @@ const named_view built_in_views[] = {
 
 static const json_rule text = {.kind = RULE_TEXT};
 
-typedef struct shape_reader {
-    shape_settings *made;
-    bool expands; /* the environment of a check is not that of the server */
-} shape_reader;
-
-typedef status (*entry_reader)(shape_reader *reader, const char *name, json_object *given,
+typedef status (*entry_reader)(shape_settings *self, const char *name, json_object *given,
                                error *err);
 
 static slice_list copy_list(json_object *given, arena *pool)
@@ -46,22 +40,35 @@ static slice_list copy_list(json_object *given, arena *pool)
     return (slice_list){items, listed_count(given)};
 }
 
-static status read_image_url(slice *out, shape_reader *reader, json_object *holder, error *err)
+/* What it expands to goes into the hash, since a server may restart with other variables. */
+static slice expand_image_url(shape_settings *self, const char *pattern)
+{
+    const char *expanded;
+    error unset;
+
+    if (variables_expand(&expanded, pattern, &self->pool, &unset) != STATUS_OK) {
+        self->warning = arena_printf(
+            &self->pool, "images keep their stored URLs, since in an image_url of `api` %s",
+            unset.message);
+        expanded = "{url}";
+    }
+    self->hash += slice_hash(slice_of(expanded));
+    return slice_of(expanded);
+}
+
+static status read_image_url(slice *out, shape_settings *self, json_object *holder, error *err)
 {
     json_object *given = json_member(holder, "image_url");
-    const char *expanded = NULL;
     status result = given != NULL ? image_template_check(given, err) : STATUS_OK;
 
-    if (result == STATUS_OK && reader->expands)
-        result =
-            variables_expand(&expanded, json_object_get_string(given), &reader->made->pool, err);
     if (result != STATUS_OK)
         error_prefix(err, "image_url: ");
-    *out = slice_of(expanded);
+    else if (given != NULL)
+        *out = expand_image_url(self, json_object_get_string(given));
     return result;
 }
 
-static status read_view(shape_reader *reader, const char *name, json_object *given, error *err)
+static status read_view(shape_settings *self, const char *name, json_object *given, error *err)
 {
     static const json_rule members[] = {
         {"fields", RULE_LIST, .each = &text, .takes_one = true},
@@ -69,7 +76,7 @@ static status read_view(shape_reader *reader, const char *name, json_object *giv
         {"image_url", .kind = RULE_TEXT},
         {0},
     };
-    arena *pool = &reader->made->pool;
+    arena *pool = &self->pool;
     bool is_list = !json_object_is_type(given, json_type_object);
     json_object *fields = is_list ? given : json_member(given, "fields");
     named_view view = {name, .max_images = (size_t)json_member_integer(given, "max_images")};
@@ -78,18 +85,18 @@ static status read_view(shape_reader *reader, const char *name, json_object *giv
     if ((result = name_check("view", slice_of(name), err)) != STATUS_OK ||
         (result = is_list ? json_check(given, &members[0], "", err)
                           : json_check_members(given, members, "", err)) != STATUS_OK ||
-        (result = read_image_url(&view.image_url, reader, given, err)) != STATUS_OK)
+        (result = read_image_url(&view.image_url, self, given, err)) != STATUS_OK)
         return result;
     view.fields = copy_list(fields, pool);
     if (view.fields.count > MOST_CHOSEN_FIELDS || (fields != NULL && view.fields.count == 0))
         return error_set(err, STATUS_INVALID, "list from 1 to %d fields", MOST_CHOSEN_FIELDS);
     for (size_t i = 0; result == STATUS_OK && i < view.fields.count; i++)
         result = parameter_field(&(field){0}, "the view", view.fields.items[i], pool, err);
-    VECTOR_PUSH(&reader->made->views, view);
+    VECTOR_PUSH(&self->views, view);
     return result;
 }
 
-static status read_version(shape_reader *reader, const char *name, json_object *given, error *err)
+static status read_version(shape_settings *self, const char *name, json_object *given, error *err)
 {
     size_t length = strlen(name);
     response_version version;
@@ -103,10 +110,10 @@ static status read_version(shape_reader *reader, const char *name, json_object *
                          "a version's name has 1 to %d letters, digits, dots, _ and -",
                          LONGEST_VERSION_NAME);
 
-    status result = response_version_read(&version, given, &reader->made->pool, err);
+    status result = response_version_read(&version, given, &self->pool, err);
 
     version.name = name;
-    VECTOR_PUSH(&reader->made->versions, version);
+    VECTOR_PUSH(&self->versions, version);
     return result;
 }
 
@@ -142,7 +149,7 @@ static status flag_field(shape_settings *self, slice typed, flag_set bit, error 
     return STATUS_OK;
 }
 
-static status read_flag(shape_reader *reader, const char *name, json_object *given, error *err)
+static status read_flag(shape_settings *self, const char *name, json_object *given, error *err)
 {
     static const json_rule members[] = {
         {"description", .kind = RULE_TEXT},
@@ -153,7 +160,6 @@ static status read_flag(shape_reader *reader, const char *name, json_object *giv
         {"rules", RULE_LIST, .each = &text, .takes_one = true},
         {0},
     };
-    shape_settings *self = reader->made;
     status result;
 
     if ((result = name_check("flag", slice_of(name), err)) != STATUS_OK ||
@@ -190,7 +196,7 @@ static status read_flag(shape_reader *reader, const char *name, json_object *giv
     return result;
 }
 
-static status read_each(shape_reader *reader, json_object *section, const char *member,
+static status read_each(shape_settings *self, json_object *section, const char *member,
                         entry_reader read, error *err)
 {
     json_object *entries = json_member(section, member);
@@ -198,8 +204,7 @@ static status read_each(shape_reader *reader, json_object *section, const char *
     if (entries == NULL)
         return STATUS_OK;
     json_object_object_foreach (entries, name, given) {
-        status result =
-            read(reader, arena_copy(&reader->made->pool, slice_of(name)).data, given, err);
+        status result = read(self, arena_copy(&self->pool, slice_of(name)).data, given, err);
 
         if (result != STATUS_OK) {
             error_prefix(err, "%s.%.*s: ", member, SLICE_ARGUMENTS(slice_excerpt(slice_of(name))));
@@ -225,18 +230,17 @@ static status read_choice_of_version(shape_settings *self, json_object *section,
     return STATUS_OK;
 }
 
-static status compile(shape_settings **out, json_object *section, bool expands, error *err)
+static status compile(shape_settings **out, json_object *section, error *err)
 {
     shape_settings *self = NEW(shape_settings);
-    shape_reader reader = {self, expands};
     status result;
 
     self->holders = 1;
     self->hash = slice_hash(json_text(section));
-    if ((result = read_image_url(&self->image_url, &reader, section, err)) != STATUS_OK ||
-        (result = read_each(&reader, section, "views", read_view, err)) != STATUS_OK ||
-        (result = read_each(&reader, section, "versions", read_version, err)) != STATUS_OK ||
-        (result = read_each(&reader, section, "flags", read_flag, err)) != STATUS_OK ||
+    if ((result = read_image_url(&self->image_url, self, section, err)) != STATUS_OK ||
+        (result = read_each(self, section, "views", read_view, err)) != STATUS_OK ||
+        (result = read_each(self, section, "versions", read_version, err)) != STATUS_OK ||
+        (result = read_each(self, section, "flags", read_flag, err)) != STATUS_OK ||
         (result = read_choice_of_version(self, section, err)) != STATUS_OK) {
         error_prefix(err, "api.");
         shape_settings_release(self);
@@ -249,27 +253,21 @@ static status compile(shape_settings **out, json_object *section, bool expands, 
 status shape_settings_check(json_object *section, error *err)
 {
     shape_settings *compiled;
-    status result = compile(&compiled, section, false, err);
+    status result = compile(&compiled, section, err);
 
     shape_settings_release(compiled);
     return result;
 }
 
-status shape_settings_load(shape_settings **out, catalog *store, error *err)
+status shape_settings_compile(shape_settings **out, json_object *section, error *err)
 {
     static const json_rule members[] = {SHAPE_SETTINGS_MEMBERS};
-    json_object *section = NULL;
-    status result = config_read(&section, store, "api", err);
     bool has_any = false;
 
     *out = NULL;
     for (size_t i = 0; i < COUNT_OF(members); i++)
         has_any |= json_member(section, members[i].name) != NULL;
-    /* What passed the check fails only for want of a variable, which is no caller's fault. */
-    if (has_any && compile(out, section, true, err) != STATUS_OK)
-        result = STATUS_SYSTEM;
-    json_object_put(section);
-    return result;
+    return has_any ? compile(out, section, err) : STATUS_OK;
 }
 
 shape_settings *shape_settings_retain(shape_settings *self)

@@ -7,7 +7,6 @@
 #include "base/string_table.h"
 #include "model/field.h"
 #include "search/response_version.h"
-#include "store/catalog.h"
 
 #include <stdatomic.h>
 
@@ -50,6 +49,7 @@ typedef struct shape_settings {
     atomic_size_t holders;
     arena pool;
     uint64_t hash;
+    const char *warning; /* or NULL: an image template is left out, for want of a variable */
     VECTOR(named_view) views;
     VECTOR(response_version) versions;
     const response_version *default_version; /* or NULL */
@@ -64,8 +64,8 @@ typedef struct shape_settings {
 /* Of the whole section, which has passed its table of members. */
 status shape_settings_check(json_object *section, error *err);
 
-/* The caller releases *out, which is NULL after a failure, and if the stored section sets none. */
-status shape_settings_load(shape_settings **out, catalog *store, error *err);
+/* The caller releases *out, which is NULL after a failure, and if the section sets none. */
+status shape_settings_compile(shape_settings **out, json_object *section, error *err);
 
 /* Both accept NULL. */
 shape_settings *shape_settings_retain(shape_settings *self);
