@@ -30,6 +30,7 @@ ROUTES = {
         POST offers/bulk
     """,
     "admin": """
+        POST aggregate
         GET status
         GET config
         GET audit

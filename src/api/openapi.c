@@ -1,5 +1,6 @@
 #include "api/openapi.h"
 
+#include "analytics/aggregate.h"
 #include "api/shaper.h"
 #include "base/yaml_json.h"
 
@@ -103,6 +104,7 @@ static json_object *gather_parameters(json_object *entry, json_object *source)
         {"search", search_parameters},
         {"suggest", suggest_parameters},
         {"lookup", lookup_parameters},
+        {"aggregate", aggregate_parameters},
     };
     json_object *all = json_object_new_object();
 

@@ -74,6 +74,13 @@ tables:
   suggest:
     <<: *search_refinements
     limit: {minimum: 1, maximum: 50}
+  aggregate:
+    q: {maxLength: 1024}
+    match: {enum: [all, any]}
+    group_by: {maxItems: 3, examples: [[brand, "price:0..10..100"]]}
+    decimals: {maximum: 30}
+    format: {enum: [json, xml, csv], description: It wins over `Accept`.}
+    limit: {maximum: 100000}
   lookup:
     <<: *search_refinements
     ids: {maxItems: 1000, examples: [[acme/A1]]}
@@ -270,6 +277,11 @@ operations:
     answer: {type: object, properties: {release: *count, restores: *maybe_count}}
     errors: [409]
 
+  POST /aggregate:
+    id: aggregate
+    table: aggregate
+    answer: Rows
+    gives: {text/csv: *text, application/xml: Xml}
   GET /prices:
     id: listPrices
     table: search
@@ -637,6 +649,20 @@ document:
           rules: *texts
           rewritten: *text
           redirect: *text
+          warnings: *texts
+          took_ms: *number
+      Rows:
+        type: object
+        required: [columns, rows]
+        properties:
+          release: *count
+          total: {<<: *count, description: The offers or records that matched.}
+          buckets: {<<: *count, description: "The rows that there are, before `limit`."}
+          columns: *texts
+          rows:
+            type: array
+            description: Counts are integers, and every other figure is a decimal string.
+            items: {type: object, additionalProperties: {type: [string, integer, "null"]}}
           warnings: *texts
           took_ms: *number
       Suggestion:

@@ -1,5 +1,6 @@
 #include "api/parameters.h"
 
+#include "analytics/aggregate.h"
 #include "base/utf8_text.h"
 #include "search/parameter.h"
 
@@ -8,11 +9,16 @@
 /* Far more than any route has names. It bounds the work of joining a list's pieces. */
 enum { MOST_QUERY_PAIRS = 200 };
 
-static bool is_list(const search_parameter *known, const char *name)
+static bool is_list(const char *name)
 {
-    for (; known->name != NULL; known++) {
-        if (strcmp(known->name, name) == 0)
-            return known->kind == PARAMETER_LIST;
+    const search_parameter *const tables[] = {search_parameters, lookup_parameters,
+                                              aggregate_parameters};
+
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const search_parameter *known = tables[i]; known->name != NULL; known++) {
+            if (strcmp(known->name, name) == 0)
+                return known->kind == PARAMETER_LIST;
+        }
     }
     return false;
 }
@@ -37,8 +43,7 @@ status parameters_add(json_object *parameters, const char *name, slice value, er
         json_set_slice(parameters, name, value);
         return STATUS_OK;
     }
-    if ((!is_list(search_parameters, name) && !is_list(lookup_parameters, name)) ||
-        !json_object_is_type(earlier, json_type_string)) {
+    if (!is_list(name) || !json_object_is_type(earlier, json_type_string)) {
         error_write(err, "%.*s is given twice; %s", SLICE_ARGUMENTS(shown),
                     strcmp(name, "filter") == 0 ? "join the two with AND" : "give it once");
         return blame(name, err);

@@ -1,6 +1,7 @@
 #include "api/routes.h"
 
 #include "api/admin_routes.h"
+#include "api/aggregate_route.h"
 #include "api/clearance.h"
 #include "api/job_routes.h"
 #include "api/letter_routes.h"
@@ -129,6 +130,8 @@ const route routes[] = {
      .has_own_body = true, .is_bulk = true},
     {"GET", CATALOG "/products/{product}", "A product's offers, cheapest first", answer_product,
      .access = ACCESS_SHOPPER, .read = READ_OTHER},
+    {"POST", CATALOG "/aggregate", "Exact counts, sums and ratios, by group", answer_aggregate,
+     ACCESS_ADMIN, .lane = LANE_EXPORT, .changes_nothing = true},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/config", "The configuration", answer_config, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/audit", "Who changed what, and when", answer_audit, .access = ACCESS_ADMIN},

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "api/parameters.h"
 #include "base/spelling.h"
 #include "cli/output.h"
 #include "search/service.h"
@@ -9,23 +10,41 @@
 
 /* In the order of help. */
 const command *const commands[] = {
-    &demo_command,         &import_command,
-    &search_command,       &suggest_command,
-    &serve_command,        &export_command,
-    &write_command,        &status_command,
-    &review_command,       &approve_command,
-    &reject_command,       &sources_command,
-    &dead_letters_command, &releases_command,
-    &rollback_command,     &reindex_command,
-    &reconcile_command,    &apply_command,
-    &config_command,       &prices_command,
-    &explain_command,      &jobs_command,
-    &pricing_command,      &rates_command,
-    &fixed_prices_command, &evaluate_command,
-    &keys_command,         &audit_command,
-    &verify_command,       &backup_command,
-    &restore_command,      &resume_command,
-    &help_command,         NULL,
+    &demo_command,
+    &import_command,
+    &search_command,
+    &suggest_command,
+    &aggregate_command,
+    &serve_command,
+    &export_command,
+    &write_command,
+    &status_command,
+    &review_command,
+    &approve_command,
+    &reject_command,
+    &sources_command,
+    &dead_letters_command,
+    &releases_command,
+    &rollback_command,
+    &reindex_command,
+    &reconcile_command,
+    &apply_command,
+    &config_command,
+    &prices_command,
+    &explain_command,
+    &jobs_command,
+    &pricing_command,
+    &rates_command,
+    &fixed_prices_command,
+    &evaluate_command,
+    &keys_command,
+    &audit_command,
+    &verify_command,
+    &backup_command,
+    &restore_command,
+    &resume_command,
+    &help_command,
+    NULL,
 };
 
 const flag global_flags[] = {
@@ -113,6 +132,21 @@ exit_status command_finish(const invocation *call, status outcome, json_object *
 bool invocation_is_on(const invocation *call, const char *name)
 {
     return json_object_get_boolean(json_member(call->flags, name));
+}
+
+status invocation_add_words(const invocation *call, error *err)
+{
+    buffer words = {0};
+
+    if (call->operands.count == 0)
+        return STATUS_OK;
+    for (size_t i = 0; i < call->operands.count; i++)
+        buffer_printf(&words, "%s%s", i > 0 ? " " : "", call->operands.items[i]);
+
+    status result = parameters_add(call->flags, "q", buffer_slice(&words), err);
+
+    buffer_free(&words);
+    return result;
 }
 
 bool invocation_is_action(const invocation *call, const char *word, size_t operands)

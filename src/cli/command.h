@@ -69,6 +69,7 @@ extern const command releases_command;
 extern const command rollback_command;
 extern const command search_command;
 extern const command suggest_command;
+extern const command aggregate_command;
 extern const command evaluate_command;
 extern const command export_command;
 extern const command status_command;
@@ -111,6 +112,9 @@ exit_status command_finish(const invocation *call, status outcome, json_object *
 
 /* Whether one of the command's own switches was given. */
 bool invocation_is_on(const invocation *call, const char *name);
+
+/* Makes the operands the parameter `q`, so that its words need no quotes around them. */
+status invocation_add_words(const invocation *call, error *err);
 
 /* Whether the operands are that word and so many more, as in `keys revoke ID`. */
 bool invocation_is_action(const invocation *call, const char *word, size_t operands);

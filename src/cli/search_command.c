@@ -1,5 +1,4 @@
 /* The commands that search as a shopper does. */
-#include "api/parameters.h"
 #include "base/clock.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -16,22 +15,6 @@ typedef status (*answer_maker)(buffer *out, search_service *service, const read_
                                error *err);
 typedef void (*page_writer)(buffer *out, json_object *answer, json_object *parameters,
                             size_t columns);
-
-/* The words need no quotes around them. */
-static status add_words(const invocation *call, error *err)
-{
-    buffer words = {0};
-
-    if (call->operands.count == 0)
-        return STATUS_OK;
-    for (size_t i = 0; i < call->operands.count; i++)
-        buffer_printf(&words, "%s%s", i > 0 ? " " : "", call->operands.items[i]);
-
-    status result = parameters_add(call->flags, "q", buffer_slice(&words), err);
-
-    buffer_free(&words);
-    return result;
-}
 
 static status print_answer(const invocation *call, slice text, page_writer write_page, error *err)
 {
@@ -88,7 +71,7 @@ static exit_status ask(const invocation *call, answer_maker make_answer, page_wr
     search_service *service = NULL;
     buffer answer = {0};
     error err;
-    status result = add_words(call, &err);
+    status result = invocation_add_words(call, &err);
 
     if (result == STATUS_OK)
         result = load_shape(&shape, &call->address, &err);

@@ -4,6 +4,7 @@
 #include "index/facet_count.h"
 #include "index/filter_bits.h"
 #include "index/hit_details.h"
+#include "index/match_aggregate.h"
 #include "index/match_survey.h"
 #include "index/ranking.h"
 #include "index/text_match.h"
@@ -235,6 +236,12 @@ static void enter_part(search *self, uint32_t number)
     self->split_offers = self->query->by_product ? self->part->split_offers : NULL;
 }
 
+void search_return_to(search *self, uint32_t part_number)
+{
+    enter_part(self, part_number);
+    self->prices = search_prices(self, part_number);
+}
+
 bool search_is_among(search *self, uint32_t part_number, size_t offer_number)
 {
     searched_part *part = &self->parts[part_number];
@@ -244,8 +251,7 @@ bool search_is_among(search *self, uint32_t part_number, size_t offer_number)
     if (part->among == NULL) {
         uint64_t *bits = search_take_bits(self);
 
-        enter_part(self, part_number);
-        self->prices = search_prices(self, part_number);
+        search_return_to(self, part_number);
         bitset_fill(bits, self->segment->count);
         if (!filter_narrow(bits, self, self->query->variants_among))
             bitset_clear(bits, self->segment->words);
@@ -258,8 +264,7 @@ static score_explanation *explain_hit(search_plan *plan, search *self, const can
 {
     uint64_t *bits = search_take_bits(self);
 
-    enter_part(self, hit->part);
-    self->prices = search_prices(self, hit->part);
+    search_return_to(self, hit->part);
     bitset_clear(bits, self->segment->words);
     bitset_add(bits, hit->offer);
 
@@ -312,6 +317,9 @@ status index_search(engine_result *out, const generation *index, field_orders *o
         out->facets[i] = facet_count_finish(plan.facets[i], &self);
     if (query->survey != NULL)
         out->survey = match_survey(&self, query->survey);
+    if (query->aggregation != NULL &&
+        (result = match_aggregate(&out->aggregated, &self, err)) != STATUS_OK)
+        return result;
 
     const candidate *page = ranking_finish(out, plan.best);
 

@@ -60,6 +60,9 @@ bool search_is_late(search *self);
 
 const price_table *search_prices(search *self, size_t part_number);
 
+/* Makes it the segment being searched again, once they all have been. */
+void search_return_to(search *self, uint32_t part_number);
+
 /* Whether the offer passes the query's `variants_among`. Only once every segment is searched. */
 bool search_is_among(search *self, uint32_t part_number, size_t offer_number);
 

@@ -1,6 +1,7 @@
 #include "index/segment.h"
 
 #include "index/availability_column.h"
+#include "index/decoded_column.h"
 #include "index/quick_column.h"
 #include "index/segment_patch.h"
 
@@ -177,6 +178,7 @@ void segment_release(segment *self)
         segment_free_patches(self);
         segment_release(self->origin);
     } else {
+        decoded_columns_free(self);
         container_close(&self->file);
     }
     free(self);

@@ -1,0 +1,30 @@
+/* A column's values as numbers or as times. They are read from their spellings on first use, and
+ * kept with the segment. */
+#ifndef AISLE_INDEX_DECODED_COLUMN_H
+#define AISLE_INDEX_DECODED_COLUMN_H
+
+#include "index/segment.h"
+#include "query/aggregation.h"
+
+/* What stands for a value that gives no number. */
+#define NUMBER_ABSENT DECIMAL_LOWEST
+#define NUMBER_UNREADABLE (DECIMAL_LOWEST + 1)
+#define NUMBER_TOO_LONG (DECIMAL_LOWEST + 2)
+
+static inline bool is_number(decimal value)
+{
+    return value > NUMBER_TOO_LONG;
+}
+
+/* Both are by the column's value plus one, and borrowed from the segment or from `pool`. A value
+ * that is no time gives MOMENT_NONE. */
+const decimal *decoded_numbers(const segment *offers, const column *values, arena *pool);
+const fine_moment *decoded_times(const segment *offers, const column *values, arena *pool);
+
+/* Whether that would find them ready. */
+bool decoded_column_is_kept(const segment *offers, const column *values, bool is_time);
+
+/* Of a segment that is being freed. */
+void decoded_columns_free(segment *offers);
+
+#endif

@@ -1,0 +1,177 @@
+#include "index/number_tally.h"
+
+enum { WHOLE_PERCENT = 100 };
+
+typedef struct running_sum {
+    decimal_sum sum;
+    uint64_t count;
+} running_sum;
+
+typedef struct number_ends {
+    decimal least;
+    decimal most;
+} number_ends;
+
+typedef struct number_list {
+    VECTOR(decimal) all;
+} number_list;
+
+static void make_room(number_tally *tally, size_t group_count)
+{
+    while (tally->sums.count < group_count) {
+        VECTOR_PUSH(&tally->sums, (running_sum){0});
+        if (tally->wanted->wants_ends)
+            VECTOR_PUSH(&tally->ends, (number_ends){~DECIMAL_LOWEST, DECIMAL_LOWEST});
+        if (tally->wanted->percent_count > 0)
+            VECTOR_PUSH(&tally->lists, (number_list){0});
+    }
+}
+
+static const decimal *times_as_numbers(const value_rows *rows, const search *self, arena *pool)
+{
+    const fine_moment *times = decoded_times(self->segment, &rows->source, pool);
+    decimal *numbers = ARENA_ARRAY(pool, decimal, rows->value_count + 1);
+
+    numbers[0] = NUMBER_ABSENT;
+    for (size_t i = 1; i <= rows->value_count; i++)
+        numbers[i] = times[i] != MOMENT_NONE ? times[i] : NUMBER_UNREADABLE;
+    return numbers;
+}
+
+static status add_to_sums(number_tally *tally, const value_rows *rows, const decimal *numbers,
+                          error *err)
+{
+    const uint32_t *groups = rows->rows.groups;
+    const uint32_t *values = rows->values;
+    running_sum *sums = tally->sums.items;
+
+    for (size_t i = 0, count = rows->rows.count; i < count; i++) {
+        decimal number = numbers[values[i]];
+
+        if (is_number(number)) {
+            decimal_sum_add(&sums[groups[i]].sum, number);
+            sums[groups[i]].count++;
+        } else if (number == NUMBER_TOO_LONG) {
+            return value_rows_refuse(rows, values[i], err);
+        } else {
+            tally->unsummed += number == NUMBER_UNREADABLE;
+        }
+    }
+    return STATUS_OK;
+}
+
+static void add_to_ends(number_tally *tally, const value_rows *rows, const decimal *numbers)
+{
+    for (size_t i = 0; i < rows->rows.count; i++) {
+        number_ends *ends = &tally->ends.items[rows->rows.groups[i]];
+        decimal number = numbers[rows->values[i]];
+
+        if (is_number(number))
+            *ends = (number_ends){MINIMUM(ends->least, number), MAXIMUM(ends->most, number)};
+    }
+}
+
+static void add_to_lists(number_tally *tally, const value_rows *rows, const decimal *numbers)
+{
+    for (size_t i = 0; i < rows->rows.count; i++) {
+        if (is_number(numbers[rows->values[i]]))
+            VECTOR_PUSH(&tally->lists.items[rows->rows.groups[i]].all, numbers[rows->values[i]]);
+    }
+}
+
+status number_tally_add(number_tally *tally, const group_rows *rows, size_t group_count,
+                        const search *self, arena *pool, error *err)
+{
+    value_rows valued;
+    status result = value_rows_make(&valued, rows, self, tally->wanted->which, pool, err);
+
+    if (result != STATUS_OK)
+        return result;
+
+    const decimal *numbers = tally->wanted->is_time ? times_as_numbers(&valued, self, pool)
+                                                    : value_rows_numbers(&valued, self, pool);
+
+    make_room(tally, group_count);
+    if (tally->wanted->wants_ends)
+        add_to_ends(tally, &valued, numbers);
+    if (tally->wanted->percent_count > 0)
+        add_to_lists(tally, &valued, numbers);
+    return add_to_sums(tally, &valued, numbers, err);
+}
+
+static void swap(decimal *left, decimal *right)
+{
+    decimal was_left = *left;
+
+    *left = *right;
+    *right = was_left;
+}
+
+/* The number that sorting would put at that place, in linear time. It reorders them. */
+static decimal select_number(decimal *numbers, size_t count, size_t place)
+{
+    /* A fixed choice of pivot would be slow on some orders of the data. */
+    uint64_t chance = count;
+
+    for (;;) {
+        chance = slice_hash((slice){(const char *)&chance, sizeof chance});
+
+        decimal pivot = numbers[chance % count];
+        size_t below = 0;
+        size_t above = count;
+
+        for (size_t at = 0; at < above;) {
+            if (numbers[at] < pivot)
+                swap(&numbers[at++], &numbers[below++]);
+            else if (numbers[at] > pivot)
+                swap(&numbers[at], &numbers[--above]);
+            else
+                at++;
+        }
+        if (place >= below && place < above)
+            return pivot;
+        if (place < below) {
+            count = below;
+        } else {
+            numbers += above;
+            count -= above;
+            place -= above;
+        }
+    }
+}
+
+static const decimal *find_percentiles(number_list *list, const summed_field *wanted, arena *pool)
+{
+    const decimal whole = WHOLE_PERCENT * DECIMAL_ONE;
+    decimal *found = ARENA_ARRAY(pool, decimal, wanted->percent_count);
+
+    for (size_t i = 0; i < wanted->percent_count; i++) {
+        size_t rank =
+            (size_t)((wanted->percents[i] * (decimal)list->all.count + whole - 1) / whole);
+
+        found[i] = select_number(list->all.items, list->all.count, MAXIMUM(rank, 1) - 1);
+    }
+    return found;
+}
+
+number_summary number_tally_finish(number_tally *tally, size_t group, arena *pool)
+{
+    number_summary found = {tally->sums.items[group].sum, .count = tally->sums.items[group].count};
+
+    if (found.count > 0 && tally->wanted->wants_ends) {
+        found.least = tally->ends.items[group].least;
+        found.most = tally->ends.items[group].most;
+    }
+    if (found.count > 0 && tally->wanted->percent_count > 0)
+        found.percentiles = find_percentiles(&tally->lists.items[group], tally->wanted, pool);
+    return found;
+}
+
+void number_tally_free(number_tally *tally)
+{
+    for (size_t i = 0; i < tally->lists.count; i++)
+        free(tally->lists.items[i].all.items);
+    free(tally->lists.items);
+    free(tally->ends.items);
+    free(tally->sums.items);
+}
