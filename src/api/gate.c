@@ -100,6 +100,13 @@ static key_role least_role(access_level needed)
     return needed == ACCESS_WRITE ? KEY_WRITE : KEY_ADMIN;
 }
 
+/* Taken for a request without a key, it would quietly get the public prices. */
+static bool is_misplaced_key(slice first_word, slice rest)
+{
+    return slice_starts_with(first_word, SLICE(KEY_PREFIX)) ||
+           slice_starts_with(slice_trim(rest), SLICE(KEY_PREFIX));
+}
+
 unsigned gate_admit(key_grant *out, gate *self, access_level needed, slice catalog_name,
                     slice authorization, error *err)
 {
@@ -115,6 +122,10 @@ unsigned gate_admit(key_grant *out, gate *self, access_level needed, slice catal
     /* Another scheme is meant for a proxy in front, such as a staging site's password. */
     slice_split(&scheme, &key, ' ');
     if (!slice_is_ignoring_case(scheme, "bearer")) {
+        if (is_misplaced_key(scheme, key)) {
+            error_write(err, "the key needs `Bearer` before it; send `Authorization: Bearer KEY`");
+            return HTTP_UNAUTHORIZED;
+        }
         if (needed == ACCESS_SHOPPER)
             return admit_without_key(self, catalog_name, err);
         error_write(err,
