@@ -54,7 +54,7 @@ static void write_product(buffer *out, const reading *within, const search_reque
     price_range_write(out, hit->price_range, within->prices->decimals);
     if (request->query.variants.count > 0)
         write_variants(out, request, hit);
-    explanation_write(out, &request->query.text, hit);
+    explanation_write(out, within, &request->query, hit);
 }
 
 static void prefetch_offers(const view *of_release, const engine_hit *hits, size_t count)

@@ -7,7 +7,9 @@
 /* The member `relaxed`, if anything was. */
 void relaxation_write(buffer *out, const relaxation *relaxed);
 
-/* The member `explain`, if the hit has an explanation. */
-void explanation_write(buffer *out, const text_query *asked, const engine_hit *hit);
+/* The member `explain`, if the hit has an explanation. It leaves out the boosts that go by a field
+ * which the caller may not see. */
+void explanation_write(buffer *out, const reading *within, const engine_query *query,
+                       const engine_hit *hit);
 
 #endif
