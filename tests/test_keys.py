@@ -47,6 +47,38 @@ def test_a_running_server_follows_keys_and_settings(aisle, server):
     aisle.run("keys", "revoke", made["id"], status=1)
 
 
+@pytest.mark.parametrize("scheme", ["", "Token "])
+def test_a_key_without_bearer_is_not_taken_for_no_key(aisle, server, scheme):
+    key = aisle.json("keys", "create", "--role", "search")["key"]
+    refused = problem(server.get(f"{MAIN}/search", {"Authorization": scheme + key}), 401)
+    assert "`Bearer` before it" in refused["detail"]
+
+
+def test_names_that_the_catalog_lacks_are_warned_of(aisle):
+    def said(*terms):
+        return aisle.run("keys", "create", "--role", "search", *terms).stderr
+
+    assert '"cots", which no offer has; did you mean cost?' in said("--filter", "NOT cots > 3")
+    assert 'no channel "acme"' in said("--channel", "acme")
+    assert 'the source "b" has no offers' in said("--source", "a,b")
+    assert 'no catalog "mian"' in said("--catalog", "main,mian")
+    assert "warning" not in said("--filter", "cost > 3", "--channel", "default,*", "--source", "a")
+
+
+def test_an_explanation_leaves_out_a_boost_by_a_private_field(aisle):
+    rules = "[{id: dear, boost: cost > 3}, {id: cheap, boost: {filter: price < 20, by: 3}}]"
+    aisle.run("apply", "-", stdin=f"search: {{rules: {rules}}}")
+    server = aisle.serve()
+    of_shopper, of_admin = (
+        server.get(f"{MAIN}/search", key, q="shirt", explain="true").json["hits"][0]["explain"]
+        for key in ({}, bearer(aisle, "admin"))
+    )
+    of_admin["factors"].remove({"name": "dear", "factor": 2})
+    assert of_shopper["factors"] == of_admin["factors"]
+    assert {"name": "cheap", "factor": 3} in of_shopper["factors"]
+    assert of_shopper["score"] == pytest.approx(of_admin["score"] / 2, rel=1e-4)
+
+
 def test_a_refusal_names_the_role_to_use(aisle, server):
     write = bearer(aisle, "write")
     assert "--role admin" in problem(server.get(f"{MAIN}/status", write), 403)["detail"]

@@ -195,6 +195,59 @@ def test_a_flag_is_on_only_for_its_keys_and_environments(aisle, shop):
         assert ("redirect" in printed) == (name == "staging")
 
 
+def test_no_words_lead_to_a_flagged_field_until_it_is_released(aisle, shop):
+    def apply(flag):
+        file = aisle.write("words.yaml", f"api: {{flags: {{{flag}}}}}")
+        return aisle.run("apply", file, "--catalog", "words").stdout
+
+    def found():
+        suggested = shop.get("/v1/catalogs/words/suggest", q="bambo").json["completions"]
+        queries = ["bamboo", "bambooo", "compostable", "zx900"]
+        return [len(suggested), *(shop.search("words", q=q)["total"] for q in queries)]
+
+    cup = {"id": "cup", "title": "Cup", "eco": "Bamboo", "eco.end": "Compostable", "mpn": "ZX900"}
+    apply("green: {fields: [Eco, mpn]}")
+    feed = aisle.write("cups.json", json.dumps([cup]))
+    aisle.run("import", feed, "--currency", "EUR", "--catalog", "words")
+    assert found() == [0] * 5
+    writer = bearer(aisle, "write")
+    assert shop.request("PUT", "/v1/catalogs/words/offers/cups/cup", cup, writer).status == 200
+    assert found() == [0] * 5
+    assert "indexed again" not in apply("green: {fields: [mpn, eco, stock], keys: [app]}")
+    assert "indexed again" in apply("")
+    wait_until(lambda: found() == [1] * 5)
+
+
+@pytest.mark.parametrize(
+    ("document", "status", "message"),
+    [
+        ("api: {flags: {a: {rules: [lanuch]}}}", 1, 'no flag lists the rule "launch"'),
+        ("search: {rules: [{id: launch2, redirect: /}]}", 1, 'no search rule "launch"'),
+        ("api: {flags: {a: {rules: [launch, launch2]}}}", 0, 'search rule "launch2", which'),
+        ("search:", 0, 'search rule "launch", which'),
+        ("search: {rules: [{id: b, redirect: /}]}\napi: {flags: {a: {rules: b}}}", 0, None),
+    ],
+)
+def test_the_rules_that_a_flag_lists_are_checked(aisle, document, status, message):
+    done = aisle.run("apply", aisle.write("rules.yaml", document), "--dry-run", status=status)
+    said = done.stdout + done.stderr
+    assert message in said if message else "search rule" not in said
+
+
+@pytest.mark.parametrize(
+    ("section", "note"),
+    [
+        ("private_fields: [colr, Cost]", '"colr", which no offer has; did you mean color?'),
+        ("flags: {a: {fields: [stok, eco]}}", '"stok", which no offer has; did you mean stock?'),
+        ("versions: {a: {sunset: 2020-01-01}}, default_version: a", "names no other gets 410."),
+    ],
+)
+def test_a_likely_slip_is_noted(aisle, section, note):
+    report = aisle.json("apply", aisle.write("slip.yaml", f"api: {{{section}}}"), "--dry-run")
+    (noted,) = [line for line in report["sections"][0]["effects"] if "indexed again" not in line]
+    assert noted.endswith(note)
+
+
 def test_images_go_through_the_template(shop, admin):
     first = "https://cdn.example/big/https%3A%2F%2Fshop.example%2Fimg%2Fa%20b.jpg%3Fv%3D2"
     assert [offer["images"][0] for offer in offers_of_every_route(shop)] == [first] * 5

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/quantity.h"
 #include "cli/command.h"
+#include "cli/key_warnings.h"
 #include "cli/output.h"
 #include "cli/table.h"
 #include "model/moment.h"
@@ -60,6 +61,8 @@ static status create_key(json_object **report, buffer *page, const invocation *c
         (result = read_expiry(&wanted.expires_at, json_member_string(call->flags, "expires"),
                               err)) == STATUS_OK)
         result = keys_create(report, call->address.data_folder, &wanted, err);
+    if (result == STATUS_OK)
+        key_warnings_print(&call->address, &wanted);
     json_object_put(wanted.catalogs);
     json_object_put(wanted.channels);
     json_object_put(wanted.sources);

@@ -41,8 +41,8 @@ term_writer *term_writer_new(analyzer *words, const char *private_fields)
 
     writer->memo.words = words;
     writer->private_fields = private_fields;
-    writer->has_skus = !private_fields_have_builtin(private_fields, FIELD_SKU);
-    writer->has_mpns = !private_fields_have_builtin(private_fields, FIELD_MPN);
+    writer->has_skus = private_fields_search_builtin(private_fields, FIELD_SKU);
+    writer->has_mpns = private_fields_search_builtin(private_fields, FIELD_MPN);
     return writer;
 }
 
@@ -236,7 +236,8 @@ static void add_title(term_writer *writer, slice text)
 
 static bool is_searched(const term_writer *writer, const attribute *value)
 {
-    return !private_fields_have_attribute(writer->private_fields, value->name, value->is_private) &&
+    return private_fields_search_attribute(writer->private_fields, value->name,
+                                           value->is_private) &&
            !slice_starts_with(value->value, SLICE("https://")) &&
            !slice_starts_with(value->value, SLICE("http://"));
 }

@@ -1,6 +1,12 @@
 #include "model/private_fields.h"
 
-enum { PRIVATE_MARK = '+', PUBLIC_MARK = '-', BUILTIN_MARK = '!' };
+enum {
+    PRIVATE_MARK = '+',
+    PUBLIC_MARK = '-',
+    BUILTIN_MARK = '!',
+    UNSEARCHED_MARK = '?',
+    UNSEARCHED_BUILTIN_MARK = '~',
+};
 
 bool private_fields_may_take(field_id id)
 {
@@ -8,43 +14,68 @@ bool private_fields_may_take(field_id id)
            id == FIELD_MPN || id == FIELD_RELATED || id == FIELD_UPDATED_AT;
 }
 
+static void append_entry(buffer *setting, int mark, slice name)
+{
+    buffer_printf(setting, "%s%c%.*s", setting->length > 0 ? "," : "", mark, SLICE_ARGUMENTS(name));
+}
+
 void private_fields_append(buffer *setting, field which, bool is_private)
 {
     int of_attribute = is_private ? PRIVATE_MARK : PUBLIC_MARK;
 
-    buffer_printf(setting, "%s%c%.*s", setting->length > 0 ? "," : "",
-                  which.id == FIELD_ATTRIBUTE ? of_attribute : BUILTIN_MARK,
-                  SLICE_ARGUMENTS(which.name));
+    append_entry(setting, which.id == FIELD_ATTRIBUTE ? of_attribute : BUILTIN_MARK, which.name);
 }
 
-bool private_fields_have_attribute(const char *setting, slice name, bool by_name)
+void private_fields_append_unsearched(buffer *setting, field which)
 {
-    bool is_private = by_name;
-    bool is_made_public = false;
+    if (which.id == FIELD_ATTRIBUTE)
+        append_entry(setting, UNSEARCHED_MARK, which.name);
+    else if (which.id == FIELD_SKU || which.id == FIELD_MPN)
+        append_entry(setting, UNSEARCHED_BUILTIN_MARK, which.name);
+}
+
+typedef enum listing { LISTED_NOWHERE, LISTED_BY_PARENT, LISTED_ITSELF } listing;
+
+static listing find_entry(const char *setting, int mark, slice name)
+{
+    listing found = LISTED_NOWHERE;
 
     for (slice rest = slice_of(setting), entry; slice_split(&entry, &rest, ',');) {
         slice listed = slice_after(entry, 1);
 
-        if (entry.data[0] == BUILTIN_MARK || !slice_starts_with(name, listed))
+        if (entry.data[0] != mark || !slice_starts_with(name, listed))
             continue;
-        if (name.length > listed.length)
-            is_private |= entry.data[0] == PRIVATE_MARK && name.data[listed.length] == '.';
-        else if (entry.data[0] == PRIVATE_MARK)
-            return true;
-        else
-            is_made_public = true;
+        if (name.length == listed.length)
+            return LISTED_ITSELF;
+        if (name.data[listed.length] == '.')
+            found = LISTED_BY_PARENT;
     }
-    return is_private && !is_made_public;
+    return found;
+}
+
+bool private_fields_have_attribute(const char *setting, slice name, bool by_name)
+{
+    listing as_private = find_entry(setting, PRIVATE_MARK, name);
+
+    return as_private == LISTED_ITSELF || ((by_name || as_private == LISTED_BY_PARENT) &&
+                                           find_entry(setting, PUBLIC_MARK, name) != LISTED_ITSELF);
 }
 
 bool private_fields_have_builtin(const char *setting, field_id id)
 {
-    for (slice rest = slice_of(setting), entry; slice_split(&entry, &rest, ',');) {
-        if (entry.data[0] == BUILTIN_MARK &&
-            slice_equals(slice_after(entry, 1), field_builtin(id).name))
-            return true;
-    }
-    return false;
+    return find_entry(setting, BUILTIN_MARK, field_builtin(id).name) == LISTED_ITSELF;
+}
+
+bool private_fields_search_attribute(const char *setting, slice name, bool by_name)
+{
+    return !private_fields_have_attribute(setting, name, by_name) &&
+           find_entry(setting, UNSEARCHED_MARK, name) == LISTED_NOWHERE;
+}
+
+bool private_fields_search_builtin(const char *setting, field_id id)
+{
+    return !private_fields_have_builtin(setting, id) &&
+           find_entry(setting, UNSEARCHED_BUILTIN_MARK, field_builtin(id).name) == LISTED_NOWHERE;
 }
 
 void private_fields_blank(offer *item, const char *setting)

@@ -2,6 +2,7 @@
 
 #include "base/json_check.h"
 #include "events/event_settings.h"
+#include "release/api_section.h"
 #include "release/catalog_config.h"
 #include "release/config_changes.h"
 #include "release/pricing_preview.h"
@@ -12,26 +13,11 @@
 #include "release/search_section.h"
 #include "release/sources.h"
 #include "search/search_settings.h"
-#include "search/shape_settings.h"
 #include "store/config.h"
 
 #include <inttypes.h>
 
 enum { MOST_ATTEMPTS = 20 };
-
-static status check_api(json_object *section, error *err)
-{
-    static const json_rule members[] = {
-        {"public", .kind = RULE_BOOLEAN},
-        {"private_fields", .check = privacy_config_check_private},
-        {"public_fields", .check = privacy_config_check_public},
-        SHAPE_SETTINGS_MEMBERS,
-        {0},
-    };
-    status result = json_check_members(section, members, "api", err);
-
-    return result == STATUS_OK ? shape_settings_check(section, err) : result;
-}
 
 static const config_section sections[] = {
     {"catalog", catalog_config_check, catalog_config_preview, .edit = catalog_config_edit},
@@ -39,7 +25,7 @@ static const config_section sections[] = {
      .read = sources_section_read},
     {"pricing", pricing_section_check, pricing_section_preview, .record = pricing_section_record},
     {SEARCH_SECTION, .check = search_settings_check, .preview = search_section_preview},
-    {"api", check_api, privacy_config_preview, .edit = privacy_config_edit},
+    {"api", api_section_check, api_section_preview, .edit = privacy_config_edit},
     {EVENTS_SECTION, .check = event_settings_check},
 };
 

@@ -3,6 +3,7 @@
 #include "base/json_check.h"
 #include "base/string_table.h"
 #include "model/private_fields.h"
+#include "release/flag_config.h"
 #include "store/config.h"
 
 enum { MOST_NAMES = 200 };
@@ -56,8 +57,10 @@ status privacy_config_check_public(json_object *names, error *err)
     return check_names(names, false, err);
 }
 
+typedef enum name_kind { NAMES_PRIVATE, NAMES_PUBLIC, NAMES_FLAGGED } name_kind;
+
 /* In byte order, so that the same names in another order need no new index. */
-static void append_names(buffer *setting, json_object *names, bool is_private)
+static void append_names(buffer *setting, json_object *names, name_kind kind)
 {
     string_table distinct = {0};
     buffer name = {0};
@@ -70,9 +73,14 @@ static void append_names(buffer *setting, json_object *names, bool is_private)
 
     uint32_t *order = string_table_order(&distinct);
 
-    for (size_t i = 0; i < string_table_count(&distinct); i++)
-        private_fields_append(setting, field_resolve(string_table_get(&distinct, order[i])),
-                              is_private);
+    for (size_t i = 0; i < string_table_count(&distinct); i++) {
+        field which = field_resolve(string_table_get(&distinct, order[i]));
+
+        if (kind == NAMES_FLAGGED)
+            private_fields_append_unsearched(setting, which);
+        else
+            private_fields_append(setting, which, kind == NAMES_PRIVATE);
+    }
     free(order);
     buffer_free(&name);
     string_table_free(&distinct);
@@ -80,10 +88,13 @@ static void append_names(buffer *setting, json_object *names, bool is_private)
 
 static const char *setting_of(json_object *section, arena *pool)
 {
+    json_object *flagged = flag_config_list(section, "fields");
     buffer setting = {0};
 
-    append_names(&setting, json_member(section, "private_fields"), true);
-    append_names(&setting, json_member(section, "public_fields"), false);
+    append_names(&setting, json_member(section, "private_fields"), NAMES_PRIVATE);
+    append_names(&setting, json_member(section, "public_fields"), NAMES_PUBLIC);
+    append_names(&setting, flagged, NAMES_FLAGGED);
+    json_object_put(flagged);
 
     const char *text = arena_copy(pool, buffer_slice(&setting)).data;
 
@@ -109,8 +120,9 @@ status privacy_config_preview(json_object *effects, const section_change *change
     (void)err;
     if (live->release > 0 &&
         !slice_is(slice_of(live->private_fields), setting_of(change->after, &pool)))
-        json_object_array_add(effects, json_object_new_string("The private fields change: every "
-                                                              "offer is indexed again."));
+        json_object_array_add(
+            effects, json_object_new_string(
+                         "The private or flagged fields change: every offer is indexed again."));
     arena_free(&pool);
     return STATUS_OK;
 }

@@ -1,5 +1,5 @@
-/* `api.private_fields` and `api.public_fields`. They decide which words are indexed, so a release
- * carries them as it does the language. */
+/* `api.private_fields`, `api.public_fields` and the fields of feature flags. They decide which
+ * words are indexed, so a release carries them as it does the language. */
 #ifndef AISLE_RELEASE_PRIVACY_CONFIG_H
 #define AISLE_RELEASE_PRIVACY_CONFIG_H
 

@@ -1,5 +1,6 @@
 #include "release/search_section.h"
 
+#include "release/flag_config.h"
 #include "search/view.h"
 #include "store/config.h"
 
@@ -96,6 +97,10 @@ status search_section_preview(json_object *effects, const section_change *change
     status result = plugin_set_refuse_faults(&trial, err);
 
     plugin_set_close(&trial);
+
+    /* Where `api` is given too, its own preview does this. */
+    if (result == STATUS_OK && !json_object_object_get_ex(change->options->document, "api", NULL))
+        result = flag_config_audit_rules(effects, change, err);
     if (result != STATUS_OK || json_length(json_member(change->after, "rules")) == 0)
         return result;
     return audit_rules(effects, change, live, err);
