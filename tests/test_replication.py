@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from churn import WATCH, assert_in_step, create_shop
-from database_servers import PASSWORD
+from database_servers import PASSWORD, running_postgres
 from database_sources import (
     configure,
     follow,
