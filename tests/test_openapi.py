@@ -93,7 +93,7 @@ def test_good_requests_get_the_described_answers(served):
             continue
         name = operation["operationId"]
         target = path.replace("rules/{id}", "rules/summer").format(
-            **parts, version=1, job=1, number=1
+            **parts, name="by-query", version=1, job=1, number=1
         )
         reply = server.get(f"{target}?{queries.get(name, '')}", admin)
         if reply.status == 200:

@@ -18,6 +18,7 @@ ROUTES = {
     "search": """
         GET POST search
         POST multi-search
+        POST events
         GET POST suggest
         GET POST facets/{field}
         GET offers
@@ -31,6 +32,7 @@ ROUTES = {
     """,
     "admin": """
         POST aggregate
+        GET reports/{name}
         GET status
         GET config
         GET audit

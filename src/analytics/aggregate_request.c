@@ -6,6 +6,7 @@
 enum { DEFAULT_PLACES = 6, MOST_PLACES = 30 };
 
 const search_parameter aggregate_parameters[] = {
+    {"from", PARAMETER_TEXT, "catalog|events", "What to count: the catalog, or its events."},
     {"q", PARAMETER_TEXT, "TEXT", "Only what has these words."},
     {"match", PARAMETER_TEXT, "all|any", "Whether it needs all the words, or any of them."},
     {"filter", PARAMETER_TEXT, "CONDITION", "Only what passes, such as 'status = \"paid\"'."},

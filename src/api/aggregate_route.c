@@ -1,8 +1,8 @@
 #include "api/aggregate_route.h"
 
-#include "analytics/aggregate.h"
 #include "analytics/rows_csv.h"
 #include "api/formats.h"
+#include "events/event_aggregate.h"
 #include "search/parameter.h"
 
 #define CSV_TYPE "text/csv; charset=utf-8"
@@ -27,7 +27,8 @@ static status turn_into_csv(http_reply *reply, error *err)
     return STATUS_OK;
 }
 
-status answer_aggregate(http_reply *reply, const route_call *call, error *err)
+status answer_with_rows(http_reply *reply, const route_call *call, rows_writer write_rows,
+                        error *err)
 {
     json_object *parameters = call->request.parameters;
     json_object *named = json_member(parameters, "format");
@@ -41,11 +42,21 @@ status answer_aggregate(http_reply *reply, const route_call *call, error *err)
     else if (format_choose(&format, parameters, call->http, err) != STATUS_OK)
         return parameter_error(err, "format", "format is json, xml or csv");
 
-    status result = aggregate_run(&reply->body, call->backend->service, &call->request, err);
+    status result = write_rows(&reply->body, call, err);
 
     if (result == STATUS_OK && is_csv)
         return turn_into_csv(reply, err);
     if (result == STATUS_OK)
         format_apply(reply, format);
     return result;
+}
+
+static status write_aggregation(buffer *out, const route_call *call, error *err)
+{
+    return aggregate_catalog_or_events(out, call->backend->events, &call->request, err);
+}
+
+status answer_aggregate(http_reply *reply, const route_call *call, error *err)
+{
+    return answer_with_rows(reply, call, write_aggregation, err);
 }

@@ -1,6 +1,7 @@
 #include "api/backend.h"
 
 #include "base/clock.h"
+#include "events/event_service.h"
 
 status backend_open(backend *out, const char *data_folder, http_logger log, error *err)
 {
@@ -11,6 +12,7 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
     if (result == STATUS_OK) {
         out->writers = change_writers_new(out->service, data_folder);
         out->desk = write_desk_new(out->writers, data_folder);
+        out->events = event_service_new(out->service, data_folder);
         out->settings = api_settings_new(data_folder, log);
         out->environment = slice_of(getenv(ENVIRONMENT_VARIABLE));
         out->gate = gate_new(data_folder, out->settings);
@@ -25,6 +27,7 @@ void backend_close(backend *self)
     slow_lane_free(self->slow_calls);
     gate_free(self->gate);
     api_settings_free(self->settings);
+    event_service_free(self->events);
     write_desk_free(self->desk);
     change_writers_free(self->writers);
     search_service_close(self->service);

@@ -15,6 +15,7 @@ typedef struct backend {
     search_service *service;
     change_writers *writers;
     write_desk *desk;
+    struct event_service *events;
     gate *gate;
     api_settings *settings;
     slice environment; /* that feature flags go by */

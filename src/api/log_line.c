@@ -73,10 +73,12 @@ static void write_request(buffer *out, const http_request *request, unsigned cod
 
     slice_split(&path, &query, '?');
     write_text(out, "request_id", slice_of(noted->id));
-    JSON_WRITE_KEY(out, "client");
-    json_write_open(out, '"');
-    client_address_write(out, noted->client);
-    json_write_close(out, '"');
+    if (noted->route == NULL || !noted->route->is_beacon) {
+        JSON_WRITE_KEY(out, "client");
+        json_write_open(out, '"');
+        client_address_write(out, noted->client);
+        json_write_close(out, '"');
+    }
     if (noted->key_id[0] != '\0')
         write_text(out, "key_id", slice_of(noted->key_id));
     write_text(out, "method", slice_excerpt(request->method));

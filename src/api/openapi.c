@@ -3,6 +3,7 @@
 #include "analytics/aggregate.h"
 #include "api/shaper.h"
 #include "base/yaml_json.h"
+#include "events/event_report.h"
 
 #include <microhttpd.h>
 #include <pthread.h>
@@ -101,10 +102,9 @@ static json_object *gather_parameters(json_object *entry, json_object *source)
         const char *name;
         const search_parameter *items;
     } tables[] = {
-        {"search", search_parameters},
-        {"suggest", suggest_parameters},
-        {"lookup", lookup_parameters},
-        {"aggregate", aggregate_parameters},
+        {"search", search_parameters},       {"suggest", suggest_parameters},
+        {"lookup", lookup_parameters},       {"aggregate", aggregate_parameters},
+        {"report", event_report_parameters},
     };
     json_object *all = json_object_new_object();
 
@@ -195,7 +195,7 @@ static void add_inputs(description *self)
     }
     if (shaping_applies(described) && json_member(self->entry, "answer") != NULL)
         json_object_array_add(self->parameters, reference_to("parameters", SLICE("format")));
-    if (described->access == ACCESS_SHOPPER)
+    if (described->access == ACCESS_SHOPPER && shaping_applies(described))
         json_object_array_add(self->parameters, reference_to("parameters", SLICE(VERSION_HEADER)));
     for (size_t i = 0; i < json_length(headers); i++)
         json_object_array_add(

@@ -74,7 +74,12 @@ tables:
   suggest:
     <<: *search_refinements
     limit: {minimum: 1, maximum: 50}
+  report:
+    since: {examples: [7d]}
+    channel: {examples: [default]}
+    limit: {minimum: 1, maximum: 100000}
   aggregate:
+    from: {enum: [catalog, events]}
     q: {maxLength: 1024}
     match: {enum: [all, any]}
     group_by: {maxItems: 3, examples: [[brand, "price:0..10..100"]]}
@@ -196,7 +201,7 @@ operations:
       required: [revision]
       properties:
         {revision: *count, catalog: *object, sources: *object, pricing: *object, search: *object,
-         api: *object}
+         api: *object, events: *object}
     gives: {application/yaml: {}}
   GET /plugins:
     id: listPlugins
@@ -281,6 +286,41 @@ operations:
     id: aggregate
     table: aggregate
     answer: Rows
+    gives: {text/csv: *text, application/xml: Xml}
+  POST /events:
+    id: addEvents
+    body:
+      application/json: EventBatch
+      text/plain:
+        type: string
+        description: The same, as sendBeacon sends it.
+        examples: ['{"events": [{"id": "e2", "type": "search", "query": "shirt", "results": 3}]}']
+    answer:
+      type: object
+      required: [accepted, duplicates, errors]
+      properties:
+        accepted: *count
+        duplicates: *count
+        errors:
+          type: array
+          items:
+            {type: object, required: [index, message], properties: {index: *count, message: *text}}
+  GET /reports/{name}:
+    id: getReport
+    table: report
+    path:
+      name:
+        type: string
+        description: The report.
+        enum: [top-queries, no-results, by-query, by-category, by-merchant]
+    parameters:
+      format: {type: string, enum: [json, xml, csv], description: It wins over `Accept`.}
+    answer:
+      type: object
+      required: [report, since, until, channel, total, columns, rows]
+      properties:
+        {report: *text, since: *time, until: *time, channel: *maybe_text, total: *count,
+         columns: *texts, rows: *objects}
     gives: {text/csv: *text, application/xml: Xml}
   GET /prices:
     id: listPrices
@@ -548,6 +588,20 @@ document:
       "500": {description: "The server failed, and its log says why.", content: *problem}
       "503": {description: The server is busy. Retry-After says for how long., content: *problem}
     schemas:
+      EventBatch:
+        type: object
+        required: [events]
+        additionalProperties: false
+        properties:
+          events:
+            type: array
+            items:
+              description: >-
+                One with a fault is listed under `errors`. It has `id` and `type` (search, view,
+                click, click_out or purchase), and may have `time`, `visitor`, `channel`, `query`,
+                `results`, `search_id`, `source`, `offer`, `product`, `position`, `quantity`,
+                `amount` and `currency`.
+              examples: [{id: e1, type: click, source: acme, offer: A1}]
       Problem:
         type: object
         description: RFC 9457.

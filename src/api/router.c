@@ -220,7 +220,8 @@ bool router_takes_bulk(const backend *from, const http_request *request)
 
     return found != NULL && found->is_bulk &&
            gate_admit(&key, from->gate, found->access, placeholders[0],
-                      http_request_header(request, "Authorization"), &unused) == HTTP_OK;
+                      http_request_header(request, "Authorization"), &unused) == HTTP_OK &&
+           key.role >= KEY_WRITE;
 }
 
 void router_answer(http_reply *reply, const backend *from, const http_request *request)

@@ -3,6 +3,7 @@
 #include "api/admin_routes.h"
 #include "api/aggregate_route.h"
 #include "api/clearance.h"
+#include "api/event_routes.h"
 #include "api/job_routes.h"
 #include "api/letter_routes.h"
 #include "api/metrics.h"
@@ -131,7 +132,11 @@ const route routes[] = {
     {"GET", CATALOG "/products/{product}", "A product's offers, cheapest first", answer_product,
      .access = ACCESS_SHOPPER, .read = READ_OTHER},
     {"POST", CATALOG "/aggregate", "Exact counts, sums and ratios, by group", answer_aggregate,
-     ACCESS_ADMIN, .lane = LANE_EXPORT, .changes_nothing = true},
+     ACCESS_ADMIN, .lane = LANE_EXPORT, .changes_nothing = true, .has_rows = true},
+    {"POST", CATALOG "/events", "Add searches, views, clicks and purchases", answer_events,
+     ACCESS_SHOPPER, .has_own_body = true, .is_bulk = true, .lane = LANE_WRITE, .is_beacon = true},
+    {"GET", CATALOG "/reports/{name}", "A report on the events", answer_event_report, ACCESS_ADMIN,
+     .lane = LANE_EXPORT, .has_rows = true},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/config", "The configuration", answer_config, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/audit", "Who changed what, and when", answer_audit, .access = ACCESS_ADMIN},

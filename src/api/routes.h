@@ -27,11 +27,13 @@ typedef struct route {
     access_level access;
     bool is_slow;      /* it runs in the slow lane, and what it changes is served once it answers */
     bool has_own_body; /* which is then not read as parameters */
-    bool is_bulk;      /* it takes a larger body from a caller who may use it */
+    bool is_bulk;      /* it takes a larger body from a write or admin key that may use it */
     bool may_degrade;  /* its answer says whether it did */
     lane_name lane;
     read_kind read;       /* if its answer may be cached */
     bool changes_nothing; /* although it is no GET, so the audit log leaves it out */
+    bool has_rows;        /* it may answer in CSV too, and so reads `format` itself */
+    bool is_beacon;       /* browsers send it with no header of their own, and are not logged */
 } route;
 
 /* Ends with a NULL method. */

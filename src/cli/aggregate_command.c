@@ -1,12 +1,13 @@
 #include "analytics/aggregate.h"
 #include "base/clock.h"
 #include "cli/rows_page.h"
+#include "events/event_aggregate.h"
 
 static exit_status run_aggregate(const invocation *call)
 {
     const read_request request = {slice_of(call->address.name), call->flags, .sees_private = true,
                                   .is_operator = true, .now = clock_now()};
-    search_service *service = NULL;
+    event_service *service = NULL;
     buffer answer = {0};
     rows_format format;
     error err;
@@ -14,11 +15,10 @@ static exit_status run_aggregate(const invocation *call)
 
     if ((result = rows_format_take(&format, call, &err)) == STATUS_OK &&
         (result = invocation_add_words(call, &err)) == STATUS_OK &&
-        (result = search_service_open(&service, call->address.data_folder, &err)) == STATUS_OK &&
-        (result = aggregate_run(&answer, service, &request, &err)) == STATUS_OK)
+        (result = event_service_open(&service, call->address.data_folder, &err)) == STATUS_OK &&
+        (result = aggregate_catalog_or_events(&answer, service, &request, &err)) == STATUS_OK)
         result = rows_page_print(buffer_slice(&answer), format, &err);
-    if (service != NULL)
-        search_service_close(service);
+    event_service_free(service);
     buffer_free(&answer);
     return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }
@@ -29,6 +29,7 @@ static const char *const examples[] = {
     "aggregate --catalog transactions --group-by created_at:day --time-zone Europe/Berlin --sum "
     "amount --format csv",
     "aggregate --catalog transactions --group-by method --numerator 'status != \"declined\"'",
+    "aggregate --from events --group-by time:day,type --distinct visitor",
     NULL,
 };
 

@@ -26,6 +26,7 @@ static const struct {
     {"rates", "approve", false},
     {"fixed-prices", "load", false},
     {"fixed-prices", "clear", false},
+    {"events", "expire", false},
     {"keys", "create", true},
     {"keys", "revoke", true},
     {"restore", NULL, true},

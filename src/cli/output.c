@@ -159,3 +159,15 @@ void output_warnings(json_object *warnings)
     for (size_t i = 0; i < json_length(warnings); i++)
         output_note("warning: %s", json_object_get_string(json_object_array_get_idx(warnings, i)));
 }
+
+void output_line_errors(const char *file_name, json_object *errors)
+{
+    enum { MOST_SHOWN = 20 };
+
+    for (size_t i = 0; i < MINIMUM(json_length(errors), MOST_SHOWN); i++) {
+        json_object *listed = json_object_array_get_idx(errors, i);
+
+        output_note("%s:%s: %s", file_name, json_member_string(listed, "line"),
+                    json_member_string(listed, "message"));
+    }
+}

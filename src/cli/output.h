@@ -50,4 +50,7 @@ void bytes_write(buffer *out, int64_t bytes);
 /* Each sentence of an array, which may be NULL, as a note. */
 void output_warnings(json_object *warnings);
 
+/* The first few of [{"line", "message"}], as notes. */
+void output_line_errors(const char *file_name, json_object *errors);
+
 #endif

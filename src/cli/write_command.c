@@ -9,7 +9,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 256 * KIB, PAUSE_MILLISECONDS = 20, MOST_SHOWN_ERRORS = 20 };
+enum { READ_BYTES = 256 * KIB, PAUSE_MILLISECONDS = 20 };
 
 /* Leaves the unfinished line in `pending`, or as much of it as shows that it is too long. */
 static status take_whole_lines(bulk_write *bulk, buffer *pending, error *err)
@@ -50,19 +50,13 @@ static status write_all(bulk_write *bulk, int input, const char *name, error *er
 static exit_status print_report(const invocation *call, bulk_write *bulk, const char *name)
 {
     json_object *report = bulk_write_report(bulk);
-    json_object *errors = json_member(report, "errors");
     buffer page = {0};
 
-    for (size_t i = 0; i < MINIMUM(json_length(errors), MOST_SHOWN_ERRORS); i++) {
-        json_object *listed = json_object_array_get_idx(errors, i);
-
-        output_note("%s:%" PRId64 ": %s", name, json_member_integer(listed, "line"),
-                    json_member_string(listed, "message"));
-    }
+    output_line_errors(name, json_member(report, "errors"));
     buffer_printf(&page, "%s applied, %s stale, %s failed.\n", count_format(bulk->applied).digits,
-                  count_format(bulk->stale).digits, count_format(bulk->failed).digits);
+                  count_format(bulk->stale).digits, count_format(bulk->errors.count).digits);
     command_finish(call, STATUS_OK, report, &page, NULL);
-    return bulk->failed > 0 ? EXIT_FAILED : EXIT_DONE;
+    return bulk->errors.count > 0 ? EXIT_FAILED : EXIT_DONE;
 }
 
 static exit_status write_from(const invocation *call, search_service *service, int input,

@@ -101,17 +101,12 @@ status events_load(json_object **report, const char *data_folder, const char *ca
 {
     const read_request request = {slice_of(catalog_name), .sees_private = true, .now = clock_now()};
     event_sender sender = {&request, .is_trusted = true};
-    search_service *catalogs;
-    status result = search_service_open(&catalogs, data_folder, err);
+    event_service *service;
+    status result = event_service_open(&service, data_folder, err);
 
     *report = NULL;
-    if (result != STATUS_OK)
-        return result;
-
-    event_service *service = event_service_new(catalogs, data_folder);
-
-    result = events_add(report, service, &sender, events, err);
+    if (result == STATUS_OK)
+        result = events_add(report, service, &sender, events, err);
     event_service_free(service);
-    search_service_close(catalogs);
     return result;
 }

@@ -13,6 +13,7 @@ typedef struct open_catalog {
 
 struct event_service {
     search_service *catalogs;
+    bool owns_catalogs;
     const char *data_folder;
     pthread_mutex_t lock; /* guards the next, and their databases */
     open_catalog *opened;
@@ -31,8 +32,21 @@ event_service *event_service_new(search_service *catalogs, const char *data_fold
     return self;
 }
 
+status event_service_open(event_service **out, const char *data_folder, error *err)
+{
+    search_service *catalogs;
+    status result = search_service_open(&catalogs, data_folder, err);
+
+    *out = result == STATUS_OK ? event_service_new(catalogs, data_folder) : NULL;
+    if (*out != NULL)
+        (*out)->owns_catalogs = true;
+    return result;
+}
+
 void event_service_free(event_service *self)
 {
+    if (self == NULL)
+        return;
     while (self->opened != NULL) {
         open_catalog *closed = self->opened;
 
@@ -42,8 +56,15 @@ void event_service_free(event_service *self)
         catalog_close(closed->store);
         free(closed);
     }
+    if (self->owns_catalogs)
+        search_service_close(self->catalogs);
     pthread_mutex_destroy(&self->lock);
     free(self);
+}
+
+search_service *event_service_catalogs(const event_service *self)
+{
+    return self->catalogs;
 }
 
 static status find_or_open(open_catalog **out, event_service *self, slice name, error *err)

@@ -13,7 +13,14 @@ typedef struct event_service event_service;
 
 /* Borrows both. */
 event_service *event_service_new(search_service *catalogs, const char *data_folder);
+
+/* For a command: one with a search service of its own. *out is NULL after a failure. */
+status event_service_open(event_service **out, const char *data_folder, error *err);
+
+/* Accepts NULL. */
 void event_service_free(event_service *self);
+
+search_service *event_service_catalogs(const event_service *self);
 
 /* One request's hold on a catalog's events. */
 typedef struct event_access {

@@ -1,19 +1,6 @@
 #include "sync/bulk_write.h"
 
-enum { LINES_PER_COMMIT = 20000, BYTES_PER_COMMIT = 4 * MIB, MOST_LISTED_ERRORS = 10000 };
-
-static void note_error(bulk_write *self, int64_t line, const error *err)
-{
-    if (self->failed++ >= MOST_LISTED_ERRORS)
-        return;
-    if (self->errors == NULL)
-        self->errors = json_object_new_array();
-
-    json_object *listed = json_append_object(self->errors);
-
-    json_set_integer(listed, "line", line);
-    json_set_string(listed, "message", err->message);
-}
+enum { LINES_PER_COMMIT = 20000, BYTES_PER_COMMIT = 4 * MIB };
 
 status bulk_write_flush(bulk_write *self, error *err)
 {
@@ -23,7 +10,7 @@ status bulk_write_flush(bulk_write *self, error *err)
 
     for (size_t i = 0; result == STATUS_OK && i < self->gathered.count; i++) {
         if (change_explain(&made[i], err) != STATUS_OK)
-            note_error(self, self->gathered.items[i], err);
+            line_errors_add(&self->errors, self->gathered.items[i], err->message);
         else if (made[i].outcome == CHANGE_STALE)
             self->stale++;
         else
@@ -46,7 +33,7 @@ static status take_line(bulk_write *self, slice line, error *err)
         result = write_session_add(self->session, &asked, err);
     json_object_put(parsed);
     if (result == STATUS_INVALID || result == STATUS_TOO_LARGE || result == STATUS_FORBIDDEN) {
-        note_error(self, self->lines, err);
+        line_errors_add(&self->errors, self->lines, err->message);
         return STATUS_OK;
     }
     if (result != STATUS_OK)
@@ -73,31 +60,19 @@ status bulk_write_lines(bulk_write *self, slice text, error *err)
     return result;
 }
 
-static int compare_lines(const void *left, const void *right)
-{
-    return COMPARE(json_member_integer(*(json_object *const *)left, "line"),
-                   json_member_integer(*(json_object *const *)right, "line"));
-}
-
 json_object *bulk_write_report(bulk_write *self)
 {
     json_object *report = json_object_new_object();
 
     json_set_integer(report, "applied", self->applied);
     json_set_integer(report, "stale", self->stale);
-    json_add_array(report, "errors");
-    if (self->errors != NULL) {
-        json_object_array_sort(self->errors, compare_lines);
-        json_object_object_add(report, "errors", json_object_get(self->errors));
-    }
-    if (self->failed > MOST_LISTED_ERRORS)
-        json_set_integer(report, "more_errors", self->failed - MOST_LISTED_ERRORS);
+    line_errors_report(report, &self->errors);
     return report;
 }
 
 void bulk_write_free(bulk_write *self)
 {
     write_session_end(self->session);
-    json_object_put(self->errors);
+    json_object_put(self->errors.listed);
     free(self->gathered.items);
 }

@@ -3,6 +3,7 @@
 #ifndef AISLE_SYNC_BULK_WRITE_H
 #define AISLE_SYNC_BULK_WRITE_H
 
+#include "base/line_errors.h"
 #include "sync/write_session.h"
 
 /* Starts with only `session` and `sources` set. */
@@ -12,8 +13,7 @@ typedef struct bulk_write {
     int64_t lines;
     int64_t applied;
     int64_t stale;
-    int64_t failed;
-    json_object *errors;
+    line_errors errors;
     VECTOR(int64_t) gathered; /* their lines */
     size_t gathered_bytes;
 } bulk_write;

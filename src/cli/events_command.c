@@ -1,0 +1,79 @@
+#include "cli/events_file.h"
+#include "cli/output.h"
+#include "cli/rows_page.h"
+#include "events/event_expiry.h"
+#include "events/event_report.h"
+
+static exit_status run_report(const invocation *call, const char *name)
+{
+    const read_request request = {slice_of(call->address.name), call->flags, .sees_private = true,
+                                  .is_operator = true, .now = clock_now()};
+    event_service *service = NULL;
+    buffer answer = {0};
+    rows_format format;
+    error err;
+    status result;
+
+    if ((result = rows_format_take(&format, call, &err)) == STATUS_OK &&
+        (result = event_service_open(&service, call->address.data_folder, &err)) == STATUS_OK &&
+        (result = event_report_write(&answer, service, &request, slice_of(name), &err)) ==
+            STATUS_OK)
+        result = rows_page_print(buffer_slice(&answer), format, &err);
+    event_service_free(service);
+    buffer_free(&answer);
+    return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
+}
+
+static exit_status run_expire(const invocation *call)
+{
+    json_object *report = json_object_new_object();
+    buffer page = {0};
+    int64_t deleted;
+    error err;
+    status result =
+        events_expire(&deleted, call->address.data_folder, call->address.name, NULL, &err);
+
+    json_set_integer(report, "deleted", deleted);
+    buffer_append_string(&page, "Deleted ");
+    count_write(&page, deleted, "expired event");
+    buffer_append_string(&page, ".\n");
+    return command_finish(call, result, report, &page, &err);
+}
+
+static exit_status run_events(const invocation *call)
+{
+    bool has_flags = json_object_object_length(call->flags) > 0;
+
+    if (invocation_is_action(call, "report", 1))
+        return run_report(call, call->operands.items[1]);
+    if (invocation_is_action(call, "load", 1) && !has_flags)
+        return events_file_load(call, call->operands.items[1]);
+    if (invocation_is_action(call, "expire", 0) && !has_flags)
+        return run_expire(call);
+    output_complain("events takes `load FILE`, `expire`, or `report NAME` and its options; NAME "
+                    "is " EVENT_REPORT_NAMES);
+    return EXIT_WRONG_USAGE;
+}
+
+static const flag flags[] = {ROWS_FORMAT_FLAG, {0}};
+
+static const char *const examples[] = {
+    "events load history.jsonl",
+    "events report no-results --since 7d",
+    "events report by-merchant --since 2027-06-01 --until 2027-07-01 --format csv",
+    NULL,
+};
+
+const command events_command = {
+    .name = "events",
+    .operands = "load FILE|- | report NAME | expire",
+    .summary = "Load shoppers' searches, clicks and purchases, and report on them.",
+    .description = "A file has an event on each line, as for POST /events: {\"id\": \"e1\", "
+                   "\"type\": \"click\", \"offer\": \"acme/A1\"}. A report is " EVENT_REPORT_NAMES
+                   ". `expire` deletes what is past the retention, as a server does by itself. "
+                   "For other questions there is `aggregate --from events`.",
+    .flags = flags,
+    .parameters = event_report_parameters,
+    .examples = examples,
+    .run = run_events,
+};
