@@ -76,6 +76,7 @@ tables:
     limit: {minimum: 1, maximum: 50}
   report:
     since: {examples: [7d]}
+    format: {enum: [json, xml, csv], description: It wins over `Accept`.}
     channel: {examples: [default]}
     limit: {minimum: 1, maximum: 100000}
   aggregate:
@@ -313,8 +314,6 @@ operations:
         type: string
         description: The report.
         enum: [top-queries, no-results, by-query, by-category, by-merchant]
-    parameters:
-      format: {type: string, enum: [json, xml, csv], description: It wins over `Accept`.}
     answer:
       type: object
       required: [report, since, until, channel, total, columns, rows]

@@ -55,8 +55,6 @@ static exit_status run_events(const invocation *call)
     return EXIT_WRONG_USAGE;
 }
 
-static const flag flags[] = {ROWS_FORMAT_FLAG, {0}};
-
 static const char *const examples[] = {
     "events load history.jsonl",
     "events report no-results --since 7d",
@@ -72,7 +70,6 @@ const command events_command = {
                    "\"type\": \"click\", \"offer\": \"acme/A1\"}. A report is " EVENT_REPORT_NAMES
                    ". `expire` deletes what is past the retention, as a server does by itself. "
                    "For other questions there is `aggregate --from events`.",
-    .flags = flags,
     .parameters = event_report_parameters,
     .examples = examples,
     .run = run_events,

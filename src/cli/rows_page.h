@@ -6,11 +6,6 @@
 
 typedef enum rows_format { ROWS_TABLE, ROWS_JSON, ROWS_CSV } rows_format;
 
-#define ROWS_FORMAT_FLAG                                                                           \
-    {                                                                                              \
-        "format", FLAG_VALUE, "table|json|csv", "Default: table."                                  \
-    }
-
 /* It takes the flag out of the call's. */
 status rows_format_take(rows_format *out, const invocation *call, error *err);
 

@@ -12,6 +12,8 @@ const search_parameter event_report_parameters[] = {
     {"until", PARAMETER_TEXT, "TIME", "Up to this, which is not included."},
     {"channel", PARAMETER_TEXT, "NAME", "Only the events of this channel."},
     {"limit", PARAMETER_INTEGER, "N", "Rows, from 1 to 100000. Default: 50."},
+    {"format", PARAMETER_TEXT, "FORMAT",
+     "Besides json, csv; table in the command, and xml over HTTP."},
     {0},
 };
 
