@@ -213,6 +213,13 @@ def test_a_write_key_names_only_its_sources_and_may_name_offers_that_are_gone(sh
     assert shop.values("gone0", "merchant", "offer", "brand") == ["acme", "A9", None]
 
 
+def test_a_key_with_a_scope_reads_no_events(shop):
+    for terms in (("write", "--source", "acme"), ("search", "--filter", 'brand = "Bosch"')):
+        key = bearer(shop.aisle, *terms)
+        problem(shop.server.post(f"{CATALOG}/aggregate", {"from": "events"}, key), 403)
+        problem(shop.server.get(f"{CATALOG}/reports/by-merchant", key), 403)
+
+
 def test_only_a_write_key_loads_history_in_bulk(shop):
     history = views("history", 101, time=int(time.time()) - 30 * DAY)
     for key in (None, bearer(shop.aisle, "search")):
