@@ -10,6 +10,7 @@ from pathlib import Path
 
 import bombs
 import cached_answers
+import daily_sums
 import deliveries
 import many_sources
 import opensearch_node
@@ -65,7 +66,10 @@ def parse_arguments() -> argparse.Namespace:
     live = names.add_parser("writes", parents=[common], help="patches, and search during writes")
     live.add_argument("--seconds", type=positive, default=5, help="for each turn; default: 5")
     live.add_argument("--only", choices=("aisle",), help="leave out OpenSearch")
-    for with_peer in (race, prices, live):
+    sums = names.add_parser("aggregate", help="daily sums against PostgreSQL and OpenSearch")
+    sums.add_argument("--rows", type=positive, default=10_000_000, help="default: 10000000")
+    sums.add_argument("--only", choices=("aisle",), help="leave out OpenSearch")
+    for with_peer in (race, prices, live, sums):
         with_peer.add_argument(
             "--opensearch",
             type=Path,
@@ -112,6 +116,8 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
     if arguments.only != "aisle":
         prefix = arguments.opensearch or opensearch_node.install(scratch)
         opensearch_node.home_in(prefix)  # fails now, not after Aisle's half of the race
+    if arguments.name == "aggregate":
+        return daily_sums.measure(BINARY, scratch, arguments.rows, prefix)
     if arguments.name == "pricing":
         feed = choose_feed(arguments, scratch)
         return pricing.measure(BINARY, feed, scratch, arguments.seed, prefix)

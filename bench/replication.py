@@ -2,24 +2,19 @@
 
 import http.client
 import json
-import os
 import re
-import shutil
 import subprocess
-import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
 
 from aisle_side import Aisle
-from servers import HOST, BenchError, Json, call, failure, free_port, running, say
+from postgres_node import Postgres, new_postgres
+from servers import HOST, BenchError, Json, call, failure, running, say
 from workloads import rows
 
-NOBODY = 65534
 WRITERS = 8
 PROBES_PER_SECOND = 50
 POLL_SECONDS = 0.005
@@ -38,60 +33,18 @@ CHANGES = {
 }
 
 
-class Postgres:
-    """A server with its default durability. It does not run as root, so then as `nobody`."""
-
-    def __init__(self, folder: Path) -> None:
-        installed = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")))
-        if not (found := installed[-1] if installed else shutil.which("initdb")):
-            raise BenchError("PostgreSQL's initdb is not installed")
-        self.programs = Path(found).resolve().parent
-        self.folder, self.log, self.port = folder, folder / "log", free_port()
-        self.url = f"postgres://bench@{HOST}:{self.port}/postgres"
-        self.psql = [str(self.programs / "psql"), "-qAtX", "-vON_ERROR_STOP=1", self.url]
-        self.options: dict[str, Any] = {"cwd": folder}
-        if os.geteuid() == 0:
-            os.chown(folder, NOBODY, NOBODY)
-            self.options |= {"user": NOBODY, "group": NOBODY, "extra_groups": []}
-        initdb = [str(self.programs / "initdb"), "-NUbench", "-Atrust", "-EUTF8", "--no-locale"]
-        with running([*initdb, "data"], self.log, **self.options) as process:
-            if process.wait() != 0:
-                raise failure("initdb failed", self.log)
-
-    @contextmanager
-    def serving(self, *settings: str) -> Iterator[None]:
-        place = ["-Ddata", f"-h{HOST}", f"-p{self.port}", "-k", ""]
-        sizes = ["--shared_buffers=512MB", "--max_wal_size=4GB"]
-        command = [str(self.programs / "postgres"), *place, *sizes, *settings]
-        with running(command, self.log, **self.options) as process:
-            while subprocess.run(
-                [self.programs / "pg_isready", "-qd", self.url], check=False
-            ).returncode:
-                if process.poll() is not None:
-                    raise failure("PostgreSQL did not start", self.log)
-                time.sleep(0.05)
-            yield
-
-    def execute(self, statement: str, **options: Any) -> str:
-        ended = subprocess.run(
-            [*self.psql, "-c", statement], capture_output=True, check=False, **options
+def fill(postgres: Postgres, feed: Path) -> int:
+    names = [f'"{name}"' for name in next(rows(feed))]
+    columns = ", ".join(f"{name} text" for name in names)
+    with postgres.serving("--wal_level=minimal", "--max_wal_senders=0"), feed.open("rb") as file:
+        postgres.execute(
+            f"""CREATE TABLE offers (n serial, stock int DEFAULT 1, {columns});
+            COPY offers ({", ".join(names)}) FROM STDIN (FORMAT csv, HEADER, FREEZE);
+            ALTER TABLE offers ADD PRIMARY KEY (id); CREATE INDEX ON offers (n);
+            ANALYZE offers""",
+            stdin=file,
         )
-        if ended.returncode != 0:
-            raise BenchError(ended.stderr.decode())
-        return str(ended.stdout.decode())
-
-    def fill(self, feed: Path) -> int:
-        names = [f'"{name}"' for name in next(rows(feed))]
-        columns = ", ".join(f"{name} text" for name in names)
-        with self.serving("--wal_level=minimal", "--max_wal_senders=0"), feed.open("rb") as file:
-            self.execute(
-                f"""CREATE TABLE offers (n serial, stock int DEFAULT 1, {columns});
-                COPY offers ({", ".join(names)}) FROM STDIN (FORMAT csv, HEADER, FREEZE);
-                ALTER TABLE offers ADD PRIMARY KEY (id); CREATE INDEX ON offers (n);
-                ANALYZE offers""",
-                stdin=file,
-            )
-            return int(self.execute("SELECT max(n) FROM offers"))
+        return int(postgres.execute("SELECT max(n) FROM offers"))
 
 
 def send_probes(
@@ -173,12 +126,9 @@ def wait_until_merged(aisle: Aisle) -> None:
 def measure(binary: Path, feed: Path, scratch: Path, rate: int, seconds: int) -> Json:
     aisle = Aisle(binary, scratch)
     with ExitStack() as stack:
-        # Not in the scratch folder, which only its owner may enter.
-        postgres = Postgres(
-            Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="aisle-bench-")))
-        )
+        postgres = stack.enter_context(new_postgres())
         say("filling PostgreSQL")
-        offers = postgres.fill(feed)
+        offers = fill(postgres, feed)
         if offers <= 2 * seconds * PROBES_PER_SECOND:
             raise BenchError(f"this needs over {2 * seconds * PROBES_PER_SECOND:,} offers")
         stack.enter_context(postgres.serving("--wal_level=logical"))
