@@ -26,8 +26,7 @@ static exit_status run_aggregate(const invocation *call)
 static const char *const examples[] = {
     "aggregate --group-by category:1 --distinct product --mean price",
     "aggregate --catalog transactions --group-by currency --sum amount",
-    "aggregate --catalog transactions --group-by created_at:day --time-zone Europe/Berlin --sum "
-    "amount --format csv",
+    "aggregate --catalog transactions --group-by created_at:day --sum amount --format csv",
     "aggregate --catalog transactions --group-by method --numerator 'status != \"declined\"'",
     "aggregate --from events --group-by time:day,type --distinct visitor",
     NULL,

@@ -114,6 +114,7 @@ static decimal select_number(decimal *numbers, size_t count, size_t place)
     uint64_t chance = count;
 
     for (;;) {
+        ASSERT(place < count);
         chance = slice_hash((slice){(const char *)&chance, sizeof chance});
 
         decimal pivot = numbers[chance % count];
