@@ -35,7 +35,9 @@ def tie(events, place):
         if search.get("search_id", search["id"]) == event.get("search_id"):
             return query_of(search), search["id"]
     if query := query_of(event):
-        own = [other for other in by_visitor(searches_of(earlier), event) if query_of(other) == query]
+        own = [
+            other for other in by_visitor(searches_of(earlier), event) if query_of(other) == query
+        ]
         if not any(query_of(search) == query for search in searches_of(events)):
             return None, None
         return query, own[-1]["id"] if own else None

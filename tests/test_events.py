@@ -195,7 +195,12 @@ def test_the_offer_is_filled_in(shop):
 def test_an_offer_out_of_reach_is_like_one_that_does_not_exist(shop):
     narrow = bearer(shop.aisle, "search", "--filter", 'brand = "Bosch"')
     product = shop.server.search(q="bravia")["hits"][0]["product"]
-    named = [{"offer": "acme/A1"}, {"offer": "acme/A9"}, {"product": product}, {"product": "0" * 32}]
+    named = [
+        {"offer": "acme/A1"},
+        {"offer": "acme/A9"},
+        {"product": product},
+        {"product": "0" * 32},
+    ]
     for number, offer in enumerate(named):
         reply = post(shop.server, views(f"reach{number}-", 1, **offer), narrow)
         assert reply.json == {"accepted": 1, "duplicates": 0, "errors": []}
@@ -285,13 +290,17 @@ def test_expired_events_are_not_counted_and_are_then_erased(aisle):
     wait_until(lambda: b"secret" not in stored_bytes(aisle), 10)
     assert "has expired" in load(aisle, [old], status=1)["errors"][0]["message"]
 
-    brief = old | {"id": "brief", "time": int(time.time()) - DAY + 1}
-    assert post(shop.server, [brief], shop.writer).json["accepted"] == 1
-    wait_until(lambda: shop.rows(group_by="query") == [["tv", 1]], 10)
+    # The first is indexed along with events that last, and the second by itself.
+    brief = old | {"id": "brief", "time": int(time.time()) - DAY + 2}
+    assert post(shop.server, [brief, *views("v", 4, query="tv")], shop.writer).json["accepted"] == 5
+    shop.rows()
+    assert post(shop.server, [brief | {"id": "alone"}], shop.writer).json["accepted"] == 1
+    wait_until(lambda: shop.rows(group_by="query") == [["tv", 5]], 10)
     assert [row["query"] for row in aisle.json("events", "report", "top-queries")["rows"]] == ["tv"]
-    assert stored_ids(aisle) == ["new", "brief"]
-    assert aisle.json("events", "expire") == {"deleted": 1}
-    assert stored_ids(aisle) == ["new"]
+    assert aisle.json("events", "expire") == {"deleted": 2}
+    load(aisle, views("v", 6, query="tv"))
+    assert shop.rows(group_by="query") == [["tv", 7]]
+    assert len(stored_ids(aisle)) == 7
 
 
 def test_events_are_backed_up_and_verified(aisle):

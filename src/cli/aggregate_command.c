@@ -1,26 +1,21 @@
 #include "analytics/aggregate.h"
-#include "base/clock.h"
 #include "cli/rows_page.h"
 #include "events/event_aggregate.h"
 
+static status write_rows(buffer *out, event_service *service, const read_request *request,
+                         slice subject, error *err)
+{
+    (void)subject;
+    return aggregate_catalog_or_events(out, service, request, err);
+}
+
 static exit_status run_aggregate(const invocation *call)
 {
-    const read_request request = {slice_of(call->address.name), call->flags, .sees_private = true,
-                                  .is_operator = true, .now = clock_now()};
-    event_service *service = NULL;
-    buffer answer = {0};
-    rows_format format;
     error err;
-    status result;
+    status result = invocation_add_words(call, &err);
 
-    if ((result = rows_format_take(&format, call, &err)) == STATUS_OK &&
-        (result = invocation_add_words(call, &err)) == STATUS_OK &&
-        (result = event_service_open(&service, call->address.data_folder, &err)) == STATUS_OK &&
-        (result = aggregate_catalog_or_events(&answer, service, &request, &err)) == STATUS_OK)
-        result = rows_page_print(buffer_slice(&answer), format, &err);
-    event_service_free(service);
-    buffer_free(&answer);
-    return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
+    return result == STATUS_OK ? rows_page_run(call, write_rows, SLICE(""))
+                               : command_fail(result, &err);
 }
 
 static const char *const examples[] = {

@@ -4,26 +4,6 @@
 #include "events/event_expiry.h"
 #include "events/event_report.h"
 
-static exit_status run_report(const invocation *call, const char *name)
-{
-    const read_request request = {slice_of(call->address.name), call->flags, .sees_private = true,
-                                  .is_operator = true, .now = clock_now()};
-    event_service *service = NULL;
-    buffer answer = {0};
-    rows_format format;
-    error err;
-    status result;
-
-    if ((result = rows_format_take(&format, call, &err)) == STATUS_OK &&
-        (result = event_service_open(&service, call->address.data_folder, &err)) == STATUS_OK &&
-        (result = event_report_write(&answer, service, &request, slice_of(name), &err)) ==
-            STATUS_OK)
-        result = rows_page_print(buffer_slice(&answer), format, &err);
-    event_service_free(service);
-    buffer_free(&answer);
-    return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
-}
-
 static exit_status run_expire(const invocation *call)
 {
     json_object *report = json_object_new_object();
@@ -45,7 +25,7 @@ static exit_status run_events(const invocation *call)
     bool has_flags = json_object_object_length(call->flags) > 0;
 
     if (invocation_is_action(call, "report", 1))
-        return run_report(call, call->operands.items[1]);
+        return rows_page_run(call, event_report_write, slice_of(call->operands.items[1]));
     if (invocation_is_action(call, "load", 1) && !has_flags)
         return events_file_load(call, call->operands.items[1]);
     if (invocation_is_action(call, "expire", 0) && !has_flags)

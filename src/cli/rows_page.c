@@ -5,7 +5,9 @@
 #include "cli/table.h"
 #include "text/value_key.h"
 
-status rows_format_take(rows_format *out, const invocation *call, error *err)
+typedef enum rows_format { ROWS_TABLE, ROWS_JSON, ROWS_CSV } rows_format;
+
+static status take_format(rows_format *out, const invocation *call, error *err)
 {
     static const char *const names[] = {"table", "json", "csv"};
     slice typed = json_slice(json_member(call->flags, "format"));
@@ -54,7 +56,7 @@ static void write_table(buffer *out, json_object *answer)
     table_finish(out, &grid, 0);
 }
 
-status rows_page_print(slice answer_json, rows_format format, error *err)
+static status print_rows(slice answer_json, rows_format format, error *err)
 {
     buffer page = {0};
     json_object *answer;
@@ -72,4 +74,23 @@ status rows_page_print(slice answer_json, rows_format format, error *err)
     output_warnings(json_member(answer, "warnings"));
     json_object_put(answer);
     return STATUS_OK;
+}
+
+exit_status rows_page_run(const invocation *call, rows_source write_rows, slice subject)
+{
+    const read_request request = {slice_of(call->address.name), call->flags, .sees_private = true,
+                                  .is_operator = true, .now = clock_now()};
+    event_service *service = NULL;
+    buffer answer = {0};
+    rows_format format;
+    error err;
+    status result;
+
+    if ((result = take_format(&format, call, &err)) == STATUS_OK &&
+        (result = event_service_open(&service, call->address.data_folder, &err)) == STATUS_OK &&
+        (result = write_rows(&answer, service, &request, subject, &err)) == STATUS_OK)
+        result = print_rows(buffer_slice(&answer), format, &err);
+    event_service_free(service);
+    buffer_free(&answer);
+    return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }

@@ -3,13 +3,13 @@
 #define AISLE_CLI_ROWS_PAGE_H
 
 #include "cli/command.h"
+#include "events/event_service.h"
 
-typedef enum rows_format { ROWS_TABLE, ROWS_JSON, ROWS_CSV } rows_format;
+/* `subject` is the one that rows_page_run was given. */
+typedef status (*rows_source)(buffer *out, event_service *service, const read_request *request,
+                              slice subject, error *err);
 
-/* It takes the flag out of the call's. */
-status rows_format_take(rows_format *out, const invocation *call, error *err);
-
-/* Warnings go to standard error. */
-status rows_page_print(slice answer_json, rows_format format, error *err);
+/* The call's other flags are the request's parameters. Warnings go to standard error. */
+exit_status rows_page_run(const invocation *call, rows_source write_rows, slice subject);
 
 #endif
