@@ -2,6 +2,7 @@
 
 #include "index/found_words.h"
 #include "index/generation_advance.h"
+#include "index/generation_edit.h"
 #include "index/value_names.h"
 #include "index/vocabulary.h"
 
@@ -10,6 +11,7 @@ typedef struct embedded {
     generation index;
     field_orders orders;
     vocabulary words;
+    popularity_scores *scores;      /* or NULL */
     const change_node *last_change; /* that it has of the log's tail, or NULL */
 } embedded;
 
@@ -157,6 +159,7 @@ static void close_engine(engine *base)
     field_orders_close(&self->orders);
     vocabulary_close(&self->words);
     generation_close(&self->index);
+    popularity_scores_release(self->scores);
     free(self);
 }
 
@@ -191,9 +194,14 @@ status embedded_open(engine **out, const char *folder, file_name generation_name
 
     field_orders_open(&self->orders, NULL);
     vocabulary_open(&self->words, before != NULL ? &before->words : NULL);
-    return finish_opening(out, self,
-                          generation_open(&self->index, folder, generation_name,
-                                          before != NULL ? &before->index : NULL, err));
+
+    const generation *known = before != NULL ? &before->index : NULL;
+    status result = generation_open(&self->index, folder, generation_name, known, err);
+
+    self->scores = popularity_scores_retain(before != NULL ? before->scores : NULL);
+    if (result == STATUS_OK)
+        generation_lay_scores(&self->index, self->scores, known);
+    return finish_opening(out, self, result);
 }
 
 status embedded_advance(engine **out, const engine *earlier, const stored_offers *offers,
@@ -205,6 +213,9 @@ status embedded_advance(engine **out, const engine *earlier, const stored_offers
     status result = generation_advance(&self->index, &before->index, &step, err);
 
     self->last_change = step.after;
+    self->scores = popularity_scores_retain(before->scores);
+    if (self->scores != NULL)
+        generation_lay_scores(&self->index, self->scores, NULL);
     field_orders_open(&self->orders, &before->orders);
     vocabulary_open(&self->words, &before->words);
     return finish_opening(out, self, result);
@@ -221,6 +232,35 @@ engine *embedded_adopt(generation index, const engine *earlier)
     vocabulary_open(&self->words, before != NULL ? &before->words : NULL);
     (void)finish_opening(&made, self, STATUS_OK);
     return made;
+}
+
+void embedded_use_scores(engine **held, popularity_scores *scores)
+{
+    embedded *before = (embedded *)*held;
+
+    if (before->scores == scores)
+        return;
+
+    embedded *self = NEW(embedded);
+
+    generation_copy(&self->index, &before->index);
+    generation_lay_scores(&self->index, scores, NULL);
+    self->scores = popularity_scores_retain(scores);
+    self->last_change = before->last_change;
+    field_orders_open(&self->orders, NULL); /* a numbering never forgets the old scores */
+    vocabulary_open(&self->words, &before->words);
+    (void)finish_opening(held, self, STATUS_OK);
+    engine_release(&before->base);
+}
+
+void embedded_prepare_scores(engine *base)
+{
+    embedded *self = (embedded *)base;
+    arena pool = {0};
+
+    if (self->scores != NULL)
+        field_order_get(&self->orders, &self->index, field_builtin(FIELD_POPULARITY), &pool);
+    arena_free(&pool);
 }
 
 const generation *embedded_generation(const engine *self)

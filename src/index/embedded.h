@@ -3,7 +3,7 @@
 #define AISLE_INDEX_EMBEDDED_H
 
 #include "feed/stored_offers.h"
-#include "index/generation.h"
+#include "index/popularity_patch.h"
 #include "query/engine.h"
 
 /* Maps the files and reads none of them through. `earlier`, unless NULL, is another embedded engine
@@ -20,6 +20,13 @@ status embedded_advance(engine **out, const engine *earlier, const stored_offers
 /* Takes over a generation that was made in memory. `earlier` is NULL, or the engine whose
  * generation it was copied from. The caller releases the result. */
 engine *embedded_adopt(generation index, const engine *earlier);
+
+/* Replaces *held with an engine that adds these scores, or with NULL none, to its offers'
+ * popularity. So do the engines that are opened or advanced from that. */
+void embedded_use_scores(engine **held, popularity_scores *scores);
+
+/* Does now what the first searches would have to do with its scores. */
+void embedded_prepare_scores(engine *base);
 
 const generation *embedded_generation(const engine *self);
 

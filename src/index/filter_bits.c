@@ -87,7 +87,7 @@ static bool narrow_by_set(uint64_t *bits, search *self, const filter *node)
         if (node->kind == FILTER_PRODUCT)
             select_product(other, offers, node->product);
         else
-            offers->columns.select(other, &offers->columns, node);
+            segment_select(other, offers, node);
         is_any_left = self->run->intersect(bits, other, offers->words);
     }
     search_return_bits(self, other);

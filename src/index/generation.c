@@ -1,5 +1,6 @@
 #include "base/shared_block.h"
 #include "index/generation_format.h"
+#include "index/popularity_patch.h"
 #include "index/segment_patch.h"
 
 static status open_segment(generation_part *part, const char *folder, const generation *earlier,
@@ -63,6 +64,10 @@ static void read_arrays(generation_part *part, const stored_part *stored, unread
             take_shared(rest, GENERATION_SPLITS, part->segment->run_count * sizeof(uint32_t));
     if (part->splits != NULL)
         part->split_offers = find_split_offers(part);
+    if (stored->has_revisions)
+        segment_revise(&part->segment,
+                       take_shared(rest, GENERATION_REVISIONS,
+                                   part->segment->count * sizeof(popularity_revision)));
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         FOR_EACH_BIT (page, &stored->pages[which], 1) {
             const int64_t *values = take(&rest->of[GENERATION_PAGES], QUICK_PAGE_BYTES);

@@ -1,4 +1,5 @@
 #include "index/generation_format.h"
+#include "index/popularity_patch.h"
 #include "index/segment_patch.h"
 
 /* The first live run seen of a product. */
@@ -135,6 +136,14 @@ static void write_sections(container_writer *file, census *self, size_t count)
     container_begin_section(file, GENERATION_PAGES);
     for (size_t i = 0; i < count; i++)
         write_pages(file, &self->stored[i], parts[i].segment);
+    container_begin_section(file, GENERATION_REVISIONS);
+    for (size_t i = 0; i < count; i++) {
+        const popularity_revision *revisions = segment_revisions(parts[i].segment);
+
+        self->stored[i].has_revisions = revisions != NULL;
+        if (revisions != NULL)
+            container_write(file, revisions, parts[i].segment->count * sizeof *revisions);
+    }
     container_write_section(file, GENERATION_PARTS, self->stored, count * sizeof(stored_part));
     container_write_section(file, GENERATION_TOTALS, &self->totals, sizeof self->totals);
 }

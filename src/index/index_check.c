@@ -2,6 +2,7 @@
 
 #include "feed/changed_keys.h"
 #include "index/generation_format.h"
+#include "index/popularity_patch.h"
 #include "index/segment_patch.h"
 
 status index_check_file(const char *path, error *err)
@@ -50,7 +51,7 @@ static const char *find_fault(const stored_offers *offers, uint64_t **seen, cons
         return "is in it twice";
     bitset_add(seen[place.layer], place.entry);
     if (snapshot_entries(stored_layer(offers, place.layer))[place.entry].hash !=
-        indexed->hashes[number])
+        segment_offer_hash(indexed, number))
         return "is stored with other content";
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         if (quick_patch_has(&place.patch, which) &&

@@ -1,6 +1,8 @@
 #include "feed/changed_keys.h"
 #include "index/append.h"
 #include "index/generation_edit.h"
+#include "index/popularity_patch.h"
+#include "index/popularity_revisions.h"
 #include "index/rebuild_choice.h"
 #include "index/segment_patch.h"
 
@@ -37,14 +39,18 @@ static stored_place find_stored(const update_job *job, located_offer found)
     return place;
 }
 
+static bool is_stored_so(const update_job *job, located_offer found, const stored_place *place)
+{
+    return snapshot_entries(stored_layer(job->offers, place->layer))[place->entry].hash ==
+           segment_offer_hash(job->index.parts[found.part].segment, found.number);
+}
+
 /* The offer stays where it is if it is still stored so. */
 static bool revise_offer(update_job *job, located_offer found, const stored_place *place)
 {
     segment **offers = &job->index.parts[found.part].segment;
 
-    if (!place->exists ||
-        snapshot_entries(stored_layer(job->offers, place->layer))[place->entry].hash !=
-            (*offers)->hashes[found.number]) {
+    if (!place->exists || !is_stored_so(job, found, place)) {
         generation_delete(&job->index, found);
         return false;
     }
@@ -102,11 +108,13 @@ static void want_puts_of_new_sources(update_job *job)
     string_table_free(&sources);
 }
 
-/* By rank, which is also the order of the snapshots' entries. */
-static void revise_new_sources(update_job *job, uint32_t part)
+/* By rank, which is also the order of the snapshots' entries. Offers whose popularity may be all
+ * that has changed are left for later. */
+static void revise_part(changed_offers *later, update_job *job, uint32_t part)
 {
     const segment *offers = job->update->base->parts[part].segment;
     const uint16_t *sources = offers->builtins[FIELD_SOURCE].dense;
+    bool may_be_revised = popularity_may_be_revised(job->update, offers);
     bool is_new = false;
 
     for (size_t rank = 0, known = 0; rank < offers->count; rank++) {
@@ -116,12 +124,34 @@ static void revise_new_sources(update_job *job, uint32_t part)
             known = sources[found.number];
             is_new = !is_indexed(job, segment_source(offers, found.number));
         }
-        if (is_new && part_is_live(&job->index.parts[part], found.number)) {
-            stored_place place = find_stored(job, found);
+        if (!is_new || !part_is_live(&job->index.parts[part], found.number))
+            continue;
 
+        stored_place place = find_stored(job, found);
+
+        if (may_be_revised && place.exists && !is_stored_so(job, found, &place))
+            VECTOR_PUSH(later, (changed_offer){found, (uint32_t)place.layer, place.entry});
+        else
             revise_offer(job, found, &place);
-        }
     }
+}
+
+static status revise_new_sources(update_job *job, error *err)
+{
+    changed_offers later = {0};
+
+    for (uint32_t part = 0; part < job->index.count; part++)
+        revise_part(&later, job, part);
+
+    status result = popularity_revise(&job->index, &later, job->offers, &job->grouping, err);
+
+    for (size_t i = 0; i < later.count; i++) {
+        stored_place place = find_stored(job, later.items[i].indexed);
+
+        revise_offer(job, later.items[i].indexed, &place);
+    }
+    free(later.items);
+    return result;
 }
 
 static void want_again(update_job *job, located_offer deleted)
@@ -193,11 +223,11 @@ static void want_rebuilt_parts(update_job *job)
 static status revise_base(update_job *job, error *err)
 {
     generation_copy(&job->index, job->update->base);
-    for (uint32_t part = 0; part < job->index.count; part++)
-        revise_new_sources(job, part);
 
-    status result = revise_changed(job, err);
+    status result = revise_new_sources(job, err);
 
+    if (result == STATUS_OK)
+        result = revise_changed(job, err);
     want_rebuilt_parts(job);
     return result;
 }

@@ -46,18 +46,6 @@ typedef struct title_sample {
     uint32_t *values; /* of those that are taken, plus one */
 } title_sample;
 
-/* Of a field that has one value at most. */
-static uint32_t value_of(const column *values, size_t offer_number)
-{
-    if (values->dense != NULL)
-        return values->dense[offer_number];
-
-    size_t at = column_seek(values, 0, offer_number);
-    bool has_one = at < values->sparse_count && values->sparse_offers[at] == offer_number;
-
-    return has_one ? values->sparse_values[at] + 1 : NO_VALUE;
-}
-
 /* A text's key is its folded case, and a number has no case. */
 static slice folded_text(slice entry)
 {
@@ -73,7 +61,7 @@ static void take_entries(title_sample *sample, const column *values, size_t matc
     size_t count = 0;
 
     for (size_t at = sample->next; at < match_count; at += sample->step)
-        sample->values[count++] = value_of(values, sample->offers[at]);
+        sample->values[count++] = column_value_of(values, sample->offers[at]);
     for (size_t i = 0; i < count; i++) {
         if (sample->values[i] == NO_VALUE || (i > 0 && sample->values[i] == sample->values[i - 1]))
             continue;

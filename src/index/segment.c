@@ -2,6 +2,7 @@
 
 #include "index/availability_column.h"
 #include "index/decoded_column.h"
+#include "index/popularity_patch.h"
 #include "index/quick_column.h"
 #include "index/segment_patch.h"
 
@@ -188,6 +189,8 @@ column segment_column(const segment *self, field which)
 {
     quick_field quick = self->patched_fields != 0 ? quick_field_of(which.id) : QUICK_COUNT;
 
+    if (which.id == FIELD_POPULARITY)
+        return segment_popularity_column(self, true);
     if (quick != QUICK_PRICE && (self->patched_fields >> quick & 1) != 0)
         return quick == QUICK_AVAILABILITY ? availability_column_get(self)
                                            : quick_column_get(self, quick);

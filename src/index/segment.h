@@ -52,7 +52,7 @@ typedef struct segment {
     const uint16_t *ranks;
     const uint16_t *by_rank;
     const text_lengths *lengths;
-    const float *popularity; /* NULL if no offer has one */
+    const float *popularity; /* shares, without patches; NULL if no offer has one */
     const uint64_t *hashes;
     const int64_t
         *stored_prices[QUICK_SALE_ENDS + 1]; /* by quick_field; NULL if no offer has one */
@@ -60,6 +60,7 @@ typedef struct segment {
     struct segment *origin; /* owns all the above, if this is a patched copy */
     const int64_t *patched[QUICK_COUNT][PRICE_BLOCK_COUNT]; /* shared blocks, or NULL */
     unsigned patched_fields;
+    struct popularity_patch *popularity_patch; /* or NULL */
 
     atomic_size_t holders; /* only this and what follows it ever change */
     _Atomic(struct quick_column *) quick_columns[QUICK_COUNT];
@@ -79,6 +80,9 @@ uint64_t segment_new_serial(void);
 
 /* Sets the functions of `columns`. */
 void segment_offer_columns(offer_columns *columns);
+
+/* Sets the bit of each offer that a node of FILTER_VALUES takes. */
+void segment_select(uint64_t *bits, const segment *self, const filter *node);
 
 /* A field that no offer here has gives an empty sparse column. */
 column segment_column(const segment *self, field which);
@@ -106,6 +110,18 @@ uint32_t column_find_value(const column *values, slice key);
 /* Where in a sparse column the values of this offer, or of a later one, start. Only places from
  * `start` on are looked at, and near ones are found fastest. */
 size_t column_seek(const column *values, size_t start, size_t offer_number);
+
+/* The offer's value plus one, or zero, in a field that has one at most. */
+static inline uint32_t column_value_of(const column *values, size_t offer_number)
+{
+    if (values->dense != NULL)
+        return values->dense[offer_number];
+
+    size_t at = column_seek(values, 0, offer_number);
+    bool has_one = at < values->sparse_count && values->sparse_offers[at] == offer_number;
+
+    return has_one ? values->sparse_values[at] + 1 : 0;
+}
 
 holders segment_term(const segment *self, slice term);
 

@@ -1,5 +1,5 @@
 /* A segment as query/columns.h shows it. */
-#include "index/segment.h"
+#include "index/popularity_patch.h"
 
 enum { IDS_AHEAD = 8 };
 
@@ -86,11 +86,8 @@ static uint32_t end_of_range(const column *values, uint32_t first, slice high)
     return column_find_value(values, high);
 }
 
-static void select_values(uint64_t *bits, const offer_columns *columns, const filter *node)
+static void select_among(uint64_t *bits, const segment *self, column values, const filter *node)
 {
-    const segment *self = (const segment *)columns;
-    column values = segment_column(self, node->which);
-
     for (uint32_t i = 0; i < node->count && values.value_count > 0; i++) {
         key_range range = node->keys[i];
         bool is_any = range.low.length == 0;
@@ -112,6 +109,22 @@ static void select_values(uint64_t *bits, const offer_columns *columns, const fi
         }
         column_add_holders(bits, &values, first, end);
     }
+}
+
+void segment_select(uint64_t *bits, const segment *self, const filter *node)
+{
+    select_among(bits, self, segment_column(self, node->which), node);
+}
+
+/* Anyone may send events, so their scores must not move a price. */
+static void select_values(uint64_t *bits, const offer_columns *columns, const filter *node)
+{
+    const segment *self = (const segment *)columns;
+
+    if (node->which.id == FIELD_POPULARITY)
+        select_among(bits, self, segment_popularity_column(self, false), node);
+    else
+        segment_select(bits, self, node);
 }
 
 static slice source_of(const offer_columns *columns, size_t offer_number)

@@ -2,6 +2,7 @@
 
 #include "base/shared_block.h"
 #include "index/availability_column.h"
+#include "index/popularity_patch.h"
 #include "index/quick_column.h"
 
 static const int64_t *stored_array(const segment *self, quick_field which)
@@ -109,6 +110,7 @@ static segment *copy_to_patch(segment *shared)
     copy->origin = segment_retain(segment_unpatched(shared));
     copy->columns.revision = segment_new_serial();
     copy->availability = shared_retain(shared->availability);
+    popularity_patch_retain(copy->popularity_patch);
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         copy->quick_columns[which] = quick_column_retain(shared->quick_columns[which]);
         for (size_t page = 0; page < PRICE_BLOCK_COUNT; page++)
@@ -118,13 +120,17 @@ static segment *copy_to_patch(segment *shared)
     return copy;
 }
 
-/* What it holds is undefined if the page had no patch before. */
-static int64_t *page_for_writing(segment **held, quick_field which, size_t page)
+segment *segment_for_writing(segment **held)
 {
     if ((*held)->origin == NULL || (*held)->holders > 1)
         *held = copy_to_patch(*held);
+    return *held;
+}
 
-    segment *self = *held;
+/* What it holds is undefined if the page had no patch before. */
+static int64_t *page_for_writing(segment **held, quick_field which, size_t page)
+{
+    segment *self = segment_for_writing(held);
     const int64_t *before = self->patched[which][page];
     int64_t *values = before != NULL ? shared_for_writing(before, QUICK_PAGE_BYTES)
                                      : shared_zeroed(QUICK_PAGE_BYTES);
@@ -181,6 +187,7 @@ void segment_repatch(segment **self, size_t offer_number, const quick_patch *pat
 void segment_free_patches(segment *self)
 {
     shared_release(self->availability);
+    popularity_patch_release(self->popularity_patch);
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         quick_column_release(self->quick_columns[which]);
         for (size_t page = 0; page < PRICE_BLOCK_COUNT; page++)

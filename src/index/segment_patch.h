@@ -15,6 +15,9 @@ int64_t segment_quick_value(const segment *self, size_t offer_number, quick_fiel
 /* Fills as much of `out` as the page has offers. */
 void segment_read_page(int64_t *out, const segment *self, quick_field which, size_t page);
 
+/* Replaces *held with a copy if it is shared, and returns it. */
+segment *segment_for_writing(segment **held);
+
 /* Replaces *self with a copy first, if it is shared. */
 void segment_patch(segment **self, size_t offer_number, const quick_patch *patch);
 

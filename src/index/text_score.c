@@ -2,6 +2,7 @@
 
 #include "index/filter_bits.h"
 #include "index/impact_worth.h"
+#include "index/popularity_patch.h"
 #include "index/tally_scale.h"
 #include "text/phrases.h"
 
@@ -256,7 +257,7 @@ static void score_words(text_score *text, const search *self, const match_list *
 
 static void weigh_popularity(text_score *text, const search *self, const match_list *matches)
 {
-    const float *shares = self->segment->popularity;
+    const float *shares = segment_popularity_shares(self->segment);
     float most = self->query->text.weights->popularity - 1;
 
     if (shares == NULL)

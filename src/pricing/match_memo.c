@@ -148,10 +148,12 @@ void match_memo_prefetch(const match_memo *memo, const plan_step *step)
 }
 
 /* The memo is of the offers as they were before any patch. */
-static bool reads_quick_field(const filter *all)
+static bool reads_patched_field(const filter *all)
 {
     for (size_t i = 0; i < all->count; i++) {
-        if (quick_field_of(all->operands[i].which.id) != QUICK_COUNT)
+        field_id id = all->operands[i].which.id;
+
+        if (quick_field_of(id) != QUICK_COUNT || id == FIELD_POPULARITY)
             return true;
     }
     return false;
@@ -163,7 +165,8 @@ matched_offers match_memo_get(match_memo *memo, const offer_columns *columns, co
     /* Thousands of customers' short lists would crowd out what all of them share. */
     if (step->fixed != NULL && step->fixed->count <= FEW_FIXED_PRICES)
         return match_fixed(passing, columns, book->fixed, step->fixed);
-    if (step->fixed == NULL && columns->revision != 0 && reads_quick_field(&step->match.condition))
+    if (step->fixed == NULL && columns->revision != 0 &&
+        reads_patched_field(&step->match.condition))
         return match_condition(passing, columns, &step->match.condition);
     if (2 * memo->count >= memo->slot_count)
         grow(memo);
