@@ -66,22 +66,17 @@ static uint64_t hash_scope(json_object *row, key_role role)
     return hash;
 }
 
-static status compile_scope(key_grant *key, json_object *row, arena *pool, error *err)
+static void compile_scope(key_grant *key, json_object *row, arena *pool)
 {
     read_scope *scope = ARENA_ZEROED(pool, read_scope, 1);
-    slice forced = arena_copy(pool, json_slice(json_member(row, "filter")));
-    filter terms[] = {FILTER_EVERYTHING, FILTER_EVERYTHING};
-    status result = filter_parse(&terms[1], forced, pool, err);
+    error ignored;
 
-    if (result == STATUS_OK && key->sources.count > 0)
-        result = filter_any_of(&terms[0], field_builtin(FIELD_SOURCE), key->sources, pool, err);
-    if (result != STATUS_OK)
-        return result;
-    scope->offers = filter_all_of(terms, COUNT_OF(terms), pool);
+    scope->forced = arena_copy(pool, json_slice(json_member(row, "filter")));
+    scope->sources = key->sources;
+    scope->is_compiled = read_scope_compile(scope, &(field_schema){0}, pool, &ignored) == STATUS_OK;
     scope->channels = copy_names(row, "channels", pool);
     scope->has_every_channel = slice_list_has(scope->channels, SLICE(KEY_EVERY_CHANNEL));
     key->scope = scope;
-    return STATUS_OK;
 }
 
 static status compile_meter(key_grant *key, slice typed, arena *pool, error *err)
@@ -113,9 +108,10 @@ static const held_key *compile_key(json_object *row, arena *pool)
     key->sources = copy_names(row, "sources", pool);
     key->expires_at = json_member_integer(row, "expires_at");
     if (key_role_parse(&key->role, json_slice(json_member(row, "role")), &ignored) != STATUS_OK ||
-        (key->role != KEY_ADMIN && compile_scope(key, row, pool, &ignored) != STATUS_OK) ||
         (limit.length > 0 && compile_meter(key, limit, pool, &ignored) != STATUS_OK))
         return NULL;
+    if (key->role != KEY_ADMIN)
+        compile_scope(key, row, pool);
     key->scope_hash = hash_scope(row, key->role);
     return made;
 }

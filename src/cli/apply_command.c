@@ -28,12 +28,13 @@ static void anchor_paths(json_object *document, const char *path)
     free(copy);
 }
 
-static status read_document(json_object **out, const char *path, error *err)
+static status read_document(json_object **out, const char *path, const catalog_address *address,
+                            error *err)
 {
     status result = config_file_read(out, path, err);
 
     if (result == STATUS_OK &&
-        (result = apply_check(*out, connector_check_source, err)) != STATUS_OK)
+        (result = apply_check(*out, address, connector_check_source, err)) != STATUS_OK)
         error_prefix(err, "%s: ", config_file_name(path));
     if (result == STATUS_OK)
         anchor_paths(*out, path);
@@ -119,7 +120,7 @@ static exit_status run_apply(const invocation *call)
         return command_fail(STATUS_INVALID, &err);
     progress_bar_start(&bar);
 
-    status result = read_document(&options.document, call->operands.items[0], &err);
+    status result = read_document(&options.document, call->operands.items[0], &call->address, &err);
 
     if (result == STATUS_OK)
         result = apply_run(&report, &call->address, &options, &err);

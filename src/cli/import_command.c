@@ -82,7 +82,7 @@ static status read_settings(json_object *settings, json_object *given, error *er
 
     source_config_merge(kept, settings);
     if (result == STATUS_OK)
-        result = stage_check_settings(kept, err);
+        result = stage_check_settings(kept, NULL, err);
     json_object_put(kept);
     return result;
 }

@@ -110,14 +110,17 @@ status columns_check(slice_list names, const recipe *rules, error *err)
 
     if (rules->is_supplement)
         return check_join(names, rules, err);
-    for (size_t i = 0; i < names.count && !role_set_suffices(found); i++)
+    for (size_t i = 0; i < names.count && !recipe_is_satisfied(rules, found); i++)
         found |= mapping_roles_of(rules, names.items[i]);
-    if (role_set_suffices(found))
+    if (recipe_is_satisfied(rules, found))
         return STATUS_OK;
 
     status result = columns_check_map(names, rules, err);
 
-    return result != STATUS_OK ? result : missing_columns(names, found, err);
+    return result != STATUS_OK
+               ? result
+               : missing_columns(
+                     names, found | (recipe_is_for_records(rules) ? ROLE_BIT(ROLE_TITLE) : 0), err);
 }
 
 static status unknown_column(slice_list names, const map_entry *entry, error *err)

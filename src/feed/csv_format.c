@@ -14,13 +14,13 @@ typedef struct table_layout {
     row_pattern pattern;
 } table_layout;
 
-/* A map that finds the title by its position is for a table without a header. */
+/* A map that finds the title, or a record's id, by its position is for a table without a header. */
 static bool numbers_columns(const recipe *rules)
 {
     int64_t position;
 
     for (size_t i = 0; i < rules->map_count; i++) {
-        if (rules->map[i].target.role == ROLE_TITLE)
+        if (rules->map[i].target.role == (recipe_is_for_records(rules) ? ROLE_ID : ROLE_TITLE))
             return slice_to_integer(&position, rules->map[i].column);
     }
     return false;

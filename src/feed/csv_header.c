@@ -49,7 +49,7 @@ static merit judge_row(csv_reader *reader, const recipe *given)
         roles |= mapping_roles_of(&rules, cells.items[i]);
         found.suffices |= rules.is_supplement && mapping_gives(&rules, cells.items[i], &rules.join);
     }
-    found.suffices |= role_set_suffices(roles | recipe_derived_roles(&rules));
+    found.suffices |= recipe_is_satisfied(&rules, roles | recipe_derived_roles(&rules));
     found.suffices &= found.filled_cells > 1 || !rules.is_supplement;
     found.known_columns = __builtin_popcount(roles);
 

@@ -4,10 +4,10 @@
 
 /* In the order in which their signs are tried. */
 static const dialect *const dialects[] = {
-    &shopify_dialect, &woocommerce_dialect, &magento_dialect,   &prestashop_dialect,
-    &awin_dialect,    &heureka_dialect,     &skroutz_dialect,   &ceneo_dialect,
-    &yandex_dialect,  &aisle_json_dialect,  &aisle_csv_dialect, &aisle_xml_dialect,
-    &common_dialect,
+    &shopify_dialect, &woocommerce_dialect, &magento_dialect,     &prestashop_dialect,
+    &awin_dialect,    &heureka_dialect,     &skroutz_dialect,     &ceneo_dialect,
+    &yandex_dialect,  &aisle_json_dialect,  &aisle_csv_dialect,   &aisle_xml_dialect,
+    &common_dialect,  &records_dialect,     &records_csv_dialect, &records_json_dialect,
 };
 
 static const xml_shape shapes[] = {
@@ -118,4 +118,12 @@ const dialect *dialect_recognise(slice_list names, slice_list keys)
             found = dialects[i];
     }
     return found != NULL ? found : &common_dialect;
+}
+
+const dialect *dialect_recognise_records(slice_list names)
+{
+    bool is_export =
+        names.count > 1 && slice_is(names.items[0], "source") && slice_is(names.items[1], "id");
+
+    return is_export ? &records_json_dialect : &records_dialect;
 }

@@ -86,6 +86,9 @@ extern const dialect ceneo_dialect;
 extern const dialect heureka_dialect;
 extern const dialect magento_dialect;
 extern const dialect prestashop_dialect;
+extern const dialect records_dialect;
+extern const dialect records_csv_dialect; /* this and the next are exports */
+extern const dialect records_json_dialect;
 extern const dialect shopify_dialect;
 extern const dialect skroutz_dialect;
 extern const dialect woocommerce_dialect;
@@ -97,6 +100,9 @@ const dialect *dialect_named(slice name);
 /* From a feed's first names: as it spells them, and as keys. An attribute that the map names is a
  * key too, after `map:`. */
 const dialect *dialect_recognise(slice_list names, slice_list keys);
+
+/* The same in a catalog of records, where no table can be told from JSON by its names. */
+const dialect *dialect_recognise_records(slice_list names);
 
 /* A kind of XML document. Names are in lower case. */
 typedef struct xml_shape {

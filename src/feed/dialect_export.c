@@ -98,3 +98,8 @@ const dialect aisle_xml_dialect = {
     .notes = notes,
     .reshape = open_sale_ends,
 };
+
+const dialect records_dialect = {.name = "records"};
+const dialect records_json_dialect = {.name = "aisle-records", .notes = notes};
+const dialect records_csv_dialect = {
+    .name = "aisle-records-csv", .notes = notes, .reshape = split_cells};

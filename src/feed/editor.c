@@ -63,6 +63,12 @@ slice_list editor_copy_values(editor *edited, const offer *item, field which)
     return (slice_list){copies, edited->values.count};
 }
 
+static bool is_typed(const reshaper *shaper, const target_field *which)
+{
+    return field_schema_type(&shaper->columns->recipe->declared.schema,
+                             target_field_of_offer(which)) > DECLARED_TEXT;
+}
+
 field_values editor_get(editor *edited, const target_field *which)
 {
     const role_set texts =
@@ -71,7 +77,7 @@ field_values editor_get(editor *edited, const target_field *which)
 
     if (which->role == ROLE_COUNT || (ROLE_BIT(which->role) & texts) != 0)
         return (field_values){editor_copy_values(edited, item, target_field_of_offer(which)),
-                              which->role != ROLE_COUNT};
+                              which->role != ROLE_COUNT || is_typed(edited->shaper, which)};
     if (!maker_has(edited->maker, which->role))
         return (field_values){0};
 
@@ -85,9 +91,13 @@ static void add_field(reshaper *shaper, const target_field *which, slice value, 
 {
     bool is_attribute = which->role == ROLE_COUNT;
     slice prefix = is_exact ? SLICE(NAME_OF_SET) : SLICE(NAME_OF_EDITED);
-    uint32_t name =
-        reshape_number(shaper, is_attribute ? SLICE(NAME_OF_SET NAME_OF_ATTRIBUTE) : prefix,
-                       is_attribute ? which->attribute : slice_of(role_name(which->role)));
+
+    if (is_attribute)
+        prefix = is_exact || !is_typed(shaper, which) ? SLICE(NAME_OF_SET NAME_OF_ATTRIBUTE)
+                                                      : SLICE(NAME_OF_EDITED NAME_OF_ATTRIBUTE);
+
+    uint32_t name = reshape_number(
+        shaper, prefix, is_attribute ? which->attribute : slice_of(role_name(which->role)));
 
     reshape_keep(shaper, (record_field){name, value});
 }

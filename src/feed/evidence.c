@@ -31,14 +31,15 @@ void evidence_add(evidence *gathered, const offer_maker *maker, const offer *ite
         role which = role_set_take(&first);
 
         gathered->ambiguous[which] =
-            (example){place, excerpt_keep(&gathered->text, maker->ambiguous[which])};
+            (example){place, excerpt_keep(&gathered->text, maker->ambiguous[which]),
+                      maker->ambiguous_fields[which]};
     }
     add_clues(&gathered->clues, &maker->clues);
     if (maker->took_default_currency && gathered->without_currency.value.length == 0) {
         role which = maker_has(maker, ROLE_PRICE) ? ROLE_PRICE : ROLE_WAS_PRICE;
 
         gathered->without_currency =
-            (example){place, excerpt_keep(&gathered->text, maker_value(maker, which))};
+            (example){place, .value = excerpt_keep(&gathered->text, maker_value(maker, which))};
     }
     if (item->currency != CURRENCY_NONE)
         evidence_count_currency(gathered, item->currency, 1);
@@ -145,8 +146,10 @@ static status ambiguous_value(role which, example found, slice_list files, error
     buffer message = {0};
 
     place_write(&message, found.place, files);
-    buffer_printf(&message, ": %s \"%.*s\" could mean ", role_name(which),
-                  SLICE_ARGUMENTS(found.value));
+    buffer_printf(
+        &message, ": %.*s \"%.*s\" could mean ",
+        SLICE_ARGUMENTS(found.field.length > 0 ? found.field : slice_of(role_name(which))),
+        SLICE_ARGUMENTS(found.value));
     write_reading(&message, which, found.value,
                   is_date(which) ? NOTATION_DAY_FIRST : NOTATION_DECIMAL_COMMA);
     buffer_append_string(&message, " or ");

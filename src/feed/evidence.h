@@ -9,6 +9,7 @@
 typedef struct example {
     feed_place place;
     slice value; /* empty if there is no example */
+    slice field; /* a declared one, in place of the role */
 } example;
 
 typedef struct currency_count {

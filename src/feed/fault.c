@@ -25,6 +25,29 @@ static const struct {
     [FAULT_FOREIGN_SIGN] = {"has the sign of another currency; say which with --currency",
                             "with the sign of another currency"},
     [FAULT_DEEP_CATEGORY] = {"has over 16 levels; shorten the path", "with too deep a category"},
+    [FAULT_NO_RECORD_ID] = {"is missing; give the row one", "with an empty id"},
+    [FAULT_NO_MONEY] = {"is not money; write it like -19.99 or 19.99 EUR, or leave it empty",
+                        "with unreadable money"},
+    [FAULT_MONEY_CURRENCY] =
+        {"does not go with the row's currency, or that is no code; give one code, such as EUR",
+         "with money in an unusable currency"},
+    [FAULT_MONEY_SIGN] =
+        {"has a sign that several currencies share; say which with --currency, or in the row",
+         "with money of an unclear currency"},
+    [FAULT_NO_NUMBER] = {"is not a number; write it like -12.5, or leave it empty",
+                         "with text in place of a number"},
+    [FAULT_NO_INTEGER] = {"is not a whole number; correct it, or declare the field as a number",
+                          "with a fraction in place of an integer"},
+    [FAULT_TOO_MANY_DIGITS] =
+        {"has over 18 digits before or after its point; round it, or declare the field as text",
+         "with too many digits"},
+    [FAULT_NO_TIME] = {"is not a time; write it like 2027-06-01T13:00:00Z, or leave it empty",
+                       "with an unreadable time"},
+    [FAULT_NO_BOOLEAN] = {"is neither true nor false; write one of those, or leave it empty",
+                          "with an unreadable boolean"},
+    [FAULT_NO_PLACE] =
+        {"is not a place; give a latitude within 90 and a longitude within 180, as in 52.52,13.405",
+         "with an unreadable place"},
     [FAULT_NO_PRICE] = {"is missing, so the offer has none; if a column holds it, use "
                         "--map price=COLUMN",
                         "without a price"},

@@ -114,12 +114,6 @@ void findings_sort(findings *list)
     memory_sort(list->kept.items, list->kept.count, sizeof(finding), compare_findings);
 }
 
-/* NULL for a fault of the whole row. */
-static const char *field_of(const finding *found)
-{
-    return found->said.about < ROLE_COUNT ? role_name(found->said.about) : NULL;
-}
-
 static void write_message(buffer *out, const finding *found, slice_list files)
 {
     place_write(out, found->place, files);
@@ -129,8 +123,8 @@ static void write_message(buffer *out, const finding *found, slice_list files)
         write_quoted(out, found->id);
         buffer_append_string(out, ": ");
     }
-    if (field_of(found) != NULL)
-        buffer_printf(out, "%s ", field_of(found));
+    if (remark_subject(found->said).length > 0)
+        buffer_printf(out, "%.*s ", SLICE_ARGUMENTS(remark_subject(found->said)));
     else if (found->said.value.length == 0)
         buffer_append_string(out, "the row ");
     if (found->said.value.length > 0) {

@@ -45,7 +45,9 @@ json_object *findings_rejected_rows(const findings *list, slice_list files, json
         json_set_string(entry, "file", place_file(found->place, files));
         json_set_integer(entry, "line", (int64_t)place_line(found->place));
         json_set_slice(entry, "id", found->id);
-        json_set_string(entry, "field", said.about < ROLE_COUNT ? role_name(said.about) : NULL);
+        json_set_string(entry, "field", NULL);
+        if (remark_subject(said).length > 0)
+            json_set_slice(entry, "field", remark_subject(said));
         json_set_slice(entry, "value", said.value);
         json_set_string(entry, "reason", fault_reason(said.kind));
         json_set_slice(entry, "row", found->row);
@@ -63,7 +65,7 @@ void findings_restore_unstored(findings *list, json_object *rows, slice_list fil
     for (size_t i = 0; i < json_length(rows); i++) {
         json_object *entry = json_object_array_get_idx(rows, i);
         finding found = {
-            .said = {FAULT_NONE + 1, ROLE_COUNT, json_slice(json_member(entry, "value"))},
+            .said = {FAULT_NONE + 1, ROLE_COUNT, .value = json_slice(json_member(entry, "value"))},
             .id = json_slice(json_member(entry, "id")),
             .row = json_slice(json_member(entry, "row")),
         };

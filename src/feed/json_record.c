@@ -96,7 +96,7 @@ static status add_object(flattener *state, json_object *value, feed_row added, e
 
 static status add_variants(flattener *state, json_object *product, feed_row added, error *err)
 {
-    size_t count = json_variant_count(product);
+    size_t count = state->rows->has_no_variants ? 0 : json_variant_count(product);
     status result = STATUS_OK;
     size_t bytes = 0;
 

@@ -52,7 +52,7 @@ static merit judge_array(const search *state, slice key, size_t opening)
 
     role_set roles = roles_of_object(state, first);
 
-    if (!role_set_suffices(roles))
+    if (!recipe_is_satisfied(state->rules, roles))
         return is_usual ? MERIT_USUAL_KEY : MERIT_OBJECTS;
     if (is_usual)
         return MERIT_OFFERS_UNDER_USUAL_KEY;
@@ -132,7 +132,7 @@ status json_records_find(json_records *out, slice head, const format_guide *guid
     size_t end = json_skip_value(head, start);
     bool is_sequence = end > 0 && skip_spaces(head, end) < head.length;
 
-    if (role_set_suffices(roles_of_object(&state, start)))
+    if (recipe_is_satisfied(state.rules, roles_of_object(&state, start)))
         state.best_merit = MERIT_LONE_OFFER;
     if (!is_sequence)
         search_object(&state, start, 1);

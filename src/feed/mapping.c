@@ -173,6 +173,17 @@ static slice tidy_attribute(const dialect *family, slice name)
     return name.length > 0 ? name : SLICE("unnamed");
 }
 
+/* A record's columns mean nothing, but for its id. */
+static void compile_for_records(column *out, const recipe *rules, slice spelled, slice key)
+{
+    *out = (column){.attribute = spelled.length > 0 ? spelled : SLICE("unnamed")};
+    if (!drop_prefix(&out->attribute, NAME_OF_ATTRIBUTE)) {
+        out->roles = slice_is(key, "id") ? ROLE_BIT(ROLE_ID) : 0;
+        apply_notes(out, rules->dialect->notes, key);
+    }
+    apply_map(out, rules, key);
+}
+
 /* *out borrows from the recipe and from `name`. */
 static void compile(column *out, const recipe *rules, spelling *name)
 {
@@ -191,6 +202,10 @@ static void compile(column *out, const recipe *rules, spelling *name)
 
     slice spelled = buffer_slice(&name->attribute);
 
+    if (recipe_is_for_records(rules)) {
+        compile_for_records(out, rules, spelled, buffer_slice(&name->key));
+        return;
+    }
     *out = (column){
         .attribute = spelled.length > 0 ? tidy_attribute(family, spelled) : SLICE("unnamed"),
         .unit = named_currency(spelled),
@@ -213,6 +228,11 @@ void mapping_add(mapping *target, slice name)
     column added;
 
     compile(&added, target->recipe, &spelled);
+
+    declared_type type = field_schema_type(&target->recipe->declared.schema,
+                                           (field){FIELD_ATTRIBUTE, added.attribute});
+
+    added.is_declared_number = type == DECLARED_MONEY || type == DECLARED_NUMBER;
     added.is_private = field_is_private(added.attribute);
     added.attribute = arena_copy(&target->text, added.attribute);
     if (added.location.length > 0)
@@ -270,6 +290,9 @@ bool mapping_entry_matches(const map_entry *entry, slice name)
 
 const dialect *mapping_recognise(const recipe *rules, slice_list names)
 {
+    if (recipe_is_for_records(rules))
+        return dialect_recognise_records(names);
+
     arena pool = {0};
     buffer key = {0};
     slice *keys = ARENA_ARRAY(&pool, slice, names.count + rules->map_count);

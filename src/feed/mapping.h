@@ -21,8 +21,9 @@ typedef struct column {
     slice location;  /* for stock_by_location.LOCATION */
     currency unit;   /* named in the header, as in `Price (EUR)` */
     bool is_private;
-    bool is_exact;    /* its values are already as an offer has them */
-    bool needs_words; /* a number here is a key into a taxonomy, and no use to its role */
+    bool is_declared_number; /* or money */
+    bool is_exact;           /* its values are already as an offer has them */
+    bool needs_words;        /* a number here is a key into a taxonomy, and no use to its role */
     origin origin;
     duty duty;
     unsigned traits;

@@ -10,15 +10,24 @@ slice maker_keep_scratch(offer_maker *maker)
     return kept;
 }
 
+slice remark_subject(remark said)
+{
+    return said.about < ROLE_COUNT ? slice_of(role_name(said.about)) : said.field;
+}
+
 void maker_remark(offer_maker *maker, fault kind, role about, slice value)
 {
-    VECTOR_PUSH(&maker->remarks, (remark){kind, about, value});
+    VECTOR_PUSH(&maker->remarks, (remark){kind, about, .value = value});
 }
 
 void maker_note_clue(offer_maker *maker, role about, notation_clue clue, slice value)
 {
-    if (maker_is_exact(maker, about))
-        return;
+    if (!maker_is_exact(maker, about))
+        maker_add_clue(maker, about, clue, value);
+}
+
+void maker_add_clue(offer_maker *maker, role about, notation_clue clue, slice value)
+{
     maker->clues.shown[clue.shown] |= ROLE_BIT(about);
     if (!clue.is_ambiguous)
         return;
@@ -210,14 +219,33 @@ static void read_details(offer *out, offer_maker *maker)
     maker_read_stock(out, maker);
     maker_read_popularity(out, maker);
     maker_read_update_time(out, maker);
-    sort_attributes(maker->attributes.items, maker->attributes.count, &maker->text);
     out->categories = (slice_list){maker->categories.items, maker->categories.count};
     out->images = (slice_list){maker->images.items, maker->images.count};
     out->related = (slice_list){maker->related.items, maker->related.count};
     out->locations = maker->locations.items;
     out->location_count = maker->locations.count;
+}
+
+/* False if a value does not fit its declared type. */
+static bool finish_attributes(offer *out, offer_maker *maker, const recipe *rules,
+                              const record *fields)
+{
+    bool fit = rules->declared.count == 0 || maker_read_declared(out, maker, rules, fields);
+
+    sort_attributes(maker->attributes.items, maker->attributes.count, &maker->text);
     out->attributes = maker->attributes.items;
     out->attribute_count = maker->attributes.count;
+    return fit;
+}
+
+static verdict make_record(offer *out, offer_maker *maker, const record *fields)
+{
+    bool fit = finish_attributes(out, maker, maker_recipe(maker), fields);
+
+    out->id = maker_value(maker, ROLE_ID);
+    if (out->id.length == 0 && !maker_recipe(maker)->is_supplement)
+        return reject(maker, FAULT_NO_RECORD_ID, ROLE_ID, (slice){0});
+    return fit ? VERDICT_OFFER : VERDICT_REJECTED;
 }
 
 verdict offer_make(offer *out, offer_maker *maker, const mapping *columns, const record *fields)
@@ -228,11 +256,14 @@ verdict offer_make(offer *out, offer_maker *maker, const mapping *columns, const
         choose_fields(maker, fields);
         collect_fields(maker, fields);
     }
+    if (recipe_is_for_records(columns->recipe))
+        return make_record(out, maker, fields);
     maker_read_gtin(out, maker);
     out->id = choose_id(maker, out);
     read_details(out, maker);
 
     bool has_good_prices = maker_read_prices(out, maker);
+    bool fit = finish_attributes(out, maker, columns->recipe, fields);
 
     if (!columns->recipe->is_supplement) {
         if (maker->is_unpublished)
@@ -244,7 +275,19 @@ verdict offer_make(offer *out, offer_maker *maker, const mapping *columns, const
     }
     if (maker->deep_category.length > 0)
         return reject(maker, FAULT_DEEP_CATEGORY, ROLE_CATEGORIES, maker->deep_category);
-    return has_good_prices ? VERDICT_OFFER : VERDICT_REJECTED;
+    return has_good_prices && fit ? VERDICT_OFFER : VERDICT_REJECTED;
+}
+
+void offer_conform(offer *item, offer_maker *maker, const recipe *rules)
+{
+    if (item->attribute_count == 0)
+        return;
+    if (item->attributes != maker->attributes.items) {
+        start_record(maker, NULL);
+        for (size_t i = 0; i < item->attribute_count; i++)
+            VECTOR_PUSH(&maker->attributes, item->attributes[i]);
+    }
+    finish_attributes(item, maker, rules, NULL);
 }
 
 void offer_maker_free(offer_maker *maker)

@@ -18,7 +18,11 @@ typedef struct remark {
     fault kind;
     role about;
     slice value;
+    slice field; /* a declared one, in place of a role */
 } remark;
+
+/* Empty for a remark on the whole row. */
+slice remark_subject(remark said);
 
 /* For each notation, the roles whose values point to it. */
 typedef struct role_clues {
@@ -34,7 +38,8 @@ typedef struct offer_maker {
     /* What was seen in the last record, for staging to report. */
     VECTOR(remark) remarks; /* of a rejected record, the last says why */
     role_clues clues;
-    slice ambiguous[ROLE_COUNT]; /* for the roles in clues.ambiguous */
+    slice ambiguous[ROLE_COUNT];        /* for the roles in clues.ambiguous */
+    slice ambiguous_fields[ROLE_COUNT]; /* likewise, for those of declared fields */
     bool took_default_currency;
     bool is_unpublished;
 
@@ -58,6 +63,10 @@ typedef struct offer_maker {
  * Every name in the record must be in the mapping. Without an offer, *out has all that could be
  * read. */
 verdict offer_make(offer *out, offer_maker *maker, const mapping *columns, const record *fields);
+
+/* Gives an offer that was made under another schema the recipe's types, and leaves out the values
+ * that do not fit. The offer may be the maker's last. */
+void offer_conform(offer *item, offer_maker *maker, const recipe *rules);
 
 void offer_maker_free(offer_maker *maker);
 

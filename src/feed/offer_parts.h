@@ -42,6 +42,7 @@ slice maker_keep_scratch(offer_maker *maker);
 
 void maker_remark(offer_maker *maker, fault kind, role about, slice value);
 void maker_note_clue(offer_maker *maker, role about, notation_clue clue, slice value);
+void maker_add_clue(offer_maker *maker, role about, notation_clue clue, slice value);
 
 /* Whether the value only says that there is none, as `N/A` does. */
 bool value_is_placeholder(slice value);
@@ -61,6 +62,11 @@ void maker_add_related(offer_maker *maker, const record_field *item);
 
 /* offer_prices.c. False rejects the record. */
 bool maker_read_prices(offer *out, offer_maker *maker);
+
+/* offer_declared.c. It changes the maker's attributes, and false rejects the record. Without
+ * `fields`, the values that do not fit are dropped instead. */
+bool maker_read_declared(offer *item, offer_maker *maker, const recipe *rules,
+                         const record *fields);
 
 /* offer_values.c */
 void maker_read_status(offer_maker *maker, slice value);

@@ -70,6 +70,11 @@ const mapping *offer_set_mapping(const offer_set *set)
     return &set->columns;
 }
 
+const field_schema *offer_set_schema(const offer_set *set)
+{
+    return &set->rules.declared.schema;
+}
+
 bool offer_set_is_supplement(const offer_set *set)
 {
     return set->rules.is_supplement;
@@ -116,6 +121,12 @@ status offer_read_packed(offer *out, offer_reader *reader, slice bytes, error *e
     if (!offer_unpack(out, bytes, &reader->lists))
         return error_set(err, STATUS_CORRUPT, "a stored live change is damaged");
     return STATUS_OK;
+}
+
+void offer_reader_conform(offer *item, offer_reader *reader, const recipe *rules)
+{
+    if (rules->declared.count > 0)
+        offer_conform(item, &reader->maker, rules);
 }
 
 snapshot_reader *offer_reader_records(offer_reader *reader)

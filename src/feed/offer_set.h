@@ -2,6 +2,7 @@
 #ifndef AISLE_FEED_OFFER_SET_H
 #define AISLE_FEED_OFFER_SET_H
 
+#include "model/field_schema.h"
 #include "model/offer.h"
 #include "store/snapshot.h"
 
@@ -19,6 +20,7 @@ const snapshot *offer_set_snapshot(const offer_set *set);
 const struct mapping *offer_set_mapping(const offer_set *set);
 
 /* Whether it was staged with the role `supplement`. Its entries are then rows, and no offers. */
+const field_schema *offer_set_schema(const offer_set *set);
 bool offer_set_is_supplement(const offer_set *set);
 
 /* Reads from any set. One thread per reader. */
@@ -33,6 +35,11 @@ status offer_read(offer *out, offer_reader *reader, const offer_set *set, uint32
 
 /* The same from what offer_pack wrote, which *out also borrows from. It has no source and no id. */
 status offer_read_packed(offer *out, offer_reader *reader, slice bytes, error *err);
+
+struct recipe;
+
+/* As offer_conform, for the offer that was read last. */
+void offer_reader_conform(offer *item, offer_reader *reader, const struct recipe *rules);
 
 snapshot_reader *offer_reader_records(offer_reader *reader);
 

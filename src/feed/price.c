@@ -190,26 +190,35 @@ static bool read_plain(written_price *out, slice text)
     return true;
 }
 
-bool price_read(written_price *out, slice text, notation assumed)
+bool price_split(price_parts *out, slice text)
 {
     size_t start;
     size_t end;
-    decimal value;
 
-    *out = (written_price){0};
-    if (read_plain(out, text))
-        return true;
     if (!find_digits(&start, &end, text))
         return false;
     /* The point of `$.99` belongs to the number, and that of `Rs.99` to the currency. */
     if (start > 0 && (text.data[start - 1] == '.' || text.data[start - 1] == ',') &&
         (start == 1 || !ascii_is_letter(text.data[start - 2])))
         start--;
-    if (!number_read(&value, slice_between(text, start, end), assumed))
+    *out = (price_parts){slice_first(text, start), slice_between(text, start, end),
+                         without_dash(slice_after(text, end))};
+    return true;
+}
+
+bool price_read(written_price *out, slice text, notation assumed)
+{
+    price_parts parts;
+    decimal value;
+
+    *out = (written_price){0};
+    if (read_plain(out, text))
+        return true;
+    if (!price_split(&parts, text) || !number_read(&value, parts.number, assumed))
         return false;
     out->clue = value.clue;
     out->as_thousands = value.as_thousands;
     return number_to_amount(&out->value, &value) &&
-           (start == 0 || currency_mention_read(&out->mention, slice_first(text, start))) &&
-           currency_mention_read(&out->mention, without_dash(slice_after(text, end)));
+           currency_mention_read(&out->mention, parts.before) &&
+           currency_mention_read(&out->mention, parts.after);
 }

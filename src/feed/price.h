@@ -23,6 +23,15 @@ typedef struct written_price {
 /* False for anything but an amount of zero or more, with or without a currency. */
 bool price_read(written_price *out, slice text, notation assumed);
 
+typedef struct price_parts {
+    slice before;
+    slice number;
+    slice after;
+} price_parts;
+
+/* False if it has no digit. */
+bool price_split(price_parts *out, slice text);
+
 /* A code or a sign. Adds to what *mention holds, and is false if the two disagree. */
 bool currency_mention_read(currency_mention *mention, slice text);
 

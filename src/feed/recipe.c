@@ -62,18 +62,18 @@ void recipe_write_key(buffer *out, slice name)
         buffer_append(out, slice_trim(name)); /* such as `#` */
 }
 
-bool target_field_parse(target_field *out, slice typed, arena *pool)
+bool target_field_parse(target_field *out, slice typed, const field_schema *schema, arena *pool)
 {
     buffer scratch = {0};
 
     field_write_name(&scratch, typed);
 
     slice name = arena_copy(pool, buffer_slice(&scratch));
-    field resolved = field_resolve(name);
+    field resolved = field_schema_resolve(schema, name);
 
     buffer_free(&scratch);
     *out = (target_field){0};
-    if (role_find(&out->role, name))
+    if (role_find(&out->role, name) && (!schema->is_records || out->role == ROLE_ID))
         return true;
     *out = (target_field){ROLE_COUNT, resolved.name};
     return resolved.id == FIELD_ATTRIBUTE && resolved.name.length > 0;
@@ -95,7 +95,8 @@ role_set recipe_derived_roles(const recipe *rules)
     return roles & ~rules->mapped;
 }
 
-static status read_entry(map_entry *out, slice typed, json_object *column, arena *pool, error *err)
+static status read_entry(map_entry *out, slice typed, json_object *column,
+                         const field_schema *schema, arena *pool, error *err)
 {
     buffer key = {0};
 
@@ -108,7 +109,7 @@ static status read_entry(map_entry *out, slice typed, json_object *column, arena
         !json_object_is_type(column, json_type_int))
         return error_set(err, STATUS_INVALID, "map: \"%.*s\" needs a column's name",
                          SLICE_ARGUMENTS(slice_excerpt(typed)));
-    if (!target_field_parse(&out->target, typed, pool))
+    if (!target_field_parse(&out->target, typed, schema, pool))
         return error_set(err, STATUS_INVALID,
                          "map: a feed cannot set \"%.*s\"; name a field such as title, or an "
                          "attribute, as in --map FIELD=COLUMN",
@@ -128,7 +129,8 @@ status recipe_set_map(recipe *target, json_object *map, arena *pool, error *err)
     target->map = entries;
     json_object_object_foreach (map, typed, column) {
         map_entry *entry = &entries[target->map_count++];
-        status result = read_entry(entry, slice_of(typed), column, pool, err);
+        status result =
+            read_entry(entry, slice_of(typed), column, &target->declared.schema, pool, err);
 
         if (result != STATUS_OK)
             return result;
@@ -160,6 +162,12 @@ json_object *recipe_to_json(const recipe *source)
 
         json_set_string(json, "join", join);
         free(join);
+    }
+
+    if (!field_schema_equals(&source->declared.schema, &(field_schema){0})) {
+        json_set_boolean(json, "records", recipe_is_for_records(source));
+        json_set_string(json, "fields", source->declared.schema.declared);
+        json_set_string(json, "time_zone", source->declared.schema.time_zone);
     }
 
     json_object *notations = json_add_object(json, "notations");
@@ -195,14 +203,19 @@ status recipe_parse(recipe *out, slice json, arena *pool, error *err)
         .allows_free = json_object_get_boolean(json_member(stored, "allow_free")) != 0,
         .between_levels = byte_at(json_slice(json_member(stored, "category_separator")), 0),
     };
-    out->is_supplement =
-        target_field_parse(&out->join, json_slice(json_member(stored, "join")), pool);
-    read_notations(out, json_member(stored, "notations"));
 
+    const field_schema schema = {json_object_get_boolean(json_member(stored, "records")) != 0,
+                                 json_member_string(stored, "fields"),
+                                 json_member_string(stored, "time_zone")};
     status result = out->dialect != NULL
-                        ? recipe_set_map(out, json_member(stored, "map"), pool, err)
+                        ? declared_fields_compile(&out->declared, &schema, pool, err)
                         : error_set(err, STATUS_TOO_NEW, "it needs a newer version of Aisle");
 
+    out->is_supplement =
+        target_field_parse(&out->join, json_slice(json_member(stored, "join")), &schema, pool);
+    read_notations(out, json_member(stored, "notations"));
+    if (result == STATUS_OK)
+        result = recipe_set_map(out, json_member(stored, "map"), pool, err);
     json_object_put(stored);
     return result;
 }

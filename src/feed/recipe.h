@@ -1,12 +1,15 @@
 /* All that it takes, besides a record, to make the same offer again. A snapshot stores it as JSON:
  *
  *   {"dialect": "common", "map": {"title": "Bezeichnung"}, "currency": "EUR", "allow_free": false,
- *    "notations": {"price": "decimal_comma", "sale_ends": "day_first"}} */
+ *    "notations": {"price": "decimal_comma", "sale_ends": "day_first"}}
+ *
+ * with "records", "fields" and "time_zone" where the catalog's schema has them. */
 #ifndef AISLE_FEED_RECIPE_H
 #define AISLE_FEED_RECIPE_H
 
 #include "base/arena.h"
 #include "base/json.h"
+#include "feed/declared.h"
 #include "feed/dialect.h"
 #include "feed/notation.h"
 #include "model/money.h"
@@ -18,7 +21,7 @@ typedef struct target_field {
 } target_field;
 
 /* False for what a feed cannot set. The name lives in `pool`. */
-bool target_field_parse(target_field *out, slice typed, arena *pool);
+bool target_field_parse(target_field *out, slice typed, const field_schema *schema, arena *pool);
 
 /* A role that is no field of an offer, such as was_price, gives an attribute of its name. */
 field target_field_of_offer(const target_field *target);
@@ -44,7 +47,20 @@ typedef struct recipe {
     bool is_supplement;  /* its rows need no id and no title, but a value for `join` */
     target_field join;
     notation notations[ROLE_COUNT];
+    declared_fields declared;
 } recipe;
+
+static inline bool recipe_is_for_records(const recipe *rules)
+{
+    return rules->declared.schema.is_records;
+}
+
+/* Whether columns with these roles can make an offer at all. */
+static inline bool recipe_is_satisfied(const recipe *rules, role_set roles)
+{
+    return (roles & ROLES_OF_IDS) != 0 &&
+           ((roles & ROLE_BIT(ROLE_TITLE)) != 0 || recipe_is_for_records(rules));
+}
 
 /* The roles that the dialect works out by itself. */
 role_set recipe_derived_roles(const recipe *rules);

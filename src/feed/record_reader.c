@@ -28,13 +28,10 @@ struct record_reader {
 status record_reader_open(record_reader **out, const record_options *options, error *err)
 {
     record_reader *self = NEW(record_reader);
-    status result = feed_settings_read(&self->settings, options->settings, &self->pool, err);
+    status result = feed_settings_read(&self->settings, options->settings, NULL, &self->pool, err);
 
     self->options.source = arena_copy(&self->pool, options->source).data;
-    self->common.rules = self->settings.rules;
-    evidence_settle_notations(&self->common.rules, &(evidence){0}, &self->settings);
-    self->exact.rules = self->common.rules;
-    self->exact.rules.dialect = &aisle_json_dialect;
+    self->options.settings = options->settings;
     *out = result == STATUS_OK ? self : NULL;
     if (result != STATUS_OK)
         record_reader_free(self);
@@ -60,9 +57,29 @@ void record_reader_free(record_reader *self)
     free(self);
 }
 
-void record_reader_assume_currency(record_reader *self, currency unit)
+status record_reader_set_terms(record_reader *self, const record_terms *terms, error *err)
 {
-    self->assumed = unit;
+    self->assumed = terms->currency;
+    if (self->settings.knows_schema &&
+        field_schema_equals(&self->settings.rules.declared.schema, &terms->schema))
+        return STATUS_OK;
+    stop_lane(&self->common);
+    stop_lane(&self->exact);
+
+    status result = feed_settings_read(&self->settings, self->options.settings, &terms->schema,
+                                       &self->pool, err);
+
+    self->settings.knows_schema = result == STATUS_OK;
+    self->common.rules = self->settings.rules;
+    evidence_settle_notations(&self->common.rules, &(evidence){0}, &self->settings);
+    self->exact.rules = self->common.rules;
+    self->exact.rules.dialect = &aisle_json_dialect;
+    return result;
+}
+
+bool record_reader_is_for_records(const record_reader *self)
+{
+    return recipe_is_for_records(&self->settings.rules);
 }
 
 static row_list *start_record(record_reader *self, lane *which)
@@ -86,11 +103,12 @@ static row_list *start_record(record_reader *self, lane *which)
 
 static status refuse(remark said, error *err)
 {
-    const char *name = said.about < ROLE_COUNT ? role_name(said.about) : "the record";
+    slice name = remark_subject(said).length > 0 ? remark_subject(said) : SLICE("the record");
 
     if (said.value.length == 0)
-        return error_set(err, STATUS_INVALID, "%s %s", name, fault_reason(said.kind));
-    return error_set(err, STATUS_INVALID, "%s \"%.*s\" %s", name,
+        return error_set(err, STATUS_INVALID, "%.*s %s", SLICE_ARGUMENTS(name),
+                         fault_reason(said.kind));
+    return error_set(err, STATUS_INVALID, "%.*s \"%.*s\" %s", SLICE_ARGUMENTS(name),
                      SLICE_ARGUMENTS(slice_excerpt(said.value)), fault_reason(said.kind));
 }
 
@@ -99,16 +117,18 @@ static status check_notations(const offer_maker *maker, const recipe *rules, err
 {
     for (role_set roles = maker->clues.ambiguous; roles != 0;) {
         role which = role_set_take(&roles);
+        slice declared = maker->ambiguous_fields[which];
         amount plain;
 
         if (rules->notations[which] == NOTATION_UNKNOWN &&
             !amount_parse(&plain, maker->ambiguous[which]))
-            return error_set(err, STATUS_INVALID,
-                             "%s \"%.*s\" can be read in two ways; write it like %s, or give a "
-                             "live source a `locale`",
-                             role_name(which),
-                             SLICE_ARGUMENTS(slice_excerpt(maker->ambiguous[which])),
-                             (ROLE_BIT(which) & ROLES_OF_DATES) != 0 ? "2027-06-01" : "1299.50");
+            return error_set(
+                err, STATUS_INVALID,
+                "%.*s \"%.*s\" can be read in two ways; write it like %s, or give a "
+                "live source a `locale`",
+                SLICE_ARGUMENTS(declared.length > 0 ? declared : slice_of(role_name(which))),
+                SLICE_ARGUMENTS(slice_excerpt(maker->ambiguous[which])),
+                (ROLE_BIT(which) & ROLES_OF_DATES) != 0 ? "2027-06-01" : "1299.50");
     }
     return STATUS_OK;
 }
@@ -142,7 +162,7 @@ static status finish_record(offer *out, bool *is_kept, lane *which, status so_fa
     if (so_far != STATUS_OK || check_text(&worker->rows, err) != STATUS_OK)
         return STATUS_INVALID;
     if (worker->rows.rows.items[0].kind != FAULT_NONE)
-        return refuse((remark){worker->rows.rows.items[0].kind, ROLE_COUNT, {0}}, err);
+        return refuse((remark){worker->rows.rows.items[0].kind, .about = ROLE_COUNT}, err);
 
     verdict outcome = stage_worker_judge_row(out, worker);
 
@@ -215,12 +235,13 @@ status record_read_json(offer *out, bool *is_kept, record_reader *self, json_obj
                         error *err)
 {
     bool is_object = json_object_is_type(object, json_type_object);
-    bool is_exact = is_object && self->settings.rules.map_count == 0 && is_exported(object) &&
+    bool is_exact = is_object && !recipe_is_for_records(&self->common.rules) &&
+                    self->settings.rules.map_count == 0 && is_exported(object) &&
                     has_only_own_names(object);
     lane *which = is_exact ? &self->exact : &self->common;
     row_list *rows = start_record(self, which);
     status result = is_object ? json_add_row(rows, object, err)
-                              : refuse((remark){FAULT_BAD_JSON, ROLE_COUNT, {0}}, err);
+                              : refuse((remark){FAULT_BAD_JSON, .about = ROLE_COUNT}, err);
 
     return finish_record(out, is_kept, which, result, err);
 }

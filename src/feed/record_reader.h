@@ -4,6 +4,7 @@
 #define AISLE_FEED_RECORD_READER_H
 
 #include "base/json.h"
+#include "model/field_schema.h"
 #include "model/offer.h"
 
 typedef struct record_reader record_reader;
@@ -17,8 +18,16 @@ typedef struct record_options {
 status record_reader_open(record_reader **out, const record_options *options, error *err);
 void record_reader_free(record_reader *self);
 
-/* For prices that name none, unless the settings name one. */
-void record_reader_assume_currency(record_reader *self, currency unit);
+/* What a catalog says of all its records. */
+typedef struct record_terms {
+    currency currency; /* for prices that name none, unless the settings name one */
+    field_schema schema;
+} record_terms;
+
+/* Needed before the first record. It copies them, and fails if the settings do not go with them. */
+status record_reader_set_terms(record_reader *self, const record_terms *terms, error *err);
+
+bool record_reader_is_for_records(const record_reader *self);
 
 /* *out is borrowed until the next call. If the record is unpublished or dropped, *is_kept is false.
  * STATUS_INVALID: it is rejected. Either way the id is set if it could be read. */

@@ -28,6 +28,9 @@ static const char *const names[ROLE_COUNT] = {
     [ROLE_POPULARITY] = "popularity",
     [ROLE_UPDATED_AT] = "updated_at",
     [ROLE_PUBLISHED] = "published",
+    [ROLE_DECLARED_MONEY] = "fields of money",
+    [ROLE_DECLARED_NUMBER] = "fields of numbers",
+    [ROLE_DECLARED_TIME] = "fields of times",
 };
 
 const char *role_name(role which)

@@ -32,6 +32,10 @@ typedef enum role {
     ROLE_POPULARITY,
     ROLE_UPDATED_AT,
     ROLE_PUBLISHED,
+    /* No column has these. They stand for the declared fields when notations are worked out. */
+    ROLE_DECLARED_MONEY,
+    ROLE_DECLARED_NUMBER,
+    ROLE_DECLARED_TIME,
     ROLE_COUNT,
 } role;
 
@@ -46,9 +50,10 @@ enum {
     ROLES_OF_LISTS =
         1 << ROLE_CATEGORIES | 1 << ROLE_IMAGES | 1 << ROLE_RELATED | 1 << ROLE_STOCK_BY_LOCATION,
     ROLES_OF_NUMBERS = ROLES_OF_PRICES | ROLES_OF_DISCOUNTS | 1 << ROLE_STOCK |
-                       1 << ROLE_STOCK_BY_LOCATION | 1 << ROLE_POPULARITY,
-    ROLES_OF_DATES =
-        1 << ROLE_SALE_STARTS | 1 << ROLE_SALE_ENDS | 1 << ROLE_SALE_PERIOD | 1 << ROLE_UPDATED_AT,
+                       1 << ROLE_STOCK_BY_LOCATION | 1 << ROLE_POPULARITY |
+                       1 << ROLE_DECLARED_MONEY | 1 << ROLE_DECLARED_NUMBER,
+    ROLES_OF_DATES = 1 << ROLE_SALE_STARTS | 1 << ROLE_SALE_ENDS | 1 << ROLE_SALE_PERIOD |
+                     1 << ROLE_UPDATED_AT | 1 << ROLE_DECLARED_TIME,
 };
 
 /* Removes the lowest role from a set that is not empty. */
@@ -58,12 +63,6 @@ static inline role role_set_take(role_set *roles)
 
     *roles &= *roles - 1;
     return lowest;
-}
-
-/* Whether columns with these roles can make an offer at all. */
-static inline bool role_set_suffices(role_set roles)
-{
-    return (roles & ROLES_OF_IDS) != 0 && (roles & ROLE_BIT(ROLE_TITLE)) != 0;
 }
 
 /* As `--map` and messages have it. */

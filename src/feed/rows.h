@@ -34,6 +34,7 @@ typedef struct row_list {
     VECTOR(record_field) fields;
     VECTOR(feed_row) rows;
     VECTOR(size_t) typed_numbers; /* fields that JSON gave as numbers, and text could misspell */
+    bool has_no_variants;         /* a JSON object is one row, whatever it lists */
     size_t row_start;
     arena text; /* for values that are not in the chunk as they stand */
 } row_list;

@@ -44,7 +44,8 @@ typedef struct rule_list {
 } rule_list;
 
 /* The rules live in `pool`. An error names the rule by its position, and the field. */
-status rules_read(rule_list *out, json_object *json, arena *pool, error *err);
+status rules_read(rule_list *out, json_object *json, const field_schema *schema, arena *pool,
+                  error *err);
 
 struct editor;
 

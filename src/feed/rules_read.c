@@ -34,9 +34,10 @@ static slice keep_text(json_object *value, arena *pool)
     return (slice){copy.data, characters_clean((char *)copy.data, copy.length).written};
 }
 
-static status read_field(target_field *out, slice typed, arena *pool, error *err)
+static status read_field(target_field *out, slice typed, const field_schema *schema, arena *pool,
+                         error *err)
 {
-    if (!target_field_parse(out, typed, pool))
+    if (!target_field_parse(out, typed, schema, pool))
         return error_set(err, STATUS_INVALID,
                          "\"%.*s\" is no field that a feed has; name one such as brand, or an "
                          "attribute",
@@ -114,24 +115,28 @@ static slice category_key(slice typed, arena *pool)
 }
 
 static status read_term(rule_term *out, edit_kind kind, const char *name, json_object *value,
-                        arena *pool, error *err)
+                        const field_schema *schema, arena *pool, error *err)
 {
     status result = STATUS_OK;
 
+    if (kind == EDIT_CATEGORIES && schema->is_records)
+        return error_set(err, STATUS_INVALID,
+                         "records have no categories; use replace, or set with an if");
     if (kind == EDIT_CATEGORIES) {
         out->field.role = ROLE_CATEGORIES;
         out->sought = category_key(slice_of(name), pool);
-    } else if ((result = read_field(&out->field, slice_of(name), pool, err)) != STATUS_OK) {
+    } else if ((result = read_field(&out->field, slice_of(name), schema, pool, err)) != STATUS_OK) {
         return result;
     }
     if (kind != EDIT_RENAME)
         return read_values(out, name, value, pool, err);
     if (!json_object_is_type(value, json_type_string))
         return error_set(err, STATUS_INVALID, "%s needs its new name, as a text", name);
-    return read_field(&out->renamed, json_slice(value), pool, err);
+    return read_field(&out->renamed, json_slice(value), schema, pool, err);
 }
 
-static status read_replacement(rule_term *out, json_object *json, arena *pool, error *err)
+static status read_replacement(rule_term *out, json_object *json, const field_schema *schema,
+                               arena *pool, error *err)
 {
     slice *replacement = ARENA_NEW(pool, slice);
 
@@ -147,7 +152,7 @@ static status read_replacement(rule_term *out, json_object *json, arena *pool, e
     out->values = (slice_list){replacement, 1};
     if (out->sought.length == 0 || json_member(json, "field") == NULL)
         return error_set(err, STATUS_INVALID, "give the field, and the text to find in it");
-    return read_field(&out->field, json_slice(json_member(json, "field")), pool, err);
+    return read_field(&out->field, json_slice(json_member(json, "field")), schema, pool, err);
 }
 
 static int compare_terms(const void *left, const void *right)
@@ -155,17 +160,18 @@ static int compare_terms(const void *left, const void *right)
     return slice_compare(((const rule_term *)left)->sought, ((const rule_term *)right)->sought);
 }
 
-static status read_terms(rule *out, json_object *json, arena *pool, error *err)
+static status read_terms(rule *out, json_object *json, const field_schema *schema, arena *pool,
+                         error *err)
 {
     out->term_count = out->kind == EDIT_REPLACE ? 1 : (size_t)json_object_object_length(json);
     out->terms = ARENA_ZEROED(pool, rule_term, out->term_count);
     if (out->kind == EDIT_REPLACE)
-        return read_replacement(out->terms, json, pool, err);
+        return read_replacement(out->terms, json, schema, pool, err);
 
     rule_term *next = out->terms;
 
     json_object_object_foreach (json, name, value) {
-        status result = read_term(next++, out->kind, name, value, pool, err);
+        status result = read_term(next++, out->kind, name, value, schema, pool, err);
 
         if (result != STATUS_OK)
             return result;
@@ -175,7 +181,8 @@ static status read_terms(rule *out, json_object *json, arena *pool, error *err)
     return STATUS_OK;
 }
 
-static status read_condition(rule *out, json_object *json, arena *pool, error *err)
+static status read_condition(rule *out, json_object *json, const field_schema *schema, arena *pool,
+                             error *err)
 {
     filter *condition = ARENA_NEW(pool, filter);
 
@@ -183,10 +190,11 @@ static status read_condition(rule *out, json_object *json, arena *pool, error *e
     if (!json_object_is_type(json, json_type_string) || slice_trim(json_slice(json)).length == 0)
         return error_set(err, STATUS_INVALID,
                          "the condition must be a filter, as in \"stock = 0\"");
-    return filter_parse(condition, arena_copy(pool, json_slice(json)), pool, err);
+    return filter_parse_in(condition, arena_copy(pool, json_slice(json)), schema, pool, err);
 }
 
-static status read_rule(rule *out, json_object *json, size_t position, arena *pool, error *err)
+static status read_rule(rule *out, json_object *json, size_t position, const field_schema *schema,
+                        arena *pool, error *err)
 {
     json_object *condition = json_member(json, "if");
     size_t verb = 0;
@@ -205,17 +213,18 @@ static status read_rule(rule *out, json_object *json, size_t position, arena *po
 
     out->kind = verbs[verb].kind;
     if (out->kind == EDIT_DROP)
-        result = read_condition(out, body, pool, err);
+        result = read_condition(out, body, schema, pool, err);
     else if (!json_object_is_type(body, json_type_object))
         result = error_set(err, STATUS_INVALID, "write it like %s", verbs[verb].example);
-    else if ((result = read_terms(out, body, pool, err)) == STATUS_OK && condition != NULL)
-        result = read_condition(out, condition, pool, err);
+    else if ((result = read_terms(out, body, schema, pool, err)) == STATUS_OK && condition != NULL)
+        result = read_condition(out, condition, schema, pool, err);
     if (result != STATUS_OK)
         error_prefix(err, "rule %zu (%s): ", position, verbs[verb].name);
     return result;
 }
 
-status rules_read(rule_list *out, json_object *json, arena *pool, error *err)
+status rules_read(rule_list *out, json_object *json, const field_schema *schema, arena *pool,
+                  error *err)
 {
     if (!json_object_is_type(json, json_type_array) || json_length(json) > MOST_RULES)
         return error_set(
@@ -226,7 +235,8 @@ status rules_read(rule_list *out, json_object *json, arena *pool, error *err)
 
     *out = (rule_list){items, json_length(json), 0};
     for (size_t i = 0; i < out->count; i++) {
-        status result = read_rule(&items[i], json_object_array_get_idx(json, i), i + 1, pool, err);
+        status result =
+            read_rule(&items[i], json_object_array_get_idx(json, i), i + 1, schema, pool, err);
 
         if (result != STATUS_OK)
             return result;

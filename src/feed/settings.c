@@ -89,7 +89,7 @@ status feed_settings_read_locale(feed_settings *out, const char *value, error *e
 static status read_role(feed_settings *out, const char *value, error *err)
 {
     out->rules.is_supplement = strcmp(value, "supplement") == 0;
-    if (out->rules.is_supplement || strcmp(value, "offers") == 0)
+    if (out->rules.is_supplement || strcmp(value, "offers") == 0 || strcmp(value, "records") == 0)
         return STATUS_OK;
     return error_set(err, STATUS_INVALID, "unknown role \"%.*s\"; it may be offers or supplement",
                      SLICE_ARGUMENTS(slice_excerpt(slice_of(value))));
@@ -100,11 +100,11 @@ static status read_join(feed_settings *out, json_object *value, arena *pool, err
     target_field *join = &out->rules.join;
 
     if (json_object_is_type(value, json_type_string) &&
-        target_field_parse(join, json_slice(value), pool)) {
+        target_field_parse(join, json_slice(value), &out->rules.declared.schema, pool)) {
         field_id id = target_field_of_offer(join).id;
         field_type type = field_type_of(id);
 
-        if (join->role == ROLE_COUNT || id == FIELD_LINK ||
+        if (join->role == ROLE_COUNT || !out->knows_schema || id == FIELD_LINK ||
             (id != FIELD_ATTRIBUTE && type != FIELD_TYPE_PRICE && type != FIELD_TYPE_PRESENCE &&
              type != FIELD_TYPE_TIME))
             return STATUS_OK;
@@ -134,7 +134,9 @@ static status read_setting(feed_settings *out, const char *name, json_object *va
     if (strcmp(name, "map") == 0)
         return recipe_set_map(&out->rules, value, pool, err);
     if (strcmp(name, "rules") == 0)
-        return rules_read(&out->edits, value, pool, err);
+        return !out->knows_schema
+                   ? STATUS_OK
+                   : rules_read(&out->edits, value, &out->rules.declared.schema, pool, err);
     if (strcmp(name, "join") == 0)
         return read_join(out, value, pool, err);
     if (strcmp(name, "allow_free") == 0) {
@@ -156,9 +158,16 @@ static status read_setting(feed_settings *out, const char *name, json_object *va
                      SLICE_ARGUMENTS(slice_excerpt(slice_of(name))));
 }
 
-status feed_settings_read(feed_settings *out, json_object *json, arena *pool, error *err)
+status feed_settings_read(feed_settings *out, json_object *json, const field_schema *schema,
+                          arena *pool, error *err)
 {
     *out = (feed_settings){.rules = {.dialect = &common_dialect, .join.role = ROLE_ID}};
+    out->knows_schema = schema != NULL;
+    if (schema != NULL && schema->is_records)
+        out->rules.dialect = &records_dialect;
+    if (schema != NULL &&
+        declared_fields_compile(&out->rules.declared, schema, pool, err) != STATUS_OK)
+        return STATUS_INVALID;
     if (json == NULL)
         return STATUS_OK;
     if (!json_object_is_type(json, json_type_object))

@@ -11,12 +11,15 @@ typedef struct feed_settings {
     const char *record_path;   /* or NULL */
     notation numbers;          /* the locale's, or NOTATION_UNKNOWN */
     notation dates;
+    bool knows_schema;
     rule_list edits;
     recipe rules; /* before anything is known of the feed */
 } feed_settings;
 
-/* `json` may be NULL. *out borrows from it and from `pool`. */
-status feed_settings_read(feed_settings *out, json_object *json, arena *pool, error *err);
+/* `json` may be NULL, and so may `schema`, as for stage_check_settings. *out borrows from it and
+ * from `pool`. */
+status feed_settings_read(feed_settings *out, json_object *json, const field_schema *schema,
+                          arena *pool, error *err);
 
 /* Sets only `numbers` and `dates`. */
 status feed_settings_read_locale(feed_settings *out, const char *value, error *err);

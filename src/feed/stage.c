@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-status stage_check_settings(json_object *settings, error *err)
+status stage_check_settings(json_object *settings, const field_schema *schema, error *err)
 {
     arena pool = {0};
     feed_settings unused;
-    status result = feed_settings_read(&unused, settings, &pool, err);
+    status result = feed_settings_read(&unused, settings, schema, &pool, err);
 
     arena_free(&pool);
     return result;
@@ -26,7 +26,7 @@ static void note_duplicate(void *context, slice id, uint64_t earlier, uint64_t l
 {
     tally *counted = context;
     finding found = {
-        .said = {FAULT_DUPLICATE, ROLE_ID, id},
+        .said = {FAULT_DUPLICATE, ROLE_ID, .value = id},
         .place = digest_place(earlier),
         .later = digest_place(later),
     };
@@ -96,7 +96,8 @@ static status check_some_row_is_good(const staging *job, error *err)
 static status start_staging(staging *job, error *err)
 {
     const stage_options *options = job->options;
-    status result = feed_settings_read(&job->settings, options->settings, &job->pool, err);
+    status result =
+        feed_settings_read(&job->settings, options->settings, &options->schema, &job->pool, err);
 
     if (result != STATUS_OK)
         return result;

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/progress.h"
 #include "feed/offer_set.h"
+#include "model/field_schema.h"
 #include "model/product.h"
 
 typedef struct stage_options {
@@ -24,14 +25,16 @@ typedef struct stage_options {
     /* For prices that name no currency when the settings name none either. If this is
      * CURRENCY_NONE too, they take the feed's only currency, and with none or several it fails. */
     currency catalog_currency;
+    field_schema schema;
     const product_grouping *grouping;
     const char *snapshot_path; /* scratch files may go beside it */
     size_t workers;
     const progress *progress;
 } stage_options;
 
-/* STATUS_INVALID names the setting and what it may be. */
-status stage_check_settings(json_object *settings, error *err);
+/* STATUS_INVALID names the setting and what it may be. With a NULL schema, the rules are left for a
+ * check that knows it. */
+status stage_check_settings(json_object *settings, const field_schema *schema, error *err);
 
 /* A bad row is set aside and the rest goes on; a feed that cannot be read to its end fails whole.
  * The caller puts *report, which is NULL after a failure:

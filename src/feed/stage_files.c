@@ -44,8 +44,11 @@ static status stage_first_rows(reading *run, error *err)
 
     run->has_rows = true;
     job->rules.dialect = worker->piece.part->dialect;
-    if (job->rules.dialect == NULL || job->rules.is_supplement)
+    if (job->rules.dialect == NULL || job->rules.is_supplement ||
+        recipe_is_for_records(&job->rules))
         job->rules.dialect = mapping_recognise(&job->rules, staging_names(job));
+    if (job->rules.dialect == &records_json_dialect && worker->piece.part->format == &csv_format)
+        job->rules.dialect = &records_csv_dialect;
     evidence_settle_notations(&job->rules, &worker->counted.gathered, &job->settings);
     stage_worker_take_rows(worker);
     if (worker->columns.columns.count > 0 &&

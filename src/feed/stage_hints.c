@@ -47,6 +47,34 @@ static void hint_separator(buffer *out, const staging *job)
                       seen->with_slash > seen->with_bar ? "/" : "|");
 }
 
+static bool has_column_for(const mapping *compiled, const declared_field *declared)
+{
+    for (size_t i = 0; i < compiled->columns.count; i++) {
+        slice name = compiled->columns.items[i].attribute;
+
+        if (slice_equals(name, declared->name) ||
+            (declared->type == DECLARED_GEO && name.length > 0 &&
+             declared_field_half(declared, name) >= 0))
+            return true;
+    }
+    return false;
+}
+
+static void hint_undelivered(buffer *out, const staging *job)
+{
+    const declared_fields *declared = &job->rules.declared;
+
+    if (job->offers == 0 || job->rules.is_supplement || !recipe_is_for_records(&job->rules))
+        return;
+    for (size_t i = 0; i < declared->count; i++) {
+        if (!has_column_for(&job->workers[0].columns, &declared->items[i]))
+            buffer_printf(out, "%s%.*s", out->length > 0 ? ", " : "no column gives the declared ",
+                          SLICE_ARGUMENTS(declared->items[i].name));
+    }
+    if (out->length > 0)
+        buffer_append_string(out, "; if one has another name, use --map FIELD=COLUMN");
+}
+
 static void hint_mistyped_field(buffer *out, const map_entry *entry)
 {
     spelling_guess guess = {.typed = entry->target.attribute};
@@ -76,7 +104,7 @@ static void add_hint(json_object *messages, staging *job, buffer *hint)
 void staging_add_hints(json_object *messages, staging *job)
 {
     static void (*const writers[])(buffer *, const staging *) = {hint_unpublished, hint_private,
-                                                                 hint_separator};
+                                                                 hint_separator, hint_undelivered};
     buffer hint = {0};
 
     stage_worker_update_columns(&job->workers[0]);
@@ -84,7 +112,7 @@ void staging_add_hints(json_object *messages, staging *job)
         writers[i](&hint, job);
         add_hint(messages, job, &hint);
     }
-    for (size_t i = 0; i < job->rules.map_count; i++) {
+    for (size_t i = 0; !recipe_is_for_records(&job->rules) && i < job->rules.map_count; i++) {
         hint_mistyped_field(&hint, &job->rules.map[i]);
         add_hint(messages, job, &hint);
     }

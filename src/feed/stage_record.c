@@ -53,7 +53,7 @@ static void store_supplement_row(stage_worker *worker, const offer *item, const 
 
     buffer_clear(&worker->scratch);
     if (!supplement_write_id(&worker->scratch, &worker->edited, item, from->position)) {
-        stage_remark(worker, (remark){FAULT_NO_JOIN, ROLE_COUNT, {0}}, from, item->id);
+        stage_remark(worker, (remark){FAULT_NO_JOIN, .about = ROLE_COUNT}, from, item->id);
         stage_spare(worker, fields, from->place, VERDICT_REJECTED);
         return;
     }
@@ -97,7 +97,7 @@ verdict stage_judge(offer *item, stage_worker *worker, record *fields, const pro
     if (outcome != VERDICT_OFFER || worker->shaper.fields.count == 0 ||
         !has_grown_too_large(fields))
         return outcome;
-    VECTOR_PUSH(&worker->maker.remarks, (remark){FAULT_TOO_MANY_VALUES, ROLE_COUNT, {0}});
+    VECTOR_PUSH(&worker->maker.remarks, (remark){FAULT_TOO_MANY_VALUES, .about = ROLE_COUNT});
     return VERDICT_REJECTED;
 }
 

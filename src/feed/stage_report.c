@@ -4,7 +4,8 @@
 enum { MOST_COLUMNS_SHOWN = 200 };
 
 /* Empty for a column that is left out. */
-static void write_meaning(buffer *out, const column *meaning, const column_contest *contest)
+static void write_meaning(buffer *out, const column *meaning, const column_contest *contest,
+                          const char *prefix)
 {
     for (role_set roles = contest_roles_won(contest, meaning); roles != 0;)
         buffer_printf(out, "%s%s", out->length > 0 ? ", " : "", role_name(role_set_take(&roles)));
@@ -13,7 +14,7 @@ static void write_meaning(buffer *out, const column *meaning, const column_conte
     if (meaning->duty >= DUTY_PAIR_NAME && meaning->duty <= DUTY_PAIRS)
         buffer_append_string(out, "attributes");
     else if ((meaning->traits & TRAIT_HIDDEN) == 0)
-        buffer_printf(out, NAME_OF_ATTRIBUTE "%.*s", SLICE_ARGUMENTS(meaning->attribute));
+        buffer_printf(out, "%s%.*s", prefix, SLICE_ARGUMENTS(meaning->attribute));
 }
 
 static void describe_mapping(json_object *described, staging *job)
@@ -37,7 +38,8 @@ static void describe_mapping(json_object *described, staging *job)
     }
     for (size_t i = 0; i < MINIMUM(compiled->columns.count, MOST_COLUMNS_SHOWN); i++) {
         buffer_clear(&text);
-        write_meaning(&text, &compiled->columns.items[i], &contest);
+        write_meaning(&text, &compiled->columns.items[i], &contest,
+                      recipe_is_for_records(&job->rules) ? "" : NAME_OF_ATTRIBUTE);
         if (compiled->columns.items[i].origin == ORIGIN_FEED)
             json_set_string(described, arena_copy(&job->pool, names.items[i]).data,
                             text.length > 0 ? buffer_string(&text) : NULL);
@@ -75,7 +77,8 @@ static json_object *make_report(staging *job)
     json_set_integer(report, "unpublished", (int64_t)total->unpublished);
     json_set_integer(report, "dropped", (int64_t)total->dropped);
     json_set_integer(report, "duplicates", (int64_t)total->found.counts[FAULT_DUPLICATE]);
-    json_set_integer(report, "unpriced", (int64_t)(job->offers - priced));
+    json_set_integer(report, "unpriced",
+                     recipe_is_for_records(&job->rules) ? 0 : (int64_t)(job->offers - priced));
     json_set_integer(report, "warnings", (int64_t)findings_warnings(&total->found));
     json_object_object_add(report, "currencies", currencies);
     json_object_object_add(report, "messages", list_messages(job));

@@ -7,7 +7,7 @@ static void adopt_recipe(staging *job, const recipe *stored)
 
     job->rules.dialect = stored->dialect;
     if (job->settings.rules.currency == CURRENCY_NONE && stored->currency != CURRENCY_NONE &&
-        !stored->is_supplement)
+        stored->currency != CURRENCY_XXX && !stored->is_supplement)
         job->rules.currency = stored->currency;
     /* The rows that showed a column's spelling may since have been replaced by later ones. */
     for (role which = 0; which < ROLE_COUNT; which++)

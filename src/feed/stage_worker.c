@@ -31,7 +31,7 @@ void stage_worker_start(stage_worker *worker, const stage_options *options, cons
     *worker = (stage_worker){
         .options = options,
         .edits = edits,
-        .rows.registry = registry,
+        .rows = {registry, .has_no_variants = recipe_is_for_records(rules)},
         .columns.recipe = rules,
         .shaper = {.names = &worker->rows, .columns = &worker->columns},
         .edited = {.shaper = &worker->shaper,
@@ -119,8 +119,9 @@ static void respell_typed_numbers(stage_worker *worker)
 
     for (size_t i = 0; i < rows->typed_numbers.count; i++) {
         record_field *typed = &rows->fields.items[rows->typed_numbers.items[i]];
+        const column *meaning = &worker->columns.columns.items[typed->name];
 
-        if ((worker->columns.columns.items[typed->name].roles & ROLES_OF_NUMBERS) == 0)
+        if ((meaning->roles & ROLES_OF_NUMBERS) == 0 && !meaning->is_declared_number)
             continue;
         buffer_clear(&worker->scratch);
         number_write_unambiguously(&worker->scratch, typed->value);
@@ -141,7 +142,7 @@ void stage_worker_take_rows(stage_worker *worker)
         record fields = rows_record(&worker->rows, taken);
 
         if (taken->kind != FAULT_NONE)
-            stage_remark(worker, (remark){taken->kind, ROLE_COUNT, taken->detail}, &from,
+            stage_remark(worker, (remark){taken->kind, ROLE_COUNT, .value = taken->detail}, &from,
                          reshape_role(&worker->shaper, &fields, ROLE_ID));
         if (fault_rejects(taken->kind))
             continue;

@@ -1,6 +1,7 @@
 #include "feed/stored_offers.h"
 
 #include "base/parallel.h"
+#include "feed/recipe.h"
 #include "store/change_file.h"
 
 enum { SHORT_KEY_BYTES = 256, MANY_SOURCES = 64 };
@@ -58,11 +59,15 @@ status stored_offers_open(stored_offers **out, const manifest *release, const ca
     self->sets = NEW_ARRAY(offer_set *, release->sources.count);
     self->changes = NEW_ARRAY(snapshot *, release->change_files.count);
     self->tail = change_tail_new(release->folded_at);
+    self->typing = ARENA_ZEROED(&self->release.strings, recipe, 1);
 
-    status result = parallel_for(stored_layer_count(self),
-                                 release->sources.count >= MANY_SOURCES ? parallel_cores() : 1,
-                                 open_layer, &(opening){self, target, staged, earlier}, err);
+    status result = declared_fields_compile(&self->typing->declared, &release->schema,
+                                            &self->release.strings, err);
 
+    if (result == STATUS_OK)
+        result = parallel_for(stored_layer_count(self),
+                              release->sources.count >= MANY_SOURCES ? parallel_cores() : 1,
+                              open_layer, &(opening){self, target, staged, earlier}, err);
     if (result != STATUS_OK) {
         stored_offers_release(self);
         self = NULL;
@@ -193,17 +198,39 @@ void stored_offers_place(stored_place *out, const stored_offers *self, slice sou
     find_or_place(out, self, 0, true);
 }
 
+static status read_staged(offer *out, offer_reader *reader, const stored_offers *self,
+                          const offer_set *set, uint32_t entry, error *err)
+{
+    status result = offer_read(out, reader, set, entry, err);
+
+    if (result == STATUS_OK && self->typing->declared.count > 0 &&
+        !field_schema_equals(offer_set_schema(set),
+                             &self->release.schema))
+        offer_reader_conform(out, reader, self->typing);
+    return result;
+}
+
+static status read_written(offer *out, offer_reader *reader, const stored_offers *self, slice body,
+                           error *err)
+{
+    status result = offer_read_packed(out, reader, body, err);
+
+    if (result == STATUS_OK)
+        offer_reader_conform(out, reader, self->typing);
+    return result;
+}
+
 status stored_layer_read(offer *out, offer_reader *reader, const stored_offers *self, size_t layer,
                          uint32_t entry, error *err)
 {
     if (layer < self->release.sources.count)
-        return offer_read(out, reader, self->sets[layer], entry, err);
+        return read_staged(out, reader, self, self->sets[layer], entry, err);
 
     const snapshot *file = stored_layer(self, layer);
     slice body;
     status result = change_file_body(&body, offer_reader_records(reader), file, entry, err);
 
-    if (result == STATUS_OK && (result = offer_read_packed(out, reader, body, err)) == STATUS_OK)
+    if (result == STATUS_OK && (result = read_written(out, reader, self, body, err)) == STATUS_OK)
         change_key_read(&out->source, &out->id, snapshot_id(file, entry));
     return result;
 }
@@ -212,7 +239,7 @@ status stored_offers_read(offer *out, offer_reader *reader, const stored_offers 
                           const stored_place *place, error *err)
 {
     status result = place->body.length > 0
-                        ? offer_read_packed(out, reader, place->body, err)
+                        ? read_written(out, reader, self, place->body, err)
                         : stored_layer_read(out, reader, self, place->layer, place->entry, err);
 
     if (result != STATUS_OK)

@@ -15,6 +15,8 @@ typedef struct stored_offers {
     offer_set **sets;   /* beside the manifest's sources */
     snapshot **changes; /* beside its change files */
     change_tail *tail;
+    struct recipe
+        *typing; /* for what was written or staged under another schema than the release's */
 } stored_offers;
 
 /* Opens the files that the manifest names, in the workspace or the catalog.

@@ -66,9 +66,9 @@ static void leave(survey *state)
 }
 
 /* A list of categories also has ids and names, but no prices. */
-static int merit_of(const candidate *found)
+static int merit_of(const candidate *found, const recipe *rules)
 {
-    bool suffices = role_set_suffices(found->roles);
+    bool suffices = recipe_is_satisfied(rules, found->roles);
     bool is_priced = suffices && (found->roles & ROLES_OF_PRICES) != 0;
 
     if (!found->has_fields || (found->depth == 1 && !suffices))
@@ -76,10 +76,10 @@ static int merit_of(const candidate *found)
     return 1 + (found->count > 1) + 2 * suffices + 2 * is_priced;
 }
 
-static bool is_better(const candidate *one, const candidate *other)
+static bool is_better(const candidate *one, const candidate *other, const recipe *rules)
 {
-    if (merit_of(one) != merit_of(other))
-        return merit_of(one) > merit_of(other);
+    if (merit_of(one, rules) != merit_of(other, rules))
+        return merit_of(one, rules) > merit_of(other, rules);
     return one->depth != other->depth ? one->depth < other->depth : one->count > other->count;
 }
 
@@ -97,7 +97,7 @@ bool xml_survey(buffer *path, slice head, const recipe *rules)
             leave(&state);
     }
     for (size_t i = 0; i < state.candidates.count; i++) {
-        if (!is_better(&state.candidates.items[i], &best))
+        if (!is_better(&state.candidates.items[i], &best, rules))
             continue;
         best = state.candidates.items[i];
         buffer_clear(path);
@@ -106,5 +106,5 @@ bool xml_survey(buffer *path, slice head, const recipe *rules)
     string_table_free(&state.paths);
     free(state.candidates.items);
     buffer_free(&state.path);
-    return role_set_suffices(best.roles);
+    return recipe_is_satisfied(rules, best.roles);
 }

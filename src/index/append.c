@@ -175,9 +175,11 @@ static status index_shelf(task_output *out, const shelf *waiting, error *err)
         const shelved_offer *next = &waiting->offers.items[order[i]];
 
         shelf_prefetch(waiting, order, i);
-        if (out->writer == NULL)
+        if (out->writer == NULL) {
             out->writer = segment_writer_new(out->words, job->grouping,
                                              job->update->offers->release.private_fields);
+            segment_writer_declare(out->writer, &job->update->offers->release.schema);
+        }
         segment_writer_add(out->writer, &next->item, next->hash);
         if (segment_writer_is_full(out->writer))
             result = write_segment(out, err);

@@ -203,9 +203,11 @@ static status write_deltas(advance *self, error *err)
         if (!exists)
             return error_set(err, STATUS_CORRUPT,
                              "the index has an offer that is not stored; run `aisle reindex`");
-        if (self->writer == NULL)
+        if (self->writer == NULL) {
             self->writer = segment_writer_new(self->words, &self->grouping,
                                               self->step->offers->release.private_fields);
+            segment_writer_declare(self->writer, &self->step->offers->release.schema);
+        }
         segment_writer_add(self->writer, &item, 0);
         if (i + 1 == self->offers.count) {
             result = finish_delta(self, err);

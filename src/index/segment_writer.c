@@ -16,6 +16,8 @@ struct segment_writer {
     bool has_popularity;
     bool has_sales;
     bool has_sale_dates;
+    VECTOR(slice) wordless; /* the names of attributes that are not searched */
+    VECTOR(attribute) worded;
     buffer scratch;
 };
 
@@ -33,6 +35,16 @@ segment_writer *segment_writer_new(analyzer *words, const product_grouping *grou
     return writer;
 }
 
+void segment_writer_declare(segment_writer *writer, const field_schema *schema)
+{
+    field_declaration next;
+
+    for (slice rest = slice_of(schema->declared); field_declaration_take(&next, &rest);) {
+        if (next.type != DECLARED_TEXT)
+            VECTOR_PUSH(&writer->wordless, next.name);
+    }
+}
+
 void segment_writer_free(segment_writer *writer)
 {
     if (writer == NULL)
@@ -41,6 +53,8 @@ void segment_writer_free(segment_writer *writer)
     value_writer_free(writer->values);
     for (size_t i = 0; i < SEGMENT_SECTION_COUNT; i++)
         buffer_free(&writer->sections[i]);
+    free(writer->wordless.items);
+    free(writer->worded.items);
     buffer_free(&writer->scratch);
     free(writer);
 }
@@ -56,6 +70,27 @@ static void add_run_start(segment_writer *writer)
     uint16_t start = (uint16_t)writer->summary.offer_count;
 
     APPEND(writer, SEGMENT_RUN_STARTS, start);
+}
+
+static void add_words(segment_writer *writer, const offer *item)
+{
+    slice_list wordless = {writer->wordless.items, writer->wordless.count};
+
+    if (wordless.count == 0) {
+        term_writer_add(writer->terms, item);
+        return;
+    }
+
+    offer searched = *item;
+
+    writer->worded.count = 0;
+    for (size_t i = 0; i < item->attribute_count; i++) {
+        if (!slice_list_has(wordless, item->attributes[i].name))
+            VECTOR_PUSH(&writer->worded, item->attributes[i]);
+    }
+    searched.attributes = writer->worded.items;
+    searched.attribute_count = writer->worded.count;
+    term_writer_add(writer->terms, &searched);
 }
 
 void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash)
@@ -84,7 +119,7 @@ void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash
     writer->has_popularity |= popularity > 0;
     writer->has_sales |= item->sale_price != AMOUNT_NONE;
     writer->has_sale_dates |= item->sale_starts != MOMENT_NONE || item->sale_ends != MOMENT_NONE;
-    term_writer_add(writer->terms, item);
+    add_words(writer, item);
     value_writer_add(writer->values, item);
     writer->summary.offer_count++;
 }

@@ -3,6 +3,7 @@
 #define AISLE_INDEX_SEGMENT_WRITER_H
 
 #include "index/segment.h"
+#include "model/field_schema.h"
 #include "model/product.h"
 #include "text/analyzer.h"
 
@@ -11,6 +12,9 @@ typedef struct segment_writer segment_writer;
 /* Borrows both. */
 segment_writer *segment_writer_new(analyzer *words, const product_grouping *grouping,
                                    const char *private_fields);
+
+/* Before the first offer. Of the declared types, only text is indexed as words. */
+void segment_writer_declare(segment_writer *writer, const field_schema *schema);
 void segment_writer_free(segment_writer *writer);
 
 /* Whether it has as many offers, or takes as much memory, as a segment may. */

@@ -2,7 +2,14 @@
 
 #include "base/clock.h"
 
-enum { FIRST_YEAR = 1, LAST_YEAR = 9999, TM_FIRST_YEAR = 1900 };
+enum {
+    FIRST_YEAR = 1,
+    LAST_YEAR = 9999,
+    MONTHS = 12,
+    DAYS_PER_YEAR = 365,
+    DAYS_PER_400_YEARS = 146097,
+    DAYS_BEFORE_1970 = 719162,
+};
 
 static bool take_byte(slice *rest, const char *allowed)
 {
@@ -24,15 +31,36 @@ static bool take_number(int *out, slice *rest, size_t digits, int largest)
     return true;
 }
 
+static bool is_leap(int year)
+{
+    return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+}
+
+/* timegm and gmtime take a lock, which every thread of an import would wait for. */
+static int64_t days_before_year(int year)
+{
+    int64_t past = year - 1;
+
+    return past * DAYS_PER_YEAR + past / 4 - past / 100 + past / 400 - DAYS_BEFORE_1970;
+}
+
+/* `month` may be 13. */
+static int days_before_month(int year, int month)
+{
+    static const int usual[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+
+    return usual[month - 1] + (month > 2 && is_leap(year));
+}
+
 bool moment_from_date(moment *out, int year, int month, int day)
 {
-    struct tm parts = {.tm_year = year - TM_FIRST_YEAR, .tm_mon = month - 1, .tm_mday = day};
-    int64_t seconds = timegm(&parts);
-
-    /* timegm turns 30 February into a day in March. */
-    if (year < FIRST_YEAR || year > LAST_YEAR || parts.tm_mon != month - 1 || parts.tm_mday != day)
+    if (year < FIRST_YEAR || year > LAST_YEAR || month < 1 || month > MONTHS || day < 1 ||
+        day > days_before_month(year, month + 1) - days_before_month(year, month))
         return false;
-    *out = moment_make(seconds, MOMENT_DATE);
+
+    int64_t days = days_before_year(year) + days_before_month(year, month) + day - 1;
+
+    *out = moment_make(days * SECONDS_PER_DAY, MOMENT_DATE);
     return true;
 }
 
@@ -97,16 +125,46 @@ bool moment_parse(moment *out, slice text)
     return true;
 }
 
+/* The mark, unless it is zero, and then two digits. */
+static void write_pair(buffer *out, char mark, int64_t value)
+{
+    if (mark != '\0')
+        buffer_append_byte(out, mark);
+    buffer_append_byte(out, (char)('0' + value / 10));
+    buffer_append_byte(out, (char)('0' + value % 10));
+}
+
+static void write_date(buffer *out, int64_t days)
+{
+    int year = (int)((days + DAYS_BEFORE_1970) * 400 / DAYS_PER_400_YEARS) + 1;
+    int month = MONTHS;
+
+    year += days >= days_before_year(year + 1);
+    year -= days < days_before_year(year);
+    days = MAXIMUM(days - days_before_year(year), 0);
+    while (days < days_before_month(year, month))
+        month--;
+    if (year < 0 || year > LAST_YEAR) {
+        buffer_append_integer(out, year);
+    } else {
+        write_pair(out, '\0', year / 100);
+        write_pair(out, '\0', year % 100);
+    }
+    write_pair(out, '-', month);
+    write_pair(out, '-', days - days_before_month(year, month) + 1);
+}
+
 void moment_write(buffer *out, moment time)
 {
-    time_t seconds = (time_t)moment_seconds(time);
-    struct tm parts;
+    int64_t seconds = moment_seconds(time);
+    int64_t of_day = (seconds % SECONDS_PER_DAY + SECONDS_PER_DAY) % SECONDS_PER_DAY;
 
-    ASSERT(gmtime_r(&seconds, &parts) != NULL);
-    buffer_printf(out, "%04d-%02d-%02d", parts.tm_year + TM_FIRST_YEAR, parts.tm_mon + 1,
-                  parts.tm_mday);
-    if (moment_kind_of(time) != MOMENT_DATE)
-        buffer_printf(out, "T%02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
+    write_date(out, (seconds - of_day) / SECONDS_PER_DAY);
+    if (moment_kind_of(time) != MOMENT_DATE) {
+        write_pair(out, 'T', of_day / SECONDS_PER_HOUR);
+        write_pair(out, ':', of_day % SECONDS_PER_HOUR / SECONDS_PER_MINUTE);
+        write_pair(out, ':', of_day % SECONDS_PER_MINUTE);
+    }
     if (moment_kind_of(time) == MOMENT_INSTANT)
         buffer_append_byte(out, 'Z');
 }

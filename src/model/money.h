@@ -15,7 +15,10 @@ enum { AMOUNT_DECIMALS = 4, AMOUNT_UNIT = 10000 };
 /* Three capital letters, five bits each. */
 typedef uint16_t currency;
 
-enum { CURRENCY_NONE = 0 };
+enum {
+    CURRENCY_NONE = 0,
+    CURRENCY_XXX = 24 << 10 | 24 << 5 | 24, /* ISO's "no currency", that of a catalog of records */
+};
 
 typedef struct currency_code {
     char letters[4];

@@ -1,5 +1,7 @@
 #include "query/condition.h"
 
+#include "base/clock.h"
+#include "model/instant.h"
 #include "model/offer.h"
 #include "text/value_key.h"
 
@@ -49,17 +51,24 @@ static status needs_number(field which, slice typed, error *err)
                      SLICE_ARGUMENTS(which.name), SLICE_ARGUMENTS(slice_excerpt(typed)));
 }
 
+static status read_time(moment *out, slice typed, error *err)
+{
+    if (moment_parse(out, typed))
+        return STATUS_OK;
+    return error_set(err, STATUS_INVALID,
+                     "\"%.*s\" is not a time; write it like \"2027-06-01\" or "
+                     "\"2027-06-01T13:00:00Z\"",
+                     SLICE_ARGUMENTS(slice_excerpt(typed)));
+}
+
 /* A date stands for its whole day. */
 static status time_range(key_range *out, comparison how, slice typed, buffer *key, arena *pool,
                          error *err)
 {
     moment time;
 
-    if (!moment_parse(&time, typed))
-        return error_set(err, STATUS_INVALID,
-                         "\"%.*s\" is not a time; write it like \"2027-06-01\" or "
-                         "\"2027-06-01T13:00:00Z\"",
-                         SLICE_ARGUMENTS(slice_excerpt(typed)));
+    if (read_time(&time, typed, err) != STATUS_OK)
+        return STATUS_INVALID;
     buffer_append(key, VALUE_KEY_TEXTS);
     moment_write(key, time);
     if (moment_kind_of(time) == MOMENT_INSTANT)
@@ -106,6 +115,10 @@ static status compile_key(key_range *out, field which, comparison how, literal v
     if (how != COMPARISON_EQUAL && type != FIELD_TYPE_TEXT)
         return error_set(err, STATUS_INVALID, "%.*s holds no numbers; compare it with =, != or IN",
                          SLICE_ARGUMENTS(which.name));
+    if (how != COMPARISON_EQUAL && which.id == FIELD_ATTRIBUTE && moment_parse(&(moment){0}, text))
+        return error_set(err, STATUS_INVALID,
+                         "%.*s is not known to hold times; declare it as one in catalog.fields",
+                         SLICE_ARGUMENTS(which.name));
     if (how != COMPARISON_EQUAL && !is_number)
         return needs_number(which, text, err);
     if (is_number && (how != COMPARISON_EQUAL || !value.is_quoted)) {
@@ -117,6 +130,64 @@ static status compile_key(key_range *out, field which, comparison how, literal v
     value_key_write(key, type, which.id == FIELD_AVAILABILITY ? availability_spelled(text) : text);
     *out = starting_with(key, type == FIELD_TYPE_CATEGORY ? PAST_ITS_SUBTREE : PAST_THE_KEY, pool);
     return STATUS_OK;
+}
+
+/* One beyond the years that can be written is before or after all others. */
+static slice instant_key(instant time, buffer *key, arena *pool)
+{
+    buffer_clear(key);
+    if (!instant_write(key, time))
+        return time.seconds < 0 ? VALUE_KEY_TEXTS : SLICE(PAST_ALL_ENDINGS);
+
+    slice written = arena_copy(pool, buffer_slice(key));
+
+    buffer_clear(key);
+    value_key_write(key, FIELD_TYPE_TEXT, written);
+    return arena_copy(pool, buffer_slice(key));
+}
+
+/* A date stands for its whole day in the catalog's time zone. */
+static status instant_range(key_range *out, comparison how, slice typed, const field_schema *schema,
+                            buffer *key, arena *pool, error *err)
+{
+    const time_zone *zone;
+    moment time;
+
+    if (read_time(&time, typed, err) != STATUS_OK ||
+        field_schema_zone(&zone, schema, err) != STATUS_OK)
+        return STATUS_INVALID;
+
+    moment next_day = moment_make(moment_seconds(time) + SECONDS_PER_DAY, MOMENT_DATE);
+    key_range equal = {.low = instant_key(instant_of(time, typed, zone), key, pool)};
+
+    equal.high = moment_kind_of(time) == MOMENT_DATE
+                     ? instant_key(instant_of(next_day, typed, zone), key, pool)
+                     : extended(equal.low, PAST_THE_KEY, pool);
+    *out = beside(how, equal, (key_range){VALUE_KEY_TEXTS, SLICE(PAST_ALL_ENDINGS)});
+    return STATUS_OK;
+}
+
+/* Makes the literal one that compile_key compares as the type wants. */
+static status fit_literal(literal *value, const condition *asked, declared_type type, error *err)
+{
+    slice text = slice_trim(value->text);
+    slice name = asked->which.name;
+
+    if (type == DECLARED_GEO)
+        return error_set(err, STATUS_INVALID,
+                         "%.*s is a place; test it with EXISTS, or give `near` and `radius`",
+                         SLICE_ARGUMENTS(name));
+    value->is_quoted = type != DECLARED_MONEY && type != DECLARED_NUMBER;
+    if (!value->is_quoted)
+        return value_is_number(text) ? STATUS_OK : needs_number(asked->which, text, err);
+    if (asked->how != COMPARISON_EQUAL)
+        return error_set(err, STATUS_INVALID, "%.*s is declared as %s; compare it with =, != or IN",
+                         SLICE_ARGUMENTS(name), declared_type_name(type));
+    if (type == DECLARED_TEXT || slice_is_ignoring_case(text, "true") ||
+        slice_is_ignoring_case(text, "false"))
+        return STATUS_OK;
+    return error_set(err, STATUS_INVALID, "%.*s cannot be \"%.*s\"; write true or false",
+                     SLICE_ARGUMENTS(name), SLICE_ARGUMENTS(slice_excerpt(text)));
 }
 
 /* The amounts that equal the number. For one between two amounts, `least` is above `most`. */
@@ -178,19 +249,45 @@ static status compile_amounts(filter *out, field which, comparison how, const li
     return STATUS_OK;
 }
 
-status condition_compile(filter *out, field which, comparison how, const literal *literals,
-                         size_t count, arena *pool, error *err)
+static status compile_as(filter *out, const condition *asked, declared_type type,
+                         const field_schema *schema, arena *pool, error *err)
 {
+    field which = asked->which;
+    size_t count = asked->count;
     status result = STATUS_OK;
     buffer key = {0};
 
     if (field_type_of(which.id) == FIELD_TYPE_PRICE)
-        return compile_amounts(out, which, how, literals, count, pool, err);
+        return compile_amounts(out, which, asked->how, asked->literals, count, pool, err);
     *out = (filter){FILTER_VALUES, count, which, .keys = ARENA_ARRAY(pool, key_range, count)};
-    for (size_t i = 0; result == STATUS_OK && i < count; i++)
-        result = compile_key(&out->keys[i], which, how, literals[i], &key, pool, err);
+    for (size_t i = 0; result == STATUS_OK && i < count; i++) {
+        literal value = asked->literals[i];
+
+        if (type == DECLARED_TIME)
+            result = instant_range(&out->keys[i], asked->how, slice_trim(value.text), schema, &key,
+                                   pool, err);
+        else if (type == DECLARED_NONE ||
+                 (result = fit_literal(&value, asked, type, err)) == STATUS_OK)
+            result = compile_key(&out->keys[i], which, asked->how, value, &key, pool, err);
+    }
     buffer_free(&key);
     return result;
+}
+
+status condition_compile(filter *out, const condition *asked, const field_schema *schema,
+                         arena *pool, error *err)
+{
+    const field_schema plain = {0};
+    condition of_records = *asked;
+    error unused;
+
+    if (schema != NULL)
+        return compile_as(out, asked, field_schema_type(schema, asked->which), schema, pool, err);
+    of_records.which.id = asked->which.id > FIELD_ID ? FIELD_ATTRIBUTE : asked->which.id;
+    if (compile_as(out, &of_records, DECLARED_NONE, &plain, pool, &unused) == STATUS_OK ||
+        compile_as(out, &of_records, DECLARED_TIME, &plain, pool, &unused) == STATUS_OK)
+        return STATUS_OK;
+    return compile_as(out, asked, DECLARED_NONE, &plain, pool, err);
 }
 
 status filter_any_of(filter *out, field which, slice_list values, arena *pool, error *err)
@@ -199,7 +296,8 @@ status filter_any_of(filter *out, field which, slice_list values, arena *pool, e
 
     for (size_t i = 0; i < values.count; i++)
         literals[i] = (literal){values.items[i], true};
-    return condition_compile(out, which, COMPARISON_EQUAL, literals, values.count, pool, err);
+    return compile_as(out, &(condition){which, COMPARISON_EQUAL, literals, values.count},
+                      DECLARED_NONE, NULL, pool, err);
 }
 
 filter filter_exists(field which, arena *pool)

@@ -17,8 +17,16 @@ typedef struct literal {
     bool is_quoted; /* `"42"` is that text, and `42` is also 42.0 and 042 */
 } literal;
 
-/* The offers for which the comparison holds with any of the literals. */
-status condition_compile(filter *out, field which, comparison how, const literal *literals,
-                         size_t count, arena *pool, error *err);
+/* It holds for the offers for which the comparison holds with any of the literals. */
+typedef struct condition {
+    field which;
+    comparison how;
+    const literal *literals;
+    size_t count;
+} condition;
+
+/* `schema` is as for filter_parse_in. */
+status condition_compile(filter *out, const condition *asked, const field_schema *schema,
+                         arena *pool, error *err);
 
 #endif

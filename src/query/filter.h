@@ -3,6 +3,7 @@
 #define AISLE_QUERY_FILTER_H
 
 #include "base/arena.h"
+#include "model/field_schema.h"
 #include "model/product.h"
 
 enum { FILTER_MAX_BYTES = 64 * KIB, FILTER_MAX_DEPTH = 64 };
@@ -47,6 +48,11 @@ typedef struct filter {
 
 /* Empty text gives FILTER_EVERYTHING. An error says at which character, and what was expected. */
 status filter_parse(filter *out, slice text, arena *pool, error *err);
+
+/* The same in a catalog with this schema. With NULL, for a catalog that is not known yet, *out is
+ * of no use, and only what is wrong in every catalog is refused. */
+status filter_parse_in(filter *out, slice text, const field_schema *schema, arena *pool,
+                       error *err);
 
 /* The offers with any of these values, as `FIELD IN ["...", ...]` finds them. */
 status filter_any_of(filter *out, field which, slice_list values, arena *pool, error *err);

@@ -10,6 +10,7 @@ typedef struct parser {
     token next;
     token blamed; /* where an error is */
     size_t depth;
+    const field_schema *schema; /* or NULL */
     arena *pool;
     error *err;
 } parser;
@@ -65,7 +66,8 @@ static status parse_literal(literal *out, parser *self)
 static status compile(filter *out, parser *self, token start, field which, comparison how,
                       const literal *literals, size_t count)
 {
-    status result = condition_compile(out, which, how, literals, count, self->pool, self->err);
+    const condition asked = {which, how, literals, count};
+    status result = condition_compile(out, &asked, self->schema, self->pool, self->err);
 
     if (result != STATUS_OK)
         self->blamed = start;
@@ -129,7 +131,10 @@ static status parse_field(field *out, parser *self)
 
     if (next_is_name(self))
         field_write_name(&name, self->next.text);
-    *out = field_resolve(arena_copy(self->pool, buffer_slice(&name)));
+
+    slice kept = arena_copy(self->pool, buffer_slice(&name));
+
+    *out = self->schema != NULL ? field_schema_resolve(self->schema, kept) : field_resolve(kept);
     buffer_free(&name);
     if (out->name.length == 0)
         return expected(self, "a field's name, as in brand = \"Sony\"");
@@ -242,7 +247,12 @@ static void name_the_place(slice text, token blamed, error *err)
 
 status filter_parse(filter *out, slice text, arena *pool, error *err)
 {
-    parser self = {.rest = text, .pool = pool, .err = err};
+    return filter_parse_in(out, text, &(const field_schema){0}, pool, err);
+}
+
+status filter_parse_in(filter *out, slice text, const field_schema *schema, arena *pool, error *err)
+{
+    parser self = {.rest = text, .schema = schema, .pool = pool, .err = err};
     status result;
 
     *out = FILTER_EVERYTHING;

@@ -10,6 +10,7 @@
 #include "release/pricing_warnings.h"
 #include "release/privacy_config.h"
 #include "release/publish.h"
+#include "release/schema_config.h"
 #include "release/search_section.h"
 #include "release/sources.h"
 #include "search/search_settings.h"
@@ -33,6 +34,7 @@ typedef struct apply_job {
     const apply_options *options;
     int64_t revision; /* that the changes were worked out on */
     bool is_overtaken;
+    bool changes_schema;
     json_object *pricing_before; /* outlives the attempt, if the document has that section */
     section_change changes[COUNT_OF(sections)]; /* `after` is NULL for one that was not given */
 } apply_job;
@@ -47,7 +49,8 @@ static json_object *given_section(json_object *document, const char *name)
     return section != NULL ? json_object_get(section) : json_object_new_object();
 }
 
-status apply_check(json_object *document, live_source_check check_live, error *err)
+status apply_check(json_object *document, const catalog_address *address,
+                   live_source_check check_live, error *err)
 {
     json_rule members[COUNT_OF(sections) + 2] = {{"revision", .kind = RULE_INTEGER}};
 
@@ -68,7 +71,7 @@ status apply_check(json_object *document, live_source_check check_live, error *e
     }
     if (result == STATUS_OK)
         result = sources_section_check_live(json_member(document, "sources"), check_live, err);
-    return result;
+    return result == STATUS_OK ? schema_config_check_sections(document, address, err) : result;
 }
 
 static bool differs(const section_change *change)
@@ -122,13 +125,15 @@ static status preview(json_object *listed, apply_job *job, catalog *target, cons
 
 static status edit_manifest(manifest *next, void *context, error *err)
 {
-    const apply_job *job = context;
+    apply_job *job = context;
+    const field_schema before = next->schema;
     status result = STATUS_OK;
 
     for (size_t i = 0; result == STATUS_OK && i < COUNT_OF(sections); i++) {
         if (next->release > 0 && job->changes[i].after != NULL && sections[i].edit != NULL)
             result = sections[i].edit(next, &job->changes[i], err);
     }
+    job->changes_schema = !field_schema_equals(&before, &next->schema);
     return result;
 }
 
@@ -243,13 +248,14 @@ status apply_run(json_object **report, const catalog_address *address, const app
     status result;
 
     *report = NULL;
-    if ((result = apply_check(options->document, options->check_live, err)) != STATUS_OK ||
+    if ((result = apply_check(options->document, address, options->check_live, err)) != STATUS_OK ||
         (result = catalog_open(&target, address->data_folder, slice_of(address->name),
                                CATALOG_CREATE, err)) != STATUS_OK)
         return result;
 
     json_object *made = json_object_new_object();
     json_object *pricing_before = NULL;
+    bool restages = json_object_object_get_ex(options->document, "sources", NULL);
 
     for (int attempts = 0; attempts < MOST_ATTEMPTS; attempts++) {
         apply_job job = {.options = options};
@@ -257,11 +263,11 @@ status apply_run(json_object **report, const catalog_address *address, const app
         result = attempt(made, &job, target, err);
         json_object_put(pricing_before);
         pricing_before = job.pricing_before;
+        restages |= job.changes_schema;
         if (!job.is_overtaken)
             break;
     }
-    if (result == STATUS_OK && !options->is_dry_run &&
-        json_object_object_get_ex(options->document, "sources", NULL))
+    if (result == STATUS_OK && !options->is_dry_run && restages)
         result = settle_sources(made, address, options, err);
     if (result == STATUS_OK && options->is_dry_run)
         result = preview_prices(made, address, options, err);

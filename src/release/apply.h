@@ -19,8 +19,10 @@ typedef struct apply_options {
     const progress *progress;
 } apply_options;
 
-/* Whether the document is right in itself, as apply_run checks first. */
-status apply_check(json_object *document, live_source_check check_live, error *err);
+/* Whether the document is right in itself and for the catalog's fields, as apply_run checks first.
+ */
+status apply_check(json_object *document, const catalog_address *address,
+                   live_source_check check_live, error *err);
 
 /* Makes the catalog if need be. STATUS_CONFLICT: the revision is stale. The caller puts *report,
  * which is NULL after a failure:

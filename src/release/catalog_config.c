@@ -4,6 +4,7 @@
 #include "base/variables.h"
 #include "model/product.h"
 #include "release/privacy_config.h"
+#include "release/schema_config.h"
 #include "store/config.h"
 #include "text/language.h"
 
@@ -66,8 +67,27 @@ static const struct {
     {"products_by", PRODUCTS_BY_DEFAULT, set_grouping},
 };
 
+/* Only a manifest that has had an import has a language. */
+static status set_schema(manifest *next, json_object *section, error *err)
+{
+    bool was_records = next->schema.is_records;
+    status result = schema_config_read(&next->schema, section, &next->strings, err);
+
+    if (result == STATUS_OK && next->language != NULL && next->schema.is_records != was_records)
+        return error_set(err, STATUS_INVALID,
+                         "catalog.kind: this catalog already holds %s, and cannot change its kind; "
+                         "%s, or name a new catalog with --catalog",
+                         was_records ? "records" : "offers",
+                         was_records ? "keep `kind: records` in the section" : "leave `kind` out");
+    if (next->schema.is_records && json_member(section, "currency") == NULL)
+        next->currency = CURRENCY_XXX;
+    return result;
+}
+
 status catalog_config_edit(manifest *next, const section_change *change, error *err)
 {
+    if (set_schema(next, change->after, err) != STATUS_OK)
+        return STATUS_INVALID;
     for (size_t i = 0; i < COUNT_OF(carried); i++) {
         const char *name = carried[i].name;
         const char *text;
@@ -104,6 +124,7 @@ static status check_url(json_object *value, error *err)
 
 status catalog_config_check(json_object *section, error *err)
 {
+    static const char *const kinds[] = {"offers", "records", NULL};
     static const json_rule text = {.kind = RULE_TEXT};
     static const json_rule webhook[] = {
         {"url", RULE_TEXT, .is_required = true, .check = check_url},
@@ -111,6 +132,9 @@ status catalog_config_check(json_object *section, error *err)
         {0},
     };
     static const json_rule members[] = {
+        {"kind", RULE_TEXT, .choices = kinds},
+        {.name = "fields"},
+        {"time_zone", .kind = RULE_TEXT},
         {"language", .kind = RULE_TEXT},
         {"currency", .kind = RULE_TEXT},
         {"products_by", RULE_LIST, .each = &text, .takes_one = true},
@@ -158,7 +182,14 @@ status catalog_config_preview(json_object *effects, const section_change *change
         tell_change(effects, "The grouping", live->products_by, next.products_by, reindexed);
         tell_change(effects, "The currency", currency_name(live->currency).letters,
                     currency_name(next.currency).letters,
-                    "offers in another currency are hidden for want of a rate");
+                    next.schema.is_records
+                        ? "new amounts that name no currency take it"
+                        : "offers in another currency are hidden for want of a rate");
+        if (!field_schema_equals(&live->schema, &next.schema))
+            json_object_array_add(
+                effects,
+                json_object_new_string(
+                    "The fields' types change: every source is read again from what is stored."));
     }
     manifest_free(&next);
     return result;
@@ -175,16 +206,22 @@ status catalog_config_start(manifest *fresh, catalog *target, error *err)
     return result == STATUS_OK ? privacy_config_start(fresh, target, err) : result;
 }
 
-status catalog_config_currency(currency *out, catalog *target, error *err)
+status catalog_config_terms(record_terms *out, catalog *target, arena *pool, error *err)
 {
     manifest fresh = {0};
     json_object *row;
-    status result = database_select_one(
-        &row, target->db, SQL("SELECT currency FROM releases ORDER BY number DESC LIMIT 1"), err);
+    status result = database_select_one(&row, target->db,
+                                        SQL("SELECT currency, is_records, fields, time_zone"
+                                            " FROM releases ORDER BY number DESC LIMIT 1"),
+                                        err);
 
-    if (result == STATUS_OK && row == NULL)
+    if (row != NULL) {
+        fresh.currency = currency_parse(json_slice(json_member(row, "currency")));
+        fresh.schema = manifest_row_schema(row);
+    } else if (result == STATUS_OK) {
         result = catalog_config_start(&fresh, target, err);
-    *out = row != NULL ? currency_parse(json_slice(json_member(row, "currency"))) : fresh.currency;
+    }
+    *out = (record_terms){fresh.currency, field_schema_copy(&fresh.schema, pool)};
     json_object_put(row);
     manifest_free(&fresh);
     return result;

@@ -2,6 +2,7 @@
 #ifndef AISLE_RELEASE_CATALOG_CONFIG_H
 #define AISLE_RELEASE_CATALOG_CONFIG_H
 
+#include "feed/record_reader.h"
 #include "release/apply.h"
 #include "release/catalog_settings.h"
 
@@ -22,8 +23,8 @@ status catalog_config_read(catalog_config *out, catalog *target, arena *pool, er
 /* Gives a manifest that has had no import the configured settings that a release carries. */
 status catalog_config_start(manifest *fresh, catalog *target, error *err);
 
-/* The live release's, else the configured one, else CURRENCY_NONE. */
-status catalog_config_currency(currency *out, catalog *target, error *err);
+/* The live release's, else the configured ones. The schema is in `pool`. */
+status catalog_config_terms(record_terms *out, catalog *target, arena *pool, error *err);
 
 /* STATUS_INVALID if an option says otherwise than the configuration. */
 status catalog_config_allows(catalog *target, const catalog_settings *given, error *err);

@@ -4,7 +4,8 @@ static bool analyses_alike(const manifest *left, const manifest *right)
 {
     return slice_is(slice_of(left->language), right->language) &&
            slice_is(slice_of(left->products_by), right->products_by) &&
-           slice_is(slice_of(left->private_fields), right->private_fields);
+           slice_is(slice_of(left->private_fields), right->private_fields) &&
+           field_schema_equals(&left->schema, &right->schema);
 }
 
 static bool index_alike(const manifest *left, const manifest *right)

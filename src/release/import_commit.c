@@ -89,6 +89,9 @@ static status edit_manifest(manifest *next, void *context, error *err)
             (next->currency == CURRENCY_NONE &&
              (result = settle_currency(&next->currency, job, err)) != STATUS_OK))
             return result;
+        if (next->schema.is_records != job->base.schema.is_records)
+            return error_set(err, STATUS_INVALID,
+                             "catalog.kind has changed since this import began; import again");
         if (next->language == NULL)
             next->language = job->given.language != NULL ? job->given.language : LANGUAGE_DEFAULT;
         next->products_by = import_grouping(job, next);

@@ -32,7 +32,9 @@ static status keep_first_offers(import_source *source, const offer_set *staged, 
     const snapshot *stored = offer_set_snapshot(staged);
     uint32_t *order = snapshot_storage_order(stored);
     offer_reader *reader = offer_reader_new();
-    shown_offer shown = {0};
+    const field_schema *schema = offer_set_schema(staged);
+    shown_offer shown = {
+        .as_record = schema->is_records && !offer_set_is_supplement(staged) ? schema : NULL};
     buffer text = {0};
     status result = STATUS_OK;
 

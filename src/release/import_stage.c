@@ -56,6 +56,8 @@ hash_text import_assembly(const import_job *job, const char *name, json_object *
     for (size_t i = 0; i < COUNT_OF(only_for_files); i++)
         json_object_object_del(bearing, only_for_files[i]);
     buffer_append(&text, json_text(bearing));
+    buffer_append(&text, slice_of(job->base.schema.declared));
+    buffer_append(&text, slice_of(job->base.schema.time_zone));
     for (size_t i = 0; i < job->supplements.count; i++) {
         if (is_joined(&job->supplements.items[i], name, settings))
             buffer_append_string(&text, job->supplements.items[i].snapshot.text);
@@ -105,6 +107,7 @@ static status write_snapshot(import_source *source, const import_job *job, const
         .settings = source_config_for_staging(source->settings),
         .supplements = joined,
         .catalog_currency = job->base.currency,
+        .schema = job->base.schema,
         .grouping = &job->grouping,
         .snapshot_path = path,
         .workers = workers,

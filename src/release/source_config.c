@@ -98,7 +98,7 @@ status source_config_check(json_object *settings, const char *path, error *err)
 
     if ((result = check_together(settings, err)) != STATUS_OK ||
         (result = fetch_check_settings(settings, err)) != STATUS_OK ||
-        (result = stage_check_settings(for_staging, err)) != STATUS_OK)
+        (result = stage_check_settings(for_staging, NULL, err)) != STATUS_OK)
         error_prefix(err, "%s: ", path);
     json_object_put(for_staging);
     return result;

@@ -90,10 +90,11 @@ static status check_channel(const reading *live, slice name, error *err)
     return STATUS_OK;
 }
 
-static status check_private_fields(const reading *live, const view *earlier, error *err)
+static status check_fields(const reading *live, const view *earlier, error *err)
 {
-    if (live->sees_private ||
-        slice_is(slice_of(live->view->release.private_fields), earlier->release.private_fields))
+    if (field_schema_equals(reading_schema(live), &earlier->release.schema) &&
+        (live->sees_private ||
+         slice_is(slice_of(live->view->release.private_fields), earlier->release.private_fields)))
         return STATUS_OK;
     error_write(err, "the catalog's settings have changed; start again without the cursor");
     error_blame(err, "cursor");
@@ -126,7 +127,7 @@ status cursor_resume(reading *within, search_request *request, error *err)
         error_blame(err, "cursor");
         return STATUS_EXPIRED;
     }
-    result = check_private_fields(within, earlier, err);
+    result = check_fields(within, earlier, err);
     view_release(within->view);
     within->view = earlier;
     within->now = head.now;

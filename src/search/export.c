@@ -33,12 +33,16 @@ static const export_format *find_format(const char *name)
     return NULL;
 }
 
-static status keep_names(void *context, slice_list names, error *err)
+static status keep_names(void *context, slice_list names, bool are_records, error *err)
 {
     export_job *job = context;
     slice *copies = ARENA_ARRAY(&job->names, slice, names.count);
 
-    (void)err;
+    if (are_records && job->format == &export_google_xml)
+        return error_set(
+            err, STATUS_INVALID,
+            "google-xml is for offers, and this catalog holds records; use jsonl or csv");
+    job->document.of_records = are_records;
     for (size_t i = 0; i < names.count; i++)
         copies[i] = arena_copy(&job->names, names.items[i]);
     job->document.attribute_names = (slice_list){copies, names.count};

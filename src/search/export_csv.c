@@ -1,11 +1,14 @@
 /* RFC 4180, with a column for each built-in field and each attribute. */
 #include "base/spreadsheet.h"
 #include "search/export_format.h"
+#include "search/offer_json.h"
 
 #define VALUE_SEPARATOR "|"
 
 static bool has_column(const export_document *document, field_id id)
 {
+    if (document->of_records)
+        return id == FIELD_SOURCE || id == FIELD_ID;
     switch (id) {
     case FIELD_DISCOUNT_PERCENT:
         return false;
@@ -46,7 +49,9 @@ static void write_header(export_document *document, const offer *first)
     for (size_t i = 0; i < document->attribute_names.count; i++) {
         slice name = document->attribute_names.items[i];
 
-        if (!field_equals(field_resolve(name), (field){FIELD_ATTRIBUTE, name}))
+        if (document->of_records
+                ? record_name_is_taken(name)
+                : !field_equals(field_resolve(name), (field){FIELD_ATTRIBUTE, name}))
             buffer_append(&document->scratch, SLICE("attributes."));
         buffer_append(&document->scratch, name);
         finish_cell(document);

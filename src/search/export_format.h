@@ -9,6 +9,7 @@ typedef struct export_document {
     buffer scratch;
     slice catalog;
     bool on_channel;
+    bool of_records;
     slice_list attribute_names; /* all that any offer has, in byte order */
 } export_document;
 

@@ -62,7 +62,8 @@ void found_values_write(buffer *out, const found_values *found, arena *pool)
 
 static status read_field(field *out, const reading *within, slice name, error *err)
 {
-    status result = parameter_field(out, "field", name, &within->desk->pool, err);
+    status result =
+        parameter_field_in(out, "field", name, reading_schema(within), &within->desk->pool, err);
 
     if (result != STATUS_OK)
         return result;

@@ -22,7 +22,8 @@ static status read_names(slice_list *out, json_object *parameters, arena *pool, 
     return STATUS_OK;
 }
 
-status highlight_read(field_list *out, json_object *parameters, arena *pool, error *err)
+status highlight_read(field_list *out, json_object *parameters, const field_schema *schema,
+                      arena *pool, error *err)
 {
     slice_list typed = {0};
 
@@ -41,8 +42,8 @@ status highlight_read(field_list *out, json_object *parameters, arena *pool, err
             for (size_t at = 0; at < COUNT_OF(usual_fields); at++)
                 fields[out->count++] = field_builtin(usual_fields[at]);
         } else if (!slice_is_ignoring_case(typed.items[i], "false") &&
-                   (result = parameter_field(&which, "highlight", typed.items[i], pool, err)) ==
-                       STATUS_OK) {
+                   (result = parameter_field_in(&which, "highlight", typed.items[i], schema, pool,
+                                                err)) == STATUS_OK) {
             if (text_kind_of(which.id) == TEXT_UNSEARCHED)
                 return parameter_error(err, "highlight",
                                        "cannot highlight %.*s, since q does not search it; give "

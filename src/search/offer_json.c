@@ -19,7 +19,20 @@ bool offer_member_is_added(slice name)
     return false;
 }
 
-static status choose_fields(field_choice *out, slice_list typed, arena *pool, error *err)
+bool record_name_is_taken(slice name)
+{
+    static const char *const names[] = {"source",  "id",    "pinned",     "highlight",
+                                        "explain", "asked", "distance_km"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (slice_is(name, names[i]))
+            return true;
+    }
+    return slice_starts_with(name, SLICE("attributes."));
+}
+
+static status choose_fields(field_choice *out, slice_list typed, const field_schema *schema,
+                            arena *pool, error *err)
 {
     status result = STATUS_OK;
     slice *attributes = ARENA_ARRAY(pool, slice, typed.count);
@@ -30,7 +43,7 @@ static status choose_fields(field_choice *out, slice_list typed, arena *pool, er
     for (size_t i = 0; result == STATUS_OK && i < typed.count; i++) {
         field which;
 
-        result = parameter_field(&which, "fields", typed.items[i], pool, err);
+        result = parameter_field_in(&which, "fields", typed.items[i], schema, pool, err);
         chosen |= 1U << which.id;
         has_all_attributes |= slice_is(which.name, "attributes");
         if (which.id == FIELD_ATTRIBUTE)
@@ -42,7 +55,7 @@ static status choose_fields(field_choice *out, slice_list typed, arena *pool, er
 }
 
 status field_choice_read(field_choice *out, json_object *parameters, const response_shape *shape,
-                         arena *pool, error *err)
+                         const field_schema *schema, arena *pool, error *err)
 {
     const named_view *view = &(const named_view){0};
     slice_list typed = {0};
@@ -61,7 +74,7 @@ status field_choice_read(field_choice *out, json_object *parameters, const respo
         out->version = shape->version;
         out->image_url = view->image_url.length > 0 ? view->image_url : shape->settings->image_url;
     }
-    return choose_fields(out, out->is_view ? view->fields : typed, pool, err);
+    return choose_fields(out, out->is_view ? view->fields : typed, schema, pool, err);
 }
 
 static void write_key(buffer *out, field_id id)
@@ -203,27 +216,60 @@ static bool is_chosen(const field_choice *fields, slice name)
     return fields->attributes.count == 0;
 }
 
-static void write_attributes(buffer *out, const offer *item, const field_choice *fields)
+static void write_record_key(buffer *out, slice name)
 {
-    const attribute *all = item->attributes;
+    buffer whole = {0};
 
-    JSON_WRITE_KEY(out, "attributes");
-    json_write_open(out, '{');
-    for (size_t start = 0, end; start < item->attribute_count; start = end) {
-        end = start + 1;
-        while (end < item->attribute_count && slice_equals(all[end].name, all[start].name))
-            end++;
-        if (!is_chosen(fields, all[start].name))
-            continue;
-        json_write_key(out, all[start].name);
-        if (end - start > 1)
-            json_write_open(out, '[');
-        for (size_t i = start; i < end; i++)
-            json_write_string(out, all[i].value);
-        if (end - start > 1)
-            json_write_close(out, ']');
+    if (record_name_is_taken(name))
+        buffer_printf(&whole, "attributes.%.*s", SLICE_ARGUMENTS(name));
+    json_write_key(out, whole.length > 0 ? buffer_slice(&whole) : name);
+    buffer_free(&whole);
+}
+
+/* Those of one name. In a record, numbers and booleans are JSON's own. */
+static void write_attribute(buffer *out, const attribute *values, size_t count,
+                            const field_schema *as_record)
+{
+    declared_type type = DECLARED_NONE;
+
+    if (as_record != NULL) {
+        type = field_schema_type(as_record, (field){FIELD_ATTRIBUTE, values->name});
+        write_record_key(out, values->name);
+    } else {
+        json_write_key(out, values->name);
     }
-    json_write_close(out, '}');
+    if (count > 1)
+        json_write_open(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        if (type == DECLARED_NUMBER || type == DECLARED_BOOLEAN)
+            json_write_raw(out, values[i].value);
+        else
+            json_write_string(out, values[i].value);
+    }
+    if (count > 1)
+        json_write_close(out, ']');
+}
+
+static void write_attributes(buffer *out, const shown_offer *shown, const field_choice *fields)
+{
+    const attribute *all = shown->item.attributes;
+    size_t count = shown->item.attribute_count;
+
+    if ((fields->omitted >> FIELD_ATTRIBUTE & 1) != 0)
+        return;
+    if (shown->as_record == NULL) {
+        JSON_WRITE_KEY(out, "attributes");
+        json_write_open(out, '{');
+    }
+    for (size_t start = 0, end; start < count; start = end) {
+        end = start + 1;
+        while (end < count && slice_equals(all[end].name, all[start].name))
+            end++;
+        if (is_chosen(fields, all[start].name))
+            write_attribute(out, &all[start], end - start, shown->as_record);
+    }
+    if (shown->as_record == NULL)
+        json_write_close(out, '}');
 }
 
 static void write_members(buffer *out, const shown_offer *shown, const field_choice *fields)
@@ -247,8 +293,9 @@ static void write_members(buffer *out, const shown_offer *shown, const field_cho
         [FIELD_CATEGORIES] = &item->categories,
         [FIELD_RELATED] = &item->related,
     };
+    field_id end = shown->as_record != NULL ? FIELD_ID + 1 : FIELD_ATTRIBUTE;
 
-    for (field_id id = 0; id < FIELD_ATTRIBUTE; id++) {
+    for (field_id id = 0; id < end; id++) {
         if ((fields->omitted >> id & 1) != 0)
             continue;
         if (texts[id] != NULL)
@@ -262,8 +309,7 @@ static void write_members(buffer *out, const shown_offer *shown, const field_cho
         else
             write_typed(out, id, shown);
     }
-    if ((fields->omitted >> FIELD_ATTRIBUTE & 1) == 0)
-        write_attributes(out, item, fields);
+    write_attributes(out, shown, fields);
 }
 
 size_t offer_write_open(buffer *out, const shown_offer *shown, const field_choice *fields)

@@ -20,12 +20,15 @@ typedef struct field_choice {
 
 /* From the parameters `view` and `fields`. `shape` may be NULL. */
 status field_choice_read(field_choice *out, json_object *parameters, const response_shape *shape,
-                         arena *pool, error *err);
+                         const field_schema *schema, arena *pool, error *err);
 
 /* Opens an offer's object and writes its fields. The caller may add members, and then closes it
  * with what this returned. */
 size_t offer_write_open(buffer *out, const shown_offer *shown, const field_choice *fields);
 void offer_write_close(buffer *out, size_t start, const field_choice *fields);
+
+/* Whether a record's field is written after `attributes.`, since its bare name means another. */
+bool record_name_is_taken(slice name);
 
 /* Whether it names a member that a hit or a lookup adds to the offer's own. */
 bool offer_member_is_added(slice name);

@@ -42,7 +42,8 @@ status offer_read_fields(field_choice *out, const reading *within, json_object *
                          error *err)
 {
     const response_shape *shape = within->shape;
-    status result = field_choice_read(out, parameters, shape, &within->desk->pool, err);
+    status result =
+        field_choice_read(out, parameters, shape, reading_schema(within), &within->desk->pool, err);
 
     /* What is read as stored may be put back, and the CDN's URLs must not replace the real ones. */
     if (shape != NULL && shape->may_write && within->prices == NULL &&
@@ -113,7 +114,8 @@ status search_walk_offers(search_service *service, const read_request *request,
     status result = offer_read_begin(&within, service, request, known, err);
 
     if (result == STATUS_OK && walk->begin != NULL)
-        result = walk->begin(walk->context, reading_attribute_names(&within), err);
+        result = walk->begin(walk->context, reading_attribute_names(&within),
+                             reading_schema(&within)->is_records, err);
     if (result == STATUS_OK)
         result = view_walk(within.view, SLICE(""), within.desk->reader, show_next,
                            &(showing){.within = &within, .walk = walk}, err);

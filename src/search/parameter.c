@@ -150,10 +150,16 @@ status parameter_list(slice_list *out, json_object *parameters, const char *name
 
 status parameter_field(field *out, const char *name, slice typed, arena *pool, error *err)
 {
+    return parameter_field_in(out, name, typed, &(const field_schema){0}, pool, err);
+}
+
+status parameter_field_in(field *out, const char *name, slice typed, const field_schema *schema,
+                          arena *pool, error *err)
+{
     buffer written = {0};
 
     field_write_name(&written, typed);
-    *out = field_resolve(arena_copy(pool, buffer_slice(&written)));
+    *out = field_schema_resolve(schema, arena_copy(pool, buffer_slice(&written)));
     buffer_free(&written);
     if (out->name.length == 0)
         return parameter_error(err, name, "\"%.*s\" in %s is not a field's name",

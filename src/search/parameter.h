@@ -4,6 +4,7 @@
 #define AISLE_SEARCH_PARAMETER_H
 
 #include "base/arena.h"
+#include "model/field_schema.h"
 #include "search/service.h"
 
 #define parameter_error(err, name, ...)                                                            \
@@ -29,5 +30,9 @@ status parameter_list(slice_list *out, json_object *parameters, const char *name
 
 /* The field that a typed name means. Its name is in `pool`. */
 status parameter_field(field *out, const char *name, slice typed, arena *pool, error *err);
+
+/* The same in a catalog with this schema, as every request needs it. */
+status parameter_field_in(field *out, const char *name, slice typed, const field_schema *schema,
+                          arena *pool, error *err);
 
 #endif

@@ -73,7 +73,7 @@ static status rewrite_with(rewriting *made, search_request *request, const plugi
         return result;
     if (!slice_equals(made->text, request->text) && !search_text_fits(within, made->text))
         return error_set(err, STATUS_INVALID, "rewrite gave a q of over %d words", QUERY_MAX_WORDS);
-    if (filter_parse(&added, made->condition, pool, err) != STATUS_OK) {
+    if (filter_parse_in(&added, made->condition, reading_schema(within), pool, err) != STATUS_OK) {
         error_prefix(err, "rewrite gave a wrong filter: ");
         return STATUS_INVALID;
     }

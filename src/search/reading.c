@@ -71,6 +71,8 @@ static bool is_hidden_builtin(const reading *self, field_id id)
 
 field reading_field(const reading *self, field which)
 {
+    if (which.id != FIELD_ATTRIBUTE && reading_schema(self)->is_records)
+        which = field_schema_resolve(reading_schema(self), which.name);
     if (which.id == FIELD_ATTRIBUTE ? !is_hidden(self, which.name)
                                     : !is_hidden_builtin(self, which.id))
         return which;
@@ -91,7 +93,7 @@ void reading_hide_private_fields(const reading *self, filter *node)
 status reading_parse_filter(filter *out, const reading *self, slice text, const char *parameter,
                             error *err)
 {
-    status result = filter_parse(out, text, &self->desk->pool, err);
+    status result = filter_parse_in(out, text, reading_schema(self), &self->desk->pool, err);
 
     if (result == STATUS_OK)
         reading_hide_private_fields(self, out);
@@ -147,6 +149,7 @@ static void drop_private_attributes(offer *item, buffer *scratch)
 void reading_show(shown_offer *out, reading *self, const offer *item, const offer_prices *prices)
 {
     *out = (shown_offer){*item, .on_channel = prices != NULL, .regular_price = AMOUNT_NONE};
+    out->as_record = reading_schema(self)->is_records ? reading_schema(self) : NULL;
     if (!self->sees_private) {
         reading_mark_private(&out->item, self);
         drop_private_attributes(&out->item, &self->desk->scratch);

@@ -63,6 +63,15 @@ status reading_find_channel(const channel **out, const reading *self, slice name
 status reading_choose_channel(reading *self, slice name, error *err);
 void reading_open_prices(reading *self, const channel *sold_on);
 
+static inline const field_schema *reading_schema(const reading *self)
+{
+    return &self->view->release.schema;
+}
+
+/* Part of reading_begin. STATUS_DENIED: records need a key. STATUS_FORBIDDEN: the key's filter
+ * makes no sense in this catalog. */
+status reading_fit_scope(reading *self, error *err);
+
 /* Whether the caller's key opens only some of the offers. */
 static inline bool reading_is_narrowed(const reading *self)
 {

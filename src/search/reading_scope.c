@@ -64,6 +64,29 @@ status reading_find_channel(const channel **out, const reading *self, slice name
     return result;
 }
 
+status reading_fit_scope(reading *self, error *err)
+{
+    const read_scope *given = self->scope;
+
+    if (self->is_anonymous && reading_schema(self)->is_records)
+        return error_set(err, STATUS_DENIED,
+                         "records are never public; send `Authorization: Bearer KEY`, with a key "
+                         "from `aisle keys create --role search`");
+    if (given == NULL || given->forced.length == 0 ||
+        (given->is_compiled && field_schema_is_plain(reading_schema(self))))
+        return STATUS_OK;
+
+    read_scope *fitted = ARENA_NEW(&self->desk->pool, read_scope);
+
+    *fitted = *given;
+    self->scope = fitted;
+    if (read_scope_compile(fitted, reading_schema(self), &self->desk->pool, err) == STATUS_OK)
+        return STATUS_OK;
+    return error_set(err, STATUS_FORBIDDEN,
+                     "this key's filter does not go with the types of this catalog's fields; "
+                     "declare them in catalog.fields, or use another key");
+}
+
 /* In a reading of its own, so that the memory of many such counts does not add up. */
 static uint64_t count_in_scope(const reading *self, text_query text, filter condition)
 {

@@ -55,8 +55,9 @@ static const search_parameter *find_known(const char *name)
 }
 
 /* A parameter that searches have means the same on every route. */
-static bool add_value(buffer *out, json_object *parameters, const char *name, arena *pool)
+static bool add_value(buffer *out, json_object *parameters, const char *name, const reading *within)
 {
+    arena *pool = &within->desk->pool;
     const search_parameter *known = find_known(name);
     slice_list listed = {0};
     slice text = {0};
@@ -72,7 +73,7 @@ static bool add_value(buffer *out, json_object *parameters, const char *name, ar
     } else if (parameter_text(&text, parameters, name, &unused) != STATUS_OK) {
         return false;
     } else if (strcmp(name, "filter") == 0) {
-        if (filter_parse(&condition, text, pool, &unused) != STATUS_OK)
+        if (filter_parse_in(&condition, text, reading_schema(within), pool, &unused) != STATUS_OK)
             return false;
         identity_add_filter(out, &condition, pool);
     } else {
@@ -81,8 +82,10 @@ static bool add_value(buffer *out, json_object *parameters, const char *name, ar
     return strcmp(name, "cursor") != 0 || text.length == 0;
 }
 
-static bool add_parameters(buffer *out, json_object *parameters, bool skips_compiled, arena *pool)
+static bool add_parameters(buffer *out, json_object *parameters, bool skips_compiled,
+                           const reading *within)
 {
+    arena *pool = &within->desk->pool;
     size_t start = out->length;
     size_t count = 0;
 
@@ -95,7 +98,7 @@ static bool add_parameters(buffer *out, json_object *parameters, bool skips_comp
         if (skips_compiled && (value == NULL || is_compiled(name)))
             continue;
         identity_add_text(out, slice_of(name));
-        if (!add_value(out, parameters, name, pool))
+        if (!add_value(out, parameters, name, within))
             return false;
         pairs[count++] = identity_take(out, start, pool);
     }
@@ -128,7 +131,7 @@ static bool add_search(buffer *out, const reading *within, json_object *paramete
     identity_add_number(out, query->offset);
     identity_add_number(out, query->limit);
     identity_add_number(out, query->explains);
-    return add_parameters(out, parameters, true, &within->desk->pool);
+    return add_parameters(out, parameters, true, within);
 }
 
 static bool add_searches(buffer *out, const reading *within, json_object *parameters)
@@ -159,7 +162,7 @@ bool request_key_write(buffer *out, uint64_t *view_stamp, search_service *servic
         else if (kind == READ_SEARCHES)
             is_keyed = add_searches(out, &within, request->parameters);
         else
-            is_keyed = add_parameters(out, request->parameters, false, &within.desk->pool);
+            is_keyed = add_parameters(out, request->parameters, false, &within);
     }
     reading_end(&within);
     return is_keyed;

@@ -54,7 +54,6 @@ static void write_product(buffer *out, const reading *within, const search_reque
     price_range_write(out, hit->price_range, within->prices->decimals);
     if (request->query.variants.count > 0)
         write_variants(out, request, hit);
-    explanation_write(out, within, &request->query, hit);
 }
 
 static void prefetch_offers(const view *of_release, const engine_hit *hits, size_t count)
@@ -106,8 +105,10 @@ status hits_write(buffer *out, reading *within, const search_request *request,
 
         size_t start = offer_write_open(out, &shown, &request->fields);
 
-        if (as_hits)
+        if (as_hits && shown.as_record == NULL)
             write_product(out, within, request, hit);
+        if (as_hits)
+            explanation_write(out, within, &request->query, hit);
         if (finder != NULL) {
             reading_mark_private(&item, within);
             highlight_write(out, finder, &item, request->highlighted);

@@ -18,14 +18,15 @@ static status read_name(offer_name *out, json_object *given, arena *pool, error 
                      SLICE_ARGUMENTS(slice_excerpt(json_slice(given))));
 }
 
-static status read_filter(filter *out, json_object *given, arena *pool, error *err)
+static status read_filter(filter *out, json_object *given, const field_schema *schema, arena *pool,
+                          error *err)
 {
     slice text = slice_trim(json_slice(given));
 
     if (text.length == 0)
         return error_set(err, STATUS_INVALID,
                          "the condition is empty; write one such as brand = Sony");
-    return filter_parse(out, arena_copy(pool, text), pool, err);
+    return filter_parse_in(out, arena_copy(pool, text), schema, pool, err);
 }
 
 /* The offers that several items of a list choose together. */
@@ -34,7 +35,8 @@ typedef struct selection {
     VECTOR(filter) filters;
 } selection;
 
-static status select_by_text(selection *chosen, json_object *given, arena *pool, error *err)
+static status select_by_text(selection *chosen, json_object *given, const field_schema *schema,
+                             arena *pool, error *err)
 {
     offer_name name;
     filter condition;
@@ -46,7 +48,7 @@ static status select_by_text(selection *chosen, json_object *given, arena *pool,
         VECTOR_PUSH(&chosen->names, name);
         return STATUS_OK;
     }
-    if ((result = read_filter(&condition, given, pool, err)) == STATUS_OK)
+    if ((result = read_filter(&condition, given, schema, pool, err)) == STATUS_OK)
         VECTOR_PUSH(&chosen->filters, condition);
     else
         error_prefix(err, "\"%.*s\" is neither SOURCE/ID nor a condition: ",
@@ -55,15 +57,15 @@ static status select_by_text(selection *chosen, json_object *given, arena *pool,
 }
 
 /* Of the items that are text, each an offer's name or a condition. */
-static status read_selection(filter *out, json_object *given, bool skips_objects, arena *pool,
-                             error *err)
+static status read_selection(filter *out, json_object *given, bool skips_objects,
+                             const field_schema *schema, arena *pool, error *err)
 {
     selection chosen = {0};
     status result = STATUS_OK;
 
     for (size_t i = 0; result == STATUS_OK && i < listed_count(given); i++) {
         if (!skips_objects || !json_object_is_type(listed_item(given, i), json_type_object))
-            result = select_by_text(&chosen, listed_item(given, i), pool, err);
+            result = select_by_text(&chosen, listed_item(given, i), schema, pool, err);
     }
     if (chosen.names.count > 0)
         VECTOR_PUSH(&chosen.filters,
@@ -87,7 +89,8 @@ static status check_strength(json_object *value, error *err)
         STRONGEST);
 }
 
-static status read_weighted(score_boost *out, json_object *given, arena *pool, error *err)
+static status read_weighted(score_boost *out, json_object *given, const field_schema *schema,
+                            arena *pool, error *err)
 {
     static const json_rule members[] = {
         {"offers", RULE_LIST, .each = &text_rule, .takes_one = true},
@@ -105,24 +108,24 @@ static status read_weighted(score_boost *out, json_object *given, arena *pool, e
         return error_set(err, STATUS_INVALID, "give either `filter` or `offers`");
     if (json_member(given, "by") != NULL)
         out->factor = (float)json_object_get_double(json_member(given, "by"));
-    return offers != NULL ? read_selection(&out->condition, offers, false, pool, err)
-                          : read_filter(&out->condition, condition, pool, err);
+    return offers != NULL ? read_selection(&out->condition, offers, false, schema, pool, err)
+                          : read_filter(&out->condition, condition, schema, pool, err);
 }
 
 /* Adds at most one more than there are items. */
 static status read_boosts(score_boost *out, size_t *count, json_object *given, score_boost usual,
-                          arena *pool, error *err)
+                          const field_schema *schema, arena *pool, error *err)
 {
     out[*count] = usual;
 
-    status result = read_selection(&out[*count].condition, given, true, pool, err);
+    status result = read_selection(&out[*count].condition, given, true, schema, pool, err);
 
     *count += out[*count].condition.count > 0;
     for (size_t i = 0; result == STATUS_OK && i < listed_count(given); i++) {
         if (!json_object_is_type(listed_item(given, i), json_type_object))
             continue;
         out[*count] = usual;
-        result = read_weighted(&out[(*count)++], listed_item(given, i), pool, err);
+        result = read_weighted(&out[(*count)++], listed_item(given, i), schema, pool, err);
     }
     return result;
 }
@@ -216,16 +219,17 @@ static status at_member(status outcome, const char *name, error *err)
     return outcome;
 }
 
-static status read_condition(filter *out, json_object *rule, arena *pool, error *err)
+static status read_condition(filter *out, json_object *rule, const field_schema *schema,
+                             arena *pool, error *err)
 {
     json_object *kept = json_member(rule, "filter");
     filter terms[] = {FILTER_EVERYTHING, FILTER_EVERYTHING};
     filter hidden;
-    status result = read_selection(&hidden, json_member(rule, "hide"), false, pool, err);
+    status result = read_selection(&hidden, json_member(rule, "hide"), false, schema, pool, err);
 
     if (result != STATUS_OK)
         return at_member(result, "hide", err);
-    if (kept != NULL && (result = read_filter(&terms[0], kept, pool, err)) != STATUS_OK)
+    if (kept != NULL && (result = read_filter(&terms[0], kept, schema, pool, err)) != STATUS_OK)
         return at_member(result, "filter", err);
     if (hidden.count > 0)
         terms[1] = filter_not(hidden, pool);
@@ -233,35 +237,37 @@ static status read_condition(filter *out, json_object *rule, arena *pool, error 
     return STATUS_OK;
 }
 
-static status read_scoring(boost_list *out, json_object *rule, slice id, arena *pool, error *err)
+static status read_scoring(boost_list *out, json_object *rule, slice id, const field_schema *schema,
+                           arena *pool, error *err)
 {
     json_object *raised = json_member(rule, "boost");
     json_object *buried = json_member(rule, "bury");
     score_boost *all =
         ARENA_ARRAY(pool, score_boost, listed_count(raised) + listed_count(buried) + 1);
     size_t count = 0;
-    status result = read_boosts(all, &count, raised,
-                                (score_boost){.factor = USUAL_BOOST, .name = id}, pool, err);
+    status result = read_boosts(
+        all, &count, raised, (score_boost){.factor = USUAL_BOOST, .name = id}, schema, pool, err);
     size_t first_buried = count;
 
     if (result != STATUS_OK)
         return at_member(result, "boost", err);
     result = read_boosts(all, &count, buried, (score_boost){.factor = USUAL_BURIAL, .name = id},
-                         pool, err);
+                         schema, pool, err);
     for (size_t i = first_buried; i < count; i++)
         all[i].factor = 1 / all[i].factor;
     *out = (boost_list){all, count};
     return at_member(result, "bury", err);
 }
 
-status rule_actions_read(rule_actions *out, json_object *rule, slice id, arena *pool, error *err)
+status rule_actions_read(rule_actions *out, json_object *rule, slice id, const field_schema *schema,
+                         arena *pool, error *err)
 {
     status result;
 
     *out = (rule_actions){0};
     if ((result = read_rewrite(out, rule, pool, err)) != STATUS_OK ||
-        (result = read_condition(&out->condition, rule, pool, err)) != STATUS_OK ||
-        (result = read_scoring(&out->boosts, rule, id, pool, err)) != STATUS_OK)
+        (result = read_condition(&out->condition, rule, schema, pool, err)) != STATUS_OK ||
+        (result = read_scoring(&out->boosts, rule, id, schema, pool, err)) != STATUS_OK)
         return result;
     if ((result = read_pins(&out->pins, json_member(rule, "pin"), pool, err)) != STATUS_OK)
         return at_member(result, "pin", err);

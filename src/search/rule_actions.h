@@ -30,6 +30,7 @@ typedef struct rule_actions {
 } rule_actions;
 
 /* The rule has the right members. A message starts with the one at fault. */
-status rule_actions_read(rule_actions *out, json_object *rule, slice id, arena *pool, error *err);
+status rule_actions_read(rule_actions *out, json_object *rule, slice id, const field_schema *schema,
+                         arena *pool, error *err);
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct rule_reader {
     rule_set *set;
     arena *pool;
+    const field_schema *schema;
     analyzer *words;
     string_table ids;
     buffer key;
@@ -206,20 +207,21 @@ static status read_rule(search_rule *rule, rule_reader *reader, json_object *giv
     if (string_table_add(&reader->ids, rule->id) < known)
         return error_set(err, STATUS_INVALID, "id: another rule has it; give each its own");
     if ((result = rule_read_period(&rule->starts, &rule->ends, given, err)) != STATUS_OK ||
-        (result = rule_actions_read(&rule->does, given, rule->id, reader->pool, err)) != STATUS_OK)
+        (result = rule_actions_read(&rule->does, given, rule->id, reader->schema, reader->pool,
+                                    err)) != STATUS_OK)
         return result;
     file_rule(reader, rule, json_member(given, "query"));
     return STATUS_OK;
 }
 
-status rule_set_compile(rule_set *out, json_object *rules, const char *language_code, arena *pool,
-                        error *err)
+status rule_set_compile(rule_set *out, json_object *rules, const char *language_code,
+                        const field_schema *schema, arena *pool, error *err)
 {
     *out = (rule_set){.count = json_length(rules)};
     if (out->count == 0)
         return STATUS_OK;
 
-    rule_reader reader = {out, pool, .words = analyzer_new(language_code)};
+    rule_reader reader = {out, pool, schema, .words = analyzer_new(language_code)};
     status result = STATUS_OK;
 
     out->items = ARENA_ZEROED(pool, search_rule, out->count);

@@ -41,8 +41,8 @@ typedef struct rule_set {
 } rule_set;
 
 /* A message names the rule and its member. The caller frees *out whatever comes of it. */
-status rule_set_compile(rule_set *out, json_object *rules, const char *language_code, arena *pool,
-                        error *err);
+status rule_set_compile(rule_set *out, json_object *rules, const char *language_code,
+                        const field_schema *schema, arena *pool, error *err);
 void rule_set_free(rule_set *self);
 
 #endif

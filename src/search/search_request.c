@@ -98,7 +98,8 @@ static status read_sort_term(sort_term *out, slice typed, const reading *within,
                                "cannot sort by \"%.*s\"; write FIELD:asc or FIELD:desc",
                                SLICE_ARGUMENTS(slice_excerpt(typed)));
 
-    status result = parameter_field(&out->which, "sort", name, &within->desk->pool, err);
+    status result = parameter_field_in(&out->which, "sort", name, reading_schema(within),
+                                       &within->desk->pool, err);
 
     if (result == STATUS_OK && field_type_of(out->which.id) == FIELD_TYPE_PRESENCE)
         return parameter_error(err, "sort", "cannot sort by %.*s; choose a field such as price",
@@ -138,7 +139,8 @@ static status read_listed(field_list *out, slice **names, const reading *within,
         size_t same = 0;
         field which;
 
-        if ((result = parameter_field(&which, name, typed.items[i], pool, err)) != STATUS_OK)
+        if ((result = parameter_field_in(&which, name, typed.items[i], reading_schema(within), pool,
+                                         err)) != STATUS_OK)
             break;
 
         field_type type = field_type_of(which.id);
@@ -242,10 +244,10 @@ status search_request_read(search_request *out, const reading *within, json_obje
                               MOST_FACETS, err)) != STATUS_OK ||
         (result = read_listed(&query->variants, &out->variant_names, within, parameters, "variants",
                               MOST_VARIANT_FIELDS, err)) != STATUS_OK ||
-        (result = highlight_read(&out->highlighted, parameters, &within->desk->pool, err)) !=
-            STATUS_OK ||
-        (result = field_choice_read(&out->fields, parameters, within->shape, &within->desk->pool,
-                                    err)) != STATUS_OK)
+        (result = highlight_read(&out->highlighted, parameters, reading_schema(within),
+                                 &within->desk->pool, err)) != STATUS_OK ||
+        (result = field_choice_read(&out->fields, parameters, within->shape, reading_schema(within),
+                                    &within->desk->pool, err)) != STATUS_OK)
         return result;
     identify(out, within);
     out->shares_facets = known == search_parameters;

@@ -24,12 +24,13 @@ status search_settings_check(json_object *section, error *err)
     if (result == STATUS_OK)
         result = plugin_set_check(json_member(section, "plugins"), err);
     if (result == STATUS_OK)
-        result = search_settings_compile(&compiled, section, LANGUAGE_DEFAULT, err);
+        result = search_settings_compile(&compiled, section, LANGUAGE_DEFAULT, NULL, err);
     search_settings_release(compiled);
     return result;
 }
 
-static status compile_parts(search_settings *self, json_object *section, error *err)
+static status compile_parts(search_settings *self, json_object *section, const field_schema *schema,
+                            error *err)
 {
     status result =
         text_settings_compile(&self->text, section, self->spoken.code, &self->pool, err);
@@ -39,19 +40,19 @@ static status compile_parts(search_settings *self, json_object *section, error *
                                           self->spoken.code, err)) != STATUS_OK)
         return result;
     self->plugins = json_object_get(json_member(section, "plugins"));
-    return rule_set_compile(&self->rules, json_member(section, "rules"), self->spoken.code,
+    return rule_set_compile(&self->rules, json_member(section, "rules"), self->spoken.code, schema,
                             &self->pool, err);
 }
 
 status search_settings_compile(search_settings **out, json_object *section,
-                               const char *language_code, error *err)
+                               const char *language_code, const field_schema *schema, error *err)
 {
     search_settings *self = NEW(search_settings);
 
     self->holders = 1;
     snprintf(self->spoken.code, sizeof self->spoken.code, "%s", language_code);
 
-    status result = compile_parts(self, section, err);
+    status result = compile_parts(self, section, schema, err);
 
     if (result != STATUS_OK) {
         search_settings_release(self);

@@ -26,9 +26,9 @@ typedef struct search_settings {
 status search_settings_check(json_object *section, error *err);
 
 /* The section has passed the check, or is NULL for the defaults. It must not change afterwards.
- * The caller releases *out, which is NULL after a failure. */
+ * `schema` is as for filter_parse_in. The caller releases *out, which is NULL after a failure. */
 status search_settings_compile(search_settings **out, json_object *section,
-                               const char *language_code, error *err);
+                               const char *language_code, const field_schema *schema, error *err);
 search_settings *search_settings_retain(search_settings *self);
 void search_settings_release(search_settings *self);
 

@@ -159,6 +159,7 @@ status reading_begin(reading *out, search_service *service, const read_request *
     if (result == STATUS_OK) {
         out->view = served_catalog_live(out->catalog);
         out->desk = borrow_desk(service);
+        result = reading_fit_scope(out, err);
     }
     if (result == STATUS_OK && out->trace != NULL) {
         out->trace->view_stamp = view_stamp_of(out->view);

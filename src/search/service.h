@@ -4,6 +4,7 @@
 #define AISLE_SEARCH_SERVICE_H
 
 #include "base/json.h"
+#include "model/field_schema.h"
 #include "model/offer.h"
 #include "search/answer_cache.h"
 #include "search/read_trace.h"
@@ -107,11 +108,12 @@ typedef struct shown_offer {
     bool on_channel; /* `price` and `currency` are a channel's, and there are no sale fields */
     amount regular_price;
     int decimals;
+    const field_schema *as_record; /* NULL for an offer */
 } shown_offer;
 
 typedef struct offer_walk {
     /* Unless NULL, called first, with the attribute names that may follow, in byte order. */
-    status (*begin)(void *context, slice_list attribute_names, error *err);
+    status (*begin)(void *context, slice_list attribute_names, bool are_records, error *err);
     status (*visit)(void *context, const shown_offer *shown, error *err);
     void *context;
 } offer_walk;

@@ -112,12 +112,14 @@ static status open_settings(view *self, catalog *target, int64_t revision, const
     if (result != STATUS_OK)
         return result;
     if (earlier != NULL && earlier->search_revision == revision &&
+        field_schema_equals(&earlier->release.schema, &self->release.schema) &&
         strcmp(earlier->release.language, self->release.language) == 0) {
         self->settings = search_settings_retain(earlier->settings);
         return STATUS_OK;
     }
     if ((result = config_read_at(&section, target, SEARCH_SECTION, revision, err)) == STATUS_OK)
-        result = search_settings_compile(&self->settings, section, self->release.language, err);
+        result = search_settings_compile(&self->settings, section, self->release.language,
+                                         &self->release.schema, err);
     json_object_put(section);
     return result;
 }
@@ -176,7 +178,8 @@ status view_try_section(view *self, const catalog *target, json_object *section,
     plugin_set_close(&self->plugins);
     search_settings_release(self->settings);
 
-    status result = search_settings_compile(&self->settings, section, self->release.language, err);
+    status result = search_settings_compile(&self->settings, section, self->release.language,
+                                            &self->release.schema, err);
 
     if (result != STATUS_OK)
         return result;

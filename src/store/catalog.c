@@ -107,7 +107,10 @@ static const char *const catalog_migrations[] = {
     "  folded_at INTEGER NOT NULL," /* this, the generation and the next change with each fold */
     "  change_files JSON_TEXT NOT NULL,"
     "  floors JSON_TEXT NOT NULL,"
-    "  private_fields TEXT);"
+    "  private_fields TEXT,"
+    "  is_records INTEGER NOT NULL,"
+    "  fields TEXT,"
+    "  time_zone TEXT);"
     "CREATE TABLE change_log ("
     "  position INTEGER PRIMARY KEY,"
     "  checksum INTEGER NOT NULL,"

@@ -135,7 +135,7 @@ static status check_filter(const char *text, error *err)
 {
     arena pool = {0};
     filter parsed;
-    status result = filter_parse(&parsed, slice_of(text), &pool, err);
+    status result = filter_parse_in(&parsed, slice_of(text), NULL, &pool, err);
 
     arena_free(&pool);
     if (result != STATUS_OK)

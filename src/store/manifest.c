@@ -63,7 +63,6 @@ void manifest_copy(manifest *out, const manifest *original)
         .release = original->release,
         .created_at = original->created_at,
         .currency = original->currency,
-        .schema.is_records = original->schema.is_records,
         .is_sample = original->is_sample,
         .restores = original->restores,
         .generation = original->generation,
@@ -71,7 +70,7 @@ void manifest_copy(manifest *out, const manifest *original)
     out->language = manifest_copy_string(out, original->language);
     out->products_by = manifest_copy_string(out, original->products_by);
     out->private_fields = manifest_copy_string(out, original->private_fields);
-    out->schema.declared = manifest_copy_string(out, original->schema.declared);
+    out->schema = field_schema_copy(&original->schema, &out->strings);
     out->cause = manifest_copy_string(out, original->cause);
     copy_changes(out, original);
     copy_sources(out, &original->sources, false);

@@ -47,6 +47,9 @@ void manifest_free(manifest *self);
 /* Into its own memory. NULL stays NULL. */
 const char *manifest_copy_string(manifest *self, const char *string);
 
+/* From a row of the table `releases`, which it borrows from. */
+field_schema manifest_row_schema(json_object *row);
+
 /* The live release's number, or zero. */
 status manifest_live_release(int64_t *out, catalog *target, error *err);
 

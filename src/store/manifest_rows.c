@@ -23,14 +23,23 @@ static bool read_changes(manifest *out, json_object *row)
     return true;
 }
 
+field_schema manifest_row_schema(json_object *row)
+{
+    return (field_schema){json_member_integer(row, "is_records") != 0,
+                          json_member_string(row, "fields"), json_member_string(row, "time_zone")};
+}
+
 static bool read_rows(manifest *out, json_object *row, json_object *sources)
 {
+    field_schema schema = manifest_row_schema(row);
+
     out->release = json_member_integer(row, "number");
     out->created_at = json_member_integer(row, "created_at");
     out->language = manifest_copy_string(out, json_member_string(row, "language"));
     out->currency = currency_parse(json_slice(json_member(row, "currency")));
     out->products_by = manifest_copy_string(out, json_member_string(row, "products_by"));
     out->private_fields = manifest_copy_string(out, json_member_string(row, "private_fields"));
+    out->schema = field_schema_copy(&schema, &out->strings);
     out->is_sample = json_member_integer(row, "is_sample") != 0;
     out->cause = manifest_copy_string(out, json_member_string(row, "cause"));
     out->restores = json_member_integer(row, "restores");
@@ -145,10 +154,12 @@ status manifest_insert(catalog *target, const manifest *self, const string_table
     status result = database_execute(
         target->db,
         SQL_WITH(
-            "INSERT INTO releases VALUES (?, ?, ?, ?, ?, ?, ?, ?, '', 0, '[]', '{}', ?)",
+            "INSERT INTO releases VALUES (?, ?, ?, ?, ?, ?, ?, ?, '', 0, '[]', '{}', ?, ?, ?, ?)",
             sql_integer(self->release), sql_integer(self->created_at), sql_string(self->language),
             sql_string(code.letters), sql_string(self->products_by), sql_integer(self->is_sample),
-            sql_string(self->cause), sql_integer(self->restores), sql_string(self->private_fields)),
+            sql_string(self->cause), sql_integer(self->restores), sql_string(self->private_fields),
+            sql_integer(self->schema.is_records), sql_string(self->schema.declared),
+            sql_string(self->schema.time_zone)),
         err);
 
     if (result != STATUS_OK ||

@@ -25,7 +25,8 @@ static status take_line(bulk_write *self, slice line, error *err)
 {
     json_object *parsed;
     offer_write asked;
-    status result = offer_write_parse(&asked, &parsed, line, err);
+    status result =
+        offer_write_parse(&asked, &parsed, line, write_session_takes_quick(self->session), err);
 
     if (result == STATUS_OK)
         result = offer_write_check_source(&asked, self->sources, err);

@@ -135,7 +135,7 @@ status connector_check_source(json_object *settings, const char *path, error *er
     json_object *for_records = source_config_for_records(settings);
 
     if ((result = check_variables(settings, err)) != STATUS_OK ||
-        (result = stage_check_settings(for_records, err)) != STATUS_OK ||
+        (result = stage_check_settings(for_records, NULL, err)) != STATUS_OK ||
         (kind->check != NULL && (result = kind->check(settings, err)) != STATUS_OK))
         error_prefix(err, "%s: ", path);
     json_object_put(for_records);

@@ -21,7 +21,7 @@ struct live_run {
     json_object *checkpoint;
     live_limits limits;
     record_reader *reader;
-    bool knows_currency;
+    bool knows_terms;
     change_writers *writers;
     search_service *own_service; /* NULL if the writers are borrowed */
     live_signals *signals;

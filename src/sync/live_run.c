@@ -52,18 +52,18 @@ int64_t live_run_batch_wait(const live_run *run)
     return run->limits.batch_wait;
 }
 
-/* Once for each batch, since the catalog's currency may change under a run. */
-static status learn_currency(live_run *run, error *err)
+/* Once for each batch, since the catalog's currency and fields may change under a run. */
+static status learn_terms(live_run *run, error *err)
 {
-    currency unit;
+    record_terms terms;
+    arena pool = {0};
 
-    if (run->knows_currency)
+    if (run->knows_terms)
         return STATUS_OK;
-    if (catalog_config_currency(&unit, run->target, err) != STATUS_OK)
-        return STATUS_SYSTEM;
-    record_reader_assume_currency(run->reader, unit);
-    run->knows_currency = true;
-    return STATUS_OK;
+    run->knows_terms = catalog_config_terms(&terms, run->target, &pool, err) == STATUS_OK &&
+                       record_reader_set_terms(run->reader, &terms, err) == STATUS_OK;
+    arena_free(&pool);
+    return run->knows_terms ? STATUS_OK : STATUS_SYSTEM;
 }
 
 /* A first load that found no currency would set every row aside, so it stops the run instead. */
@@ -79,7 +79,7 @@ static status check_currency(const live_run *run, const offer *item, status so_f
 
 status live_run_read_row(offer *out, bool *is_kept, live_run *run, live_row row, error *err)
 {
-    status result = learn_currency(run, err);
+    status result = learn_terms(run, err);
 
     if (result != STATUS_OK)
         return result;
@@ -89,7 +89,7 @@ status live_run_read_row(offer *out, bool *is_kept, live_run *run, live_row row,
 
 status live_run_read_json(offer *out, bool *is_kept, live_run *run, json_object *object, error *err)
 {
-    status result = learn_currency(run, err);
+    status result = learn_terms(run, err);
 
     if (result != STATUS_OK)
         return result;
@@ -229,7 +229,7 @@ status live_run_commit(live_run *run, json_object *checkpoint, error *err)
     run->changes.count = 0;
     run->letters.count = 0;
     run->settled.count = 0;
-    run->knows_currency = false;
+    run->knows_terms = false;
     arena_reset(&run->pool);
     return result;
 }

@@ -188,6 +188,25 @@ status offer_patch_read(offer_patch *out, json_object *members, error *err)
     return result;
 }
 
+status offer_patch_read_record(offer_patch *out, json_object *members, error *err)
+{
+    const field_schema records = {.is_records = true};
+    status result = STATUS_OK;
+    buffer name = {0};
+
+    json_object_object_foreach (members, typed, value) {
+        buffer_clear(&name);
+        field_write_name(&name, slice_of(typed));
+
+        field which = field_schema_resolve(&records, slice_of(buffer_string(&name)));
+
+        if (result == STATUS_OK && which.id == FIELD_ATTRIBUTE)
+            result = keep_member(out, which, value, err);
+    }
+    buffer_free(&name);
+    return result;
+}
+
 static void remove_with_children(json_object *attributes, slice name)
 {
     json_object_object_foreach (attributes, stored, value) {
@@ -255,6 +274,10 @@ static status apply_rest(offer *out, const offer *current, json_object *rest, re
     status result = json_parse(&whole, buffer_slice(&text), err);
 
     if (result == STATUS_OK) {
+        for (field_id id = 0; record_reader_is_for_records(reader) && id < FIELD_ATTRIBUTE; id++) {
+            if (id != FIELD_ID)
+                json_object_object_del(whole, field_builtin(id).name.data);
+        }
         json_object_object_foreach (rest, name, value)
             patch_member(whole, name, value);
         if ((result = record_read_json(out, &is_kept, reader, whole, err)) == STATUS_OK)

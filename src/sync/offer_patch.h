@@ -17,6 +17,9 @@ status offer_patch_set(offer_patch *patch, quick_field which, const slice *text,
 
 status offer_patch_read(offer_patch *out, json_object *members, error *err);
 
+/* The same for a record, which has no quick fields. */
+status offer_patch_read_record(offer_patch *out, json_object *members, error *err);
+
 /* *out borrows from `current` and the reader. A price that has no currency gets `assumed`. */
 status offer_patch_apply(offer *out, const offer *current, const offer_patch *patch,
                          currency assumed, record_reader *reader, error *err);

@@ -169,14 +169,15 @@ static bool is_saturated(json_object *value)
             json_object_get_uint64(value) == UINT64_MAX);
 }
 
-status offer_write_parse(offer_write *out, json_object **parsed, slice line, error *err)
+status offer_write_parse(offer_write *out, json_object **parsed, slice line, bool may_be_quick,
+                         error *err)
 {
     status result;
 
     *parsed = NULL;
     if (line.length > RECORD_MAX_BYTES)
         return error_set(err, STATUS_TOO_LARGE, "the line is over 1 MiB; shorten it");
-    if (scan_plain(out, line, err))
+    if (may_be_quick && scan_plain(out, line, err))
         return STATUS_OK;
     if ((result = json_parse(parsed, line, err)) != STATUS_OK ||
         (result = check_names(*parsed, err)) != STATUS_OK)

@@ -16,7 +16,8 @@ typedef struct offer_write {
 
 /* Reads a line of a bulk request. *out borrows from the line and from *parsed, which the caller
  * puts whatever comes of it. */
-status offer_write_parse(offer_write *out, json_object **parsed, slice line, error *err);
+status offer_write_parse(offer_write *out, json_object **parsed, slice line, bool may_be_quick,
+                         error *err);
 
 bool version_parse(int64_t *out, slice text);
 

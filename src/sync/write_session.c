@@ -27,7 +27,8 @@ struct write_session {
     /* Of the batch. */
     bool is_committed;
     bool has_put;
-    currency unit; /* the catalog's, or CURRENCY_NONE until it is needed and known */
+    bool knows_terms;
+    record_terms terms; /* the catalog's, or {0} until they are needed and known */
     write_sources sources;
     VECTOR(change) changes;
     json_object *held; /* what the edits point to */
@@ -46,7 +47,8 @@ static void forget_batch(write_session *self)
 {
     self->is_committed = false;
     self->has_put = false;
-    self->unit = CURRENCY_NONE;
+    self->knows_terms = false;
+    self->terms = (record_terms){0};
     self->changes.count = 0;
     write_sources_clear(&self->sources);
     json_object_put(self->held);
@@ -135,7 +137,7 @@ void write_session_end(write_session *self)
 
 static currency assumed_currency(const write_session *self, const write_source *from)
 {
-    return from->unit != CURRENCY_NONE ? from->unit : self->unit;
+    return from->unit != CURRENCY_NONE ? from->unit : self->terms.currency;
 }
 
 static status prepare_reader(record_reader **out, write_session *self, const write_source *from,
@@ -146,7 +148,8 @@ static status prepare_reader(record_reader **out, write_session *self, const wri
     status result = *reader != NULL ? STATUS_OK : record_reader_open(reader, &options, err);
 
     if (result == STATUS_OK)
-        record_reader_assume_currency(*reader, assumed_currency(self, from));
+        result = record_reader_set_terms(
+            *reader, &(record_terms){assumed_currency(self, from), self->terms.schema}, err);
     *out = *reader;
     return result;
 }
@@ -163,15 +166,15 @@ static status check_own_member(json_object *body, const char *name, slice expect
                      SLICE_ARGUMENTS(slice_excerpt(expected)));
 }
 
-static status check_body(json_object *body, const change *made, error *err)
+static status check_body(json_object *body, const change *made, bool is_record, error *err)
 {
     if (!json_object_is_type(body, json_type_object))
         return error_set(err, STATUS_INVALID, "give the offer's fields as a JSON object");
-    if (json_object_object_get_ex(body, "regular_price", NULL))
+    if (!is_record && json_object_object_get_ex(body, "regular_price", NULL))
         return error_set(err, STATUS_INVALID,
                          "regular_price is computed for a channel, as the price beside it was; "
                          "write `price` and `sale_price` as GET /offers gives them");
-    if (json_object_object_get_ex(body, "version", NULL))
+    if (!is_record && json_object_object_get_ex(body, "version", NULL))
         return error_set(err, STATUS_INVALID,
                          "version is not one of the offer's fields; give the write's version as "
                          "`?version=`, or in a bulk line beside `offer`. For an attribute of that "
@@ -202,8 +205,8 @@ static status read_put(change *made, write_session *self, const write_source *fr
     }
     made->item = offer_copy(&item, &self->pool);
     self->has_put = true;
-    if (self->unit == CURRENCY_NONE)
-        self->unit = item.currency != CURRENCY_NONE ? item.currency : from->unit;
+    if (self->terms.currency == CURRENCY_NONE)
+        self->terms.currency = item.currency != CURRENCY_NONE ? item.currency : from->unit;
     return STATUS_OK;
 }
 
@@ -211,8 +214,11 @@ static status read_patch(change *made, write_session *self, const write_source *
                          json_object *body, error *err)
 {
     offer_patch patch = {.quick = made->patch};
-    status result = body != NULL ? offer_patch_read(&patch, body, err) : STATUS_OK;
+    status result = STATUS_OK;
 
+    if (body != NULL)
+        result = self->terms.schema.is_records ? offer_patch_read_record(&patch, body, err)
+                                               : offer_patch_read(&patch, body, err);
     if (patch.quick.values.of[QUICK_PRICE] == 0 && !from->allows_free)
         patch.quick.values.of[QUICK_PRICE] = AMOUNT_NONE;
     made->patch = patch.quick;
@@ -238,19 +244,37 @@ static status check_id(slice id, error *err)
     return STATUS_OK;
 }
 
+/* Once for each batch. */
+static status learn_terms(write_session *self, error *err)
+{
+    if (self->is_committed)
+        forget_batch(self);
+    if (self->knows_terms || self->target == NULL)
+        return STATUS_OK;
+
+    status result = catalog_config_terms(&self->terms, self->target, &self->pool, err);
+
+    self->knows_terms = result == STATUS_OK;
+    return result;
+}
+
+bool write_session_takes_quick(write_session *self)
+{
+    error unused;
+
+    return learn_terms(self, &unused) == STATUS_OK && !self->terms.schema.is_records;
+}
+
 status write_session_add(write_session *self, const offer_write *asked, error *err)
 {
     slice id = characters_trim(asked->id);
     write_source *from;
     status result;
 
-    if (self->is_committed)
-        forget_batch(self);
-    if ((result = check_id(id, err)) != STATUS_OK ||
+    if ((result = learn_terms(self, err)) != STATUS_OK ||
+        (result = check_id(id, err)) != STATUS_OK ||
         (result = write_sources_find(&from, &self->sources, self->target, asked->source, err)) !=
-            STATUS_OK ||
-        (self->changes.count == 0 && self->target != NULL &&
-         (result = catalog_config_currency(&self->unit, self->target, err)) != STATUS_OK))
+            STATUS_OK)
         return result;
 
     change made = {asked->kind,
@@ -260,7 +284,7 @@ status write_session_add(write_session *self, const offer_write *asked, error *e
                    .patch = asked->quick};
 
     if (asked->kind != CHANGE_DELETE && asked->quick.fields == 0)
-        result = check_body(asked->body, &made, err);
+        result = check_body(asked->body, &made, self->terms.schema.is_records, err);
     if (result == STATUS_OK && asked->kind == CHANGE_PUT)
         result = read_put(&made, self, from, asked->body, err);
     else if (result == STATUS_OK && asked->kind == CHANGE_PATCH)
@@ -300,7 +324,7 @@ status write_session_commit(const change **out, write_session *self, error *err)
 {
     change_batch batch = {self->changes.items, self->changes.count, &self->pool,
                           edit_offer,          record_sources,      self,
-                          self->unit};
+                          self->terms.currency};
     slice name = slice_of(self->catalog_name);
     status result = STATUS_OK;
 

@@ -26,6 +26,10 @@ void write_session_end(write_session *self);
 /* Gathers one change, and copies what it needs. STATUS_INVALID refuses this write alone. */
 status write_session_add(write_session *self, const offer_write *asked, error *err);
 
+/* Whether the next write may come as a quick patch. A record's `stock` is a field like any other.
+ */
+bool write_session_takes_quick(write_session *self);
+
 /* *out is what was gathered, in order and with its outcomes, until the session's next call. */
 status write_session_commit(const change **out, write_session *self, error *err);
 

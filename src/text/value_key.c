@@ -65,6 +65,20 @@ static void write_category(buffer *out, slice path)
     }
 }
 
+/* With `+00` for its `z`, a whole second sorts before its fractions, and .5 before .55. */
+static void write_text(buffer *out, slice value)
+{
+    const size_t seconds = strlen("2027-06-01T11:00:00");
+
+    unicode_fold_case(out, value);
+    if (value.length > seconds && ascii_lower(value.data[value.length - 1]) == 'z' &&
+        ascii_is_digit(value.data[0]) && value.data[seconds - strlen(":00")] == ':' &&
+        ascii_lower(value.data[strlen("2027-06-01")]) == 't') {
+        out->length--;
+        buffer_append(out, SLICE("+00"));
+    }
+}
+
 void value_key_write(buffer *out, field_type type, slice value)
 {
     gtin number;
@@ -76,7 +90,7 @@ void value_key_write(buffer *out, field_type type, slice value)
     }
     buffer_append_byte(out, CLASS_TEXT);
     if (type == FIELD_TYPE_TEXT)
-        unicode_fold_case(out, value);
+        write_text(out, value);
     else if (type == FIELD_TYPE_CATEGORY)
         write_category(out, value);
     else if (type == FIELD_TYPE_GTIN && gtin_parse(&number, value))

@@ -1,0 +1,17 @@
+/* `catalog.kind`, `catalog.fields` and `catalog.time_zone`, which make a release's schema. */
+#ifndef AISLE_RELEASE_SCHEMA_CONFIG_H
+#define AISLE_RELEASE_SCHEMA_CONFIG_H
+
+#include "release/apply.h"
+
+/* From the section `catalog`, which may be NULL. *out lives in `pool`. */
+status schema_config_read(field_schema *out, json_object *section, arena *pool, error *err);
+
+/* The same from the stored section. */
+status schema_config_load(field_schema *out, catalog *target, arena *pool, error *err);
+
+/* Whether the catalog's other sections, as the document would leave them, go with its schema. */
+status schema_config_check_sections(json_object *document, const catalog_address *address,
+                                    error *err);
+
+#endif
