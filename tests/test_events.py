@@ -174,6 +174,14 @@ def test_times_queries_and_amounts_are_stored_in_one_form(shop):
         [stamp, "grosse tv", "EUR", 2, "0.30"],
         [stamp, "grosse tv", "JPY", 1, "300"],
     ]
+    for condition, count in {
+        f'time = "{stamp}"': 3,
+        f'time > "{stamp}"': 0,
+        f'time <= "{written}"': 3,
+        'amount > 0.15 AND currency = "EUR"': 1,
+        "trusted = false AND NOT merchant EXISTS": 3,
+    }.items():
+        assert shop.rows(filter=f'visitor = "f" AND {condition}') == [[count]], condition
 
 
 def test_the_offer_is_filled_in(shop):
@@ -189,7 +197,8 @@ def test_the_offer_is_filled_in(shop):
         offer = ["bolt", "B1"] if key == "cheapest" else ["acme", "A1"]
         assert shop.values(key, "merchant", "offer", "product") == [*offer, product]
         assert shop.values(key, "brand", "category", "trusted") == ["Sony", "TV > LED", "false"]
-    assert shop.rows(filter='type = "click"', q="sony") == [[4]]
+    for condition in ('categories = "tv"', 'category = "TV > LED"', 'brand = "sony"'):
+        assert shop.rows(filter=f'type = "click" AND {condition}', q="sony") == [[4]], condition
 
 
 def test_an_offer_out_of_reach_is_like_one_that_does_not_exist(shop):
