@@ -3,9 +3,8 @@
 import pytest
 
 from harness import bearer, wait_until
+from popular_shop import KETTLES
 from releasing import configure, send
-
-GOODS = "id,title,price\n" + "".join(f"{id},Kettle,10 EUR\n" for id in "abcd")
 
 
 def segments(aisle):
@@ -24,7 +23,7 @@ def ids(server, **parameters):
 @pytest.fixture
 def shop(aisle):
     configure(aisle, sources={"acme": {}, "ranks": {"role": "supplement", "locale": "en-US"}})
-    send(aisle, GOODS)
+    send(aisle, KETTLES)
     return aisle
 
 
@@ -54,7 +53,7 @@ def test_a_patched_popularity_is_rolled_back_and_outlasts_other_changes(shop):
         path = f"/v1/catalogs/main/offers/acme/{id}"
         assert server.request("PATCH", path, change, key).status == 200
     assert ids(server, sort="popularity:desc") == "dbac"
-    send(shop, GOODS.replace("d,Kettle", "d,Teapot"), "released", "--force")
+    send(shop, KETTLES.replace("d,Kettle", "d,Teapot"), "released", "--force")
     assert shop.json("search", "teapot")["hits"][0]["popularity"] == 9
     shop.run("verify")
 

@@ -56,6 +56,8 @@ ROUTES = {
         GET jobs
         GET jobs/{job}
         POST jobs/resend
+        GET popularity
+        POST popularity/update
         GET PUT pricing
         GET POST pricing/rules
         GET PUT PATCH DELETE pricing/rules/{id}

@@ -477,6 +477,17 @@ operations:
       required: [release, unchanged_channels, channels]
       properties: {release: *count, unchanged_channels: *count, channels: *objects}
     errors: [409]
+  GET /popularity:
+    id: getPopularity
+    parameters:
+      limit: &top_limit {<<: *count, maximum: 1000, description: How many offers and queries to list.}
+    answer: Popularity
+  POST /popularity/update:
+    id: updatePopularity
+    parameters:
+      at: {<<: *moment, description: "The time to compute for, in UTC unless it has an offset."}
+      limit: *top_limit
+    answer: Popularity
   GET /pricing/rates: {id: getRates, answer: Rates}
   POST /pricing/rates/update: {id: updateRates, answer: Rates, errors: [409]}
   POST /pricing/rates/approve:
@@ -831,6 +842,13 @@ document:
         type: object
         required: [version]
         properties: {version: *count, author: *text, pricing: {$ref: "#/components/schemas/Pricing"}}
+      Popularity:
+        type: object
+        required: [enabled, version, offers, queries, settings, top_offers, top_queries]
+        properties:
+          {enabled: *boolean, version: *count, changed: *boolean, computed_for: *time, checked_at: *time,
+           offers: *count, queries: *count, settings: *object, error: *maybe_text,
+           top_offers: *objects, top_queries: *objects}
       Rates:
         type: object
         required: [base, held, rates]

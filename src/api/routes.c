@@ -8,6 +8,7 @@
 #include "api/letter_routes.h"
 #include "api/metrics.h"
 #include "api/openapi.h"
+#include "api/popularity_routes.h"
 #include "api/price_routes.h"
 #include "api/pricing_routes.h"
 #include "api/readiness.h"
@@ -181,6 +182,10 @@ const route routes[] = {
     {"GET", CATALOG "/jobs/{job}", "A job's tasks", answer_job, .access = ACCESS_ADMIN},
     {"POST", CATALOG "/jobs/resend", "Send every price again", answer_resend,
      .access = ACCESS_ADMIN},
+    {"GET", CATALOG "/popularity", "The scores from events, and the top offers and queries",
+     answer_popularity, ACCESS_ADMIN, .is_slow = true},
+    {"POST", CATALOG "/popularity/update", "Compute those scores now", answer_update_popularity,
+     ACCESS_ADMIN, .is_slow = true},
     {"GET", CATALOG "/pricing", "The rates, channels and rules", answer_pricing,
      .access = ACCESS_ADMIN},
     {"PUT", CATALOG "/pricing", "Replace them", answer_put_pricing, ACCESS_ADMIN,

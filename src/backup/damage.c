@@ -32,6 +32,7 @@ static const struct {
     [STORED_SPARE_FIXED_PRICES] = {"spare_fixed_prices", true,
                                    "these prices are no longer in use; forget them with "
                                    "`@ verify --repair`"},
+    [STORED_POPULARITY] = {"popularity", false, "run `@ popularity update`"},
     [STORED_INDEX] = {"index", false, "run `@ reindex`"},
     [STORED_LEDGER] = {"ledger", false, "run `@ jobs resend` and then `@ jobs run`"},
 };

@@ -14,6 +14,7 @@ typedef enum stored_kind {
     STORED_CHANGES,
     STORED_FIXED_PRICES,
     STORED_SPARE_FIXED_PRICES, /* of the pricing's version before */
+    STORED_POPULARITY,
     STORED_INDEX,
     STORED_LEDGER,
     STORED_KIND_COUNT,

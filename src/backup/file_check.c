@@ -6,6 +6,7 @@
 #include "release/difference.h"
 #include "release/import_job.h"
 #include "store/change_file.h"
+#include "store/popularity_scores.h"
 #include "store/snapshot_format.h"
 
 static status read_records(const snapshot *file, error *err)
@@ -56,6 +57,8 @@ status file_check(const listed_file *file, error *err)
         return check_snapshot(file, err);
     case STORED_CHANGES:
         return check_changes(file->link, err);
+    case STORED_POPULARITY:
+        return container_check(file->link, &popularity_scores_kind, err);
     case STORED_INDEX:
         return index_check_file(file->link, err);
     case STORED_LEDGER:

@@ -10,7 +10,7 @@
 
 enum { COPY_BYTES = 64 * MIB };
 
-/* All that catalog_sweep keeps. */
+/* All that catalog_sweep keeps, but for the popularity that only cursors may still need. */
 static const char select_files[] =
     "WITH live AS (SELECT * FROM releases ORDER BY number DESC LIMIT 1)"
     " SELECT iif(file IN (SELECT snapshot FROM release_sources JOIN live ON release = number),"
@@ -21,6 +21,8 @@ static const char select_files[] =
     "  'fixed_prices', 'spare_fixed_prices'), 'snapshots', fixed_file, NULL, NULL"
     "  FROM pricing_versions WHERE number >= (SELECT max(number) - 1 FROM pricing_versions)"
     "  AND fixed_file != '' GROUP BY fixed_file"
+    " UNION ALL SELECT 'popularity', 'snapshots', file, NULL, NULL FROM popularity_versions"
+    "  WHERE number = (SELECT max(number) FROM popularity_versions) AND file IS NOT NULL"
     " UNION ALL SELECT DISTINCT 'index', 'index', file, NULL, NULL FROM index_files";
 
 static const char select_ledgers[] =

@@ -3,6 +3,7 @@
 #include "backup/survey.h"
 #include "pricing/pricing_store.h"
 #include "release/import.h"
+#include "release/popularity.h"
 
 /* It may have gone live since it was found. */
 static status forget_snapshot(catalog *target, sql_value file, error *err)
@@ -103,6 +104,15 @@ typedef struct repair {
     bool lacks_offers; /* from which to build one */
 } repair;
 
+static status compute_popularity(const catalog_address *address, error *err)
+{
+    json_object *unused;
+    status result = popularity_update(&unused, address, &(popularity_update_options){0}, err);
+
+    json_object_put(unused);
+    return result;
+}
+
 static status repair_one(repair *self, json_object *damage, error *err)
 {
     stored_kind kind = stored_kind_named(json_member_string(damage, "kind"));
@@ -111,6 +121,8 @@ static status repair_one(repair *self, json_object *damage, error *err)
         kind == STORED_SPARE_SNAPSHOT || kind == STORED_SPARE_FIXED_PRICES ||
         (self->options->gives_up_lost && (has_writes || kind == STORED_FIXED_PRICES));
 
+    if (kind == STORED_POPULARITY)
+        return compute_popularity(&self->address, err);
     self->needs_index |= kind == STORED_INDEX || (has_writes && is_forgotten);
     self->lacks_offers |= kind == STORED_SNAPSHOT || (kind == STORED_CHANGES && !is_forgotten);
     return is_forgotten ? forget_alone(&self->address, kind, damage, err) : STATUS_OK;

@@ -24,6 +24,7 @@ static const struct {
     {"pricing", "restore", false},
     {"rates", "update", false},
     {"rates", "approve", false},
+    {"popularity", "update", false},
     {"fixed-prices", "load", false},
     {"fixed-prices", "clear", false},
     {"events", "expire", false},

@@ -83,6 +83,7 @@ extern const command explain_command;
 extern const command jobs_command;
 extern const command pricing_command;
 extern const command rates_command;
+extern const command popularity_command;
 extern const command fixed_prices_command;
 extern const command keys_command;
 extern const command audit_command;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "jobs/expiry_schedule.h"
+#include "jobs/popularity_schedule.h"
 #include "jobs/rate_schedule.h"
 #include "jobs/schedule_log.h"
 #include "jobs/task.h"
@@ -40,6 +41,7 @@ struct catalog_schedule {
     timetable times;
     rate_schedule rates;
     expiry_schedule old_events;
+    popularity_schedule popularity;
     workspace inbox; /* open while it may hold downloads */
     VECTOR(arrival) arrivals;
     VECTOR(batch *) batches;
@@ -233,6 +235,7 @@ void catalog_schedule_tick(catalog_schedule *self)
         return;
     rate_schedule_tick(&self->rates, self->target, self->shared);
     expiry_schedule_tick(&self->old_events, self->target, self->shared);
+    popularity_schedule_tick(&self->popularity, self->target, self->shared);
 }
 
 bool catalog_schedule_close(catalog_schedule *self)
@@ -243,7 +246,8 @@ bool catalog_schedule_close(catalog_schedule *self)
             return false;
     }
     if (self->batches.count > 0 || !rate_schedule_is_idle(&self->rates) ||
-        !expiry_schedule_is_idle(&self->old_events))
+        !expiry_schedule_is_idle(&self->old_events) ||
+        !popularity_schedule_is_idle(&self->popularity))
         return false;
     for (size_t i = 0; i < self->arrivals.count; i++)
         import_download_free(self->arrivals.items[i].download);

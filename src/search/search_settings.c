@@ -2,6 +2,7 @@
 
 #include "base/json_check.h"
 #include "search/plugin_set.h"
+#include "search/popularity_settings.h"
 
 #include <stdio.h>
 
@@ -11,6 +12,7 @@ static const json_rule members[] = {
     {"synonyms", .kind = RULE_LIST},
     {"stop_words", RULE_LIST, .each = &(const json_rule){.kind = RULE_TEXT}, .takes_one = true},
     {"popular_queries", .kind = RULE_LIST},
+    {POPULARITY_SETTING, RULE_OBJECT, .members = popularity_members},
     {"rules", .kind = RULE_LIST},
     {"plugins", .kind = RULE_LIST},
     {0},
@@ -39,6 +41,7 @@ static status compile_parts(search_settings *self, json_object *section, const f
         (result = popular_queries_compile(&self->popular, json_member(section, "popular_queries"),
                                           self->spoken.code, err)) != STATUS_OK)
         return result;
+    self->uses_scores = popularity_is_enabled(section) && !schema->is_records;
     self->plugins = json_object_get(json_member(section, "plugins"));
     return rule_set_compile(&self->rules, json_member(section, "rules"), self->spoken.code, schema,
                             &self->pool, err);

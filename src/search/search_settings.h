@@ -19,6 +19,7 @@ typedef struct search_settings {
     arena pool; /* for whatever the parts keep */
     rule_set rules;
     popular_queries *popular;
+    bool uses_scores;     /* of popularity, from events */
     json_object *plugins; /* as listed, or NULL; each view loads them, since files may change */
 } search_settings;
 

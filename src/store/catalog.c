@@ -136,6 +136,13 @@ static const char *const catalog_migrations[] = {
     "  checked_at INTEGER,"
     "  error TEXT);"
     "INSERT INTO rate_checks DEFAULT VALUES;"
+    "CREATE TABLE popularity_versions (" /* the last two */
+    "  number INTEGER PRIMARY KEY,"
+    "  file TEXT," /* unless it has no scores */
+    "  digest INTEGER NOT NULL,"
+    "  computed_for INTEGER," /* this and the next two are of the last update that came to it */
+    "  checked_at INTEGER,"
+    "  settings TEXT);"
     "CREATE TABLE index_files ("
     "  release INTEGER NOT NULL REFERENCES releases ON DELETE CASCADE,"
     "  file TEXT NOT NULL,"

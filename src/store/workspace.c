@@ -68,7 +68,8 @@ status workspace_move_in(const workspace *self, const catalog *target, error *er
         slice name = string_table_get(&names, i);
         bool is_snapshot = slice_ends_with(name, SLICE(SNAPSHOT_ENDING)) ||
                            slice_ends_with(name, SLICE(CHANGES_ENDING)) ||
-                           slice_ends_with(name, SLICE(FIXED_LIST_ENDING));
+                           slice_ends_with(name, SLICE(FIXED_LIST_ENDING)) ||
+                           slice_ends_with(name, SLICE(POPULARITY_ENDING));
         char *from = path_in(self->folder, name);
         char *to = path_in(is_snapshot ? target->snapshots_folder : target->index_folder, name);
 
@@ -118,6 +119,7 @@ status catalog_sweep(catalog *target, error *err)
             target, target->snapshots_folder,
             SQL("SELECT file FROM snapshots UNION ALL SELECT fixed_file FROM pricing_versions"
                 " WHERE number >= (SELECT max(number) - 1 FROM pricing_versions)"
+                " UNION ALL SELECT file FROM popularity_versions WHERE file IS NOT NULL"
                 " UNION ALL SELECT value FROM json_each((SELECT change_files FROM releases"
                 "  ORDER BY number DESC LIMIT 1))"),
             err);

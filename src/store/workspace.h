@@ -9,6 +9,7 @@
 #define SNAPSHOT_ENDING ".snapshot"
 #define CHANGES_ENDING ".changes"
 #define FIXED_LIST_ENDING ".prices"
+#define POPULARITY_ENDING ".popularity"
 
 /* Starts as {0}. */
 typedef struct workspace {
