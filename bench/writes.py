@@ -143,13 +143,15 @@ def search_during(
     turns = STEADY_SECONDS // turn_seconds + 1
     bodies = batches(changes.mixed, CHANGES_PER_SECOND * (turns + 1) * turn_seconds, STEADY_LINES)
     merges = writer.status()["writes"]["merges"]
-    take_turn(idle, race, untouched, mixes)
+    for _ in range(TURNS // 2):
+        take_turn(idle, race, untouched, mixes)
     with writer.steadily(bodies, STEADY_LINES):
         for _ in range(turns):
             take_turn(ours, race, writer.aisle, mixes)
         merges = writer.status()["writes"]["merges"] - merges
     writer.settle()
-    take_turn(idle, race, untouched, mixes)
+    for _ in range(TURNS // 2):
+        take_turn(idle, race, untouched, mixes)
     return compare(ours, idle) | {"merges": merges}
 
 

@@ -3,6 +3,7 @@
 #include "base/integer_sort.h"
 #include "index/position.h"
 #include "index/shortlist.h"
+#include "index/split_matches.h"
 
 #define KEY_SET_ASIDE INT64_MAX
 #define RANK_UNKNOWN SIZE_MAX
@@ -151,16 +152,15 @@ static size_t set_aside(ranking *best, const match_list *matches, const float *s
 static void set_splits_aside(ranking *best, const match_list *matches, const float *scores)
 {
     const ranked_bits *set = &matches->set;
+    size_t count = split_matches_list(matches->spare, best->within, set->bits);
 
-    for (size_t word = 0, end = 0; word < set->words; word++) {
-        for (uint64_t left = set->bits[word] & best->within->split_offers[word]; left != 0;
-             left &= left - 1) {
-            size_t at = set->before[word] +
-                        (size_t)__builtin_popcountll(set->bits[word] & ((left & -left) - 1));
+    for (size_t i = 0, end = 0; i < count; i++) {
+        size_t word = matches->spare[i] / WORD_BITS;
+        uint64_t earlier = ((uint64_t)1 << matches->spare[i] % WORD_BITS) - 1;
+        size_t at = set->before[word] + (size_t)__builtin_popcountll(set->bits[word] & earlier);
 
-            if (at >= end)
-                end = set_aside(best, matches, scores, at);
-        }
+        if (at >= end)
+            end = set_aside(best, matches, scores, at);
     }
 }
 

@@ -273,15 +273,44 @@ size_t segment_rank_of(const segment *self, slice source, slice id)
     return first;
 }
 
+static bool is_product_below(const segment *self, size_t place, product_key key)
+{
+    return product_key_compare(self->run_keys[self->runs_by_key[place]], key) < 0;
+}
+
+/* Keys are hashes, so a key tells roughly where it is. Each look is two cache misses. */
+static size_t guess_product(const segment *self, product_key key)
+{
+    enum { GUESSES = 3, KEY_SHIFT = 32 };
+    int64_t count = (int64_t)self->run_count;
+    int64_t place = 0;
+    int64_t found = 0;
+
+    for (int guess = 0; guess < GUESSES; guess++) {
+        place += ((int64_t)(key.high >> KEY_SHIFT) - found) * count / ((int64_t)1 << KEY_SHIFT);
+        place = MAXIMUM(MINIMUM(place, count - 1), 0);
+        found = (int64_t)(self->run_keys[self->runs_by_key[place]].high >> KEY_SHIFT);
+    }
+    return (size_t)place;
+}
+
 size_t segment_find_product(const segment *self, product_key key)
 {
-    size_t first = 0;
-    size_t end = self->run_count;
+    size_t first = self->run_count > 0 ? guess_product(self, key) : 0;
+    size_t end = first;
 
+    for (size_t step = 2; first > 0 && !is_product_below(self, first - 1, key); step *= 2) {
+        end = first - 1;
+        first -= MINIMUM(step, first);
+    }
+    for (size_t step = 2; end < self->run_count && is_product_below(self, end, key); step *= 2) {
+        first = end + 1;
+        end = MINIMUM(end + step, self->run_count);
+    }
     while (first < end) {
         size_t middle = first + (end - first) / 2;
 
-        if (product_key_compare(self->run_keys[self->runs_by_key[middle]], key) < 0)
+        if (is_product_below(self, middle, key))
             first = middle + 1;
         else
             end = middle;

@@ -4,6 +4,9 @@
 
 enum { SHORT_TOKEN_BITS = 15, BYTES_PER_STRING = 40 };
 
+/* For a segment of a few live changes, clearing the cache would cost more than it saves. */
+enum { FEW_READS = 20000 };
+
 /* A slot of a cache in front of `spellings`, which finds most tokens with one look at memory. */
 typedef struct short_token {
     uint64_t head;
@@ -92,8 +95,11 @@ memo_token term_memo_read(term_memo *memo, const text_token *which)
 
     if (which->text.length > MEMO_PADDING || which->piece_count == 0)
         return look_up(memo, which);
-    if (memo->short_tokens == NULL)
+    if (memo->short_tokens == NULL) {
+        if (memo->uncached_reads++ < FEW_READS)
+            return look_up(memo, which);
         memo->short_tokens = NEW_ARRAY(short_token, 1 << SHORT_TOKEN_BITS);
+    }
     memcpy(&wanted, which->text.data, MEMO_PADDING);
     memcpy(&mask, masks + MEMO_PADDING - which->text.length, MEMO_PADDING);
     wanted.head &= mask.head;

@@ -39,6 +39,7 @@ typedef struct term_memo {
     VECTOR(memo_term) token_terms;
     VECTOR(memo_word) token_words;
     struct short_token *short_tokens;
+    size_t uncached_reads;
     buffer scratch;
 } term_memo;
 
