@@ -22,7 +22,7 @@ static const char *const *const availability_words[] = {
     [AVAILABILITY_PREORDER] = NAMES("preorder", "presale", "comingsoon", "vorbestellbar"),
     [AVAILABILITY_BACKORDER] =
         NAMES("backorder", "onbackorder", "backordered", "availablefororder", "madetoorder",
-              "buildtoorder", "подзаказ", "Подзаказ", "naobjednávku"),
+              "buildtoorder", "ondisplaytoorder", "подзаказ", "Подзаказ", "naobjednávku"),
 };
 
 /* These decide wherever they stand in a phrase. "In stock" does not: it may be "back in stock

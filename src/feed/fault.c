@@ -63,6 +63,8 @@ static const struct {
     [FAULT_BAD_DATE] = {"is not a date, so it is dropped; write it like 2027-06-01",
                         "with an unreadable date"},
     [FAULT_BAD_NUMBER] = {"is not a number, so it is dropped", "with an unreadable number"},
+    [FAULT_LONG_LOCATION] = {"names a store in over 255 bytes, so it is dropped",
+                             "with a store name that is too long"},
     [FAULT_BAD_AVAILABILITY] = {"is unknown, so the offer counts as in stock unless its stock is "
                                 "0; use in_stock, out_of_stock, preorder or backorder",
                                 "with an unknown availability"},

@@ -1,6 +1,7 @@
 #include "feed/mapping.h"
 
 #include "feed/byte_scan.h"
+#include "feed/location_columns.h"
 #include "model/field.h"
 
 enum {
@@ -31,7 +32,7 @@ static bool drop_prefix(slice *text, const char *prefix)
 /* A column without a name is `column_3`, which a map may call `3`. */
 static bool key_matches(const map_entry *entry, slice key)
 {
-    if (entry->key.length == 0)
+    if (entry->key.length == 0 || location_pattern_is(entry))
         return false;
     return slice_equals(key, entry->key) ||
            (drop_prefix(&key, ascii_is_digit(entry->key.data[0]) ? "column" : NAME_OF_ATTRIBUTE) &&
@@ -152,8 +153,12 @@ static bool compile_own_name(column *out, const recipe *rules, slice name)
         return true;
     }
     out->traits = TRAIT_HIDDEN;
-    if (role_find(&which, name))
-        out->roles = ROLE_BIT(which) & ~(out->origin == ORIGIN_DIALECT ? rules->mapped : 0);
+    if (!role_find(&which, name))
+        return true;
+    /* Packed locations stand for the very columns that the map chose. */
+    if (out->origin != ORIGIN_DIALECT || which == ROLE_STOCK_BY_LOCATION ||
+        (rules->mapped & ROLE_BIT(which)) == 0)
+        out->roles = ROLE_BIT(which);
     return true;
 }
 
@@ -214,6 +219,7 @@ static void compile(column *out, const recipe *rules, spelling *name)
     };
     apply_dialect(out, family, written, family->is_export ? spelled : buffer_slice(&name->key));
     apply_map(out, rules, buffer_slice(&name->key));
+    location_column_apply_map(out, rules, written);
 }
 
 static void spelling_free(spelling *name)
@@ -237,6 +243,8 @@ void mapping_add(mapping *target, slice name)
     added.attribute = arena_copy(&target->text, added.attribute);
     if (added.location.length > 0)
         added.location = arena_copy(&target->text, added.location);
+    added.store_rank = location_column_rank(&added, target->recipe);
+    target->names_stores |= added.store_rank > 0;
     target->roles |= added.roles;
     target->duties |= 1U << added.duty;
     target->traits |= added.traits;
@@ -280,6 +288,8 @@ bool mapping_entry_matches(const map_entry *entry, slice name)
 {
     buffer key = {0};
 
+    if (location_pattern_is(entry))
+        return location_pattern_matches(entry, name);
     recipe_write_key(&key, name);
 
     bool matches = key_matches(entry, buffer_slice(&key));

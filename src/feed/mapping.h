@@ -16,10 +16,11 @@ typedef enum origin { ORIGIN_FEED, ORIGIN_DIALECT, ORIGIN_RULE, ORIGIN_REPLACED 
 
 typedef struct column {
     role_set roles;
-    unsigned rank;   /* of the columns with one role that a record has, the lowest is taken */
-    slice attribute; /* its name wherever no role takes the value */
-    slice location;  /* for stock_by_location.LOCATION */
-    currency unit;   /* named in the header, as in `Price (EUR)` */
+    unsigned rank;       /* of the columns with one role that a record has, the lowest is taken */
+    slice attribute;     /* its name wherever no role takes the value */
+    slice location;      /* for stock_by_location.LOCATION */
+    unsigned store_rank; /* unless zero, it names the store of a supplement's row; lowest first */
+    currency unit;       /* named in the header, as in `Price (EUR)` */
     bool is_private;
     bool is_declared_number; /* or money */
     bool is_exact;           /* its values are already as an offer has them */
@@ -48,6 +49,7 @@ typedef struct mapping {
     role_set roles;         /* of all the columns */
     unsigned duties;        /* likewise, a bit for each */
     unsigned traits;
+    bool names_stores; /* some column has a `store_rank` */
     arena text;
 } mapping;
 

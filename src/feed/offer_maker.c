@@ -49,7 +49,8 @@ static void start_record(offer_maker *maker, const mapping *columns)
     maker->categories.count = 0;
     maker->images.count = 0;
     maker->related.count = 0;
-    maker->locations.count = 0;
+    location_builder_clear(&maker->locations);
+    maker->packed_locations = (slice){0};
     maker->attributes.count = 0;
     arena_reset(&maker->text);
 }
@@ -222,8 +223,6 @@ static void read_details(offer *out, offer_maker *maker)
     out->categories = (slice_list){maker->categories.items, maker->categories.count};
     out->images = (slice_list){maker->images.items, maker->images.count};
     out->related = (slice_list){maker->related.items, maker->related.count};
-    out->locations = maker->locations.items;
-    out->location_count = maker->locations.count;
 }
 
 /* False if a value does not fit its declared type. */
@@ -261,6 +260,7 @@ verdict offer_make(offer *out, offer_maker *maker, const mapping *columns, const
     maker_read_gtin(out, maker);
     out->id = choose_id(maker, out);
     read_details(out, maker);
+    maker_read_locations(out, maker, fields);
 
     bool has_good_prices = maker_read_prices(out, maker);
     bool fit = finish_attributes(out, maker, columns->recipe, fields);
@@ -296,7 +296,7 @@ void offer_maker_free(offer_maker *maker)
     free(maker->categories.items);
     free(maker->images.items);
     free(maker->related.items);
-    free(maker->locations.items);
+    location_builder_free(&maker->locations);
     free(maker->attributes.items);
     arena_free(&maker->text);
     buffer_free(&maker->scratch);

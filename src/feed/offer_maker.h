@@ -4,7 +4,7 @@
 
 #include "feed/fault.h"
 #include "feed/mapping.h"
-#include "model/offer.h"
+#include "model/location_stock.h"
 #include "model/record.h"
 
 typedef enum verdict {
@@ -42,6 +42,7 @@ typedef struct offer_maker {
     slice ambiguous_fields[ROLE_COUNT]; /* likewise, for those of declared fields */
     bool took_default_currency;
     bool is_unpublished;
+    const record_field *store; /* NULL unless it is a supplement's row for one store */
 
     /* For the files that make the offer. */
     const mapping *columns;
@@ -52,7 +53,8 @@ typedef struct offer_maker {
     slice deep_category; /* one with too many levels, if any */
     slice_vector images;
     slice_vector related;
-    VECTOR(location_stock) locations;
+    location_builder locations;
+    slice packed_locations;
     VECTOR(attribute) attributes;
     arena text;
     buffer scratch;

@@ -71,12 +71,19 @@ bool maker_read_declared(offer *item, offer_maker *maker, const recipe *rules,
 /* offer_values.c */
 void maker_read_status(offer_maker *maker, slice value);
 bool maker_read_date(moment *out, offer_maker *maker, role which, slice text);
-void maker_add_locations(offer_maker *maker, slice location, slice value);
+/* Whole items. `>10` and `10+` promise ten. */
+bool maker_read_count(int64_t *out, offer_maker *maker, role which, slice text);
+/* Only one that reads the same in every notation. */
+bool maker_read_plain_count(int64_t *out, slice text);
 /* The first valid code in a cell, or the empty slice. */
 slice maker_valid_gtin(offer_maker *maker, slice text);
 void maker_read_gtin(offer *out, offer_maker *maker);
 void maker_read_stock(offer *out, offer_maker *maker);
 void maker_read_popularity(offer *out, offer_maker *maker);
 void maker_read_update_time(offer *out, offer_maker *maker);
+
+/* offer_locations.c. They are read after the stock. */
+void maker_add_locations(offer_maker *maker, slice location, slice value);
+void maker_read_locations(offer *out, offer_maker *maker, const record *fields);
 
 #endif

@@ -1,5 +1,6 @@
 #include "feed/offer_set.h"
 
+#include "feed/location_columns.h"
 #include "feed/offer_maker.h"
 #include "model/offer_bytes.h"
 
@@ -11,13 +12,27 @@ struct offer_set {
     recipe rules;
     arena pool;
     mapping columns;
+    bool gives_locations;
+    slice_vector locations_from;
 };
 
 struct offer_reader {
     snapshot_reader *records;
     offer_maker maker;
     arena lists;
+    location_builder patched_locations;
 };
+
+static void note_locations(offer_set *set, slice_list names)
+{
+    const slice prefix = SLICE(NAME_OF_LOCATIONS_FROM);
+
+    set->gives_locations = mapping_gives_locations(&set->columns);
+    for (size_t i = 0; i < names.count; i++) {
+        if (slice_starts_with(names.items[i], prefix))
+            VECTOR_PUSH(&set->locations_from, slice_after(names.items[i], prefix.length));
+    }
+}
 
 status offer_set_open(offer_set **out, const char *snapshot_path, error *err)
 {
@@ -38,6 +53,7 @@ status offer_set_open(offer_set **out, const char *snapshot_path, error *err)
     }
     for (size_t i = 0; i < labels->names.count; i++)
         mapping_add(&set->columns, labels->names.items[i]);
+    note_locations(set, labels->names);
     *out = offer_set_retain(set);
 done:
     offer_set_release(set);
@@ -55,6 +71,7 @@ void offer_set_release(offer_set *set)
     if (set == NULL || --set->holders > 0)
         return;
     mapping_free(&set->columns);
+    free(set->locations_from.items);
     arena_free(&set->pool);
     snapshot_close(set->file);
     free(set);
@@ -80,6 +97,17 @@ bool offer_set_is_supplement(const offer_set *set)
     return set->rules.is_supplement;
 }
 
+bool offer_set_gives_locations(const offer_set *set)
+{
+    return set->gives_locations;
+}
+
+bool offer_set_has_locations_from(const offer_set *set, slice supplement)
+{
+    return slice_list_has((slice_list){set->locations_from.items, set->locations_from.count},
+                          supplement);
+}
+
 offer_reader *offer_reader_new(void)
 {
     offer_reader *reader = NEW(offer_reader);
@@ -95,6 +123,7 @@ void offer_reader_free(offer_reader *reader)
     snapshot_reader_free(reader->records);
     offer_maker_free(&reader->maker);
     arena_free(&reader->lists);
+    location_builder_free(&reader->patched_locations);
     free(reader);
 }
 
@@ -132,4 +161,9 @@ void offer_reader_conform(offer *item, offer_reader *reader, const recipe *rules
 snapshot_reader *offer_reader_records(offer_reader *reader)
 {
     return reader->records;
+}
+
+location_builder *offer_reader_locations(offer_reader *reader)
+{
+    return &reader->patched_locations;
 }

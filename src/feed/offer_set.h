@@ -23,6 +23,10 @@ const struct mapping *offer_set_mapping(const offer_set *set);
 const field_schema *offer_set_schema(const offer_set *set);
 bool offer_set_is_supplement(const offer_set *set);
 
+/* Whether its own feed sends stock by location, and whether a supplement was joined that does. */
+bool offer_set_gives_locations(const offer_set *set);
+bool offer_set_has_locations_from(const offer_set *set, slice supplement);
+
 /* Reads from any set. One thread per reader. */
 typedef struct offer_reader offer_reader;
 
@@ -42,5 +46,6 @@ struct recipe;
 void offer_reader_conform(offer *item, offer_reader *reader, const struct recipe *rules);
 
 snapshot_reader *offer_reader_records(offer_reader *reader);
+struct location_builder *offer_reader_locations(offer_reader *reader);
 
 #endif

@@ -124,12 +124,20 @@ static bool read_number(decimal *out, offer_maker *maker, role which, slice text
     return true;
 }
 
-/* Whole items. `>10` and `10+` promise ten. */
-static bool read_count(int64_t *out, offer_maker *maker, role which, slice text)
+bool maker_read_plain_count(int64_t *out, slice text)
+{
+    enum { MOST_DIGITS = 9 };
+
+    return text.length <= MOST_DIGITS && slice_to_integer(out, text);
+}
+
+bool maker_read_count(int64_t *out, offer_maker *maker, role which, slice text)
 {
     decimal value;
     amount size;
 
+    if (maker_read_plain_count(out, text))
+        return true;
     if (slice_starts_with(text, SLICE(">")))
         text = slice_trim(slice_after(text, 1));
     else if (slice_ends_with(text, SLICE("+")))
@@ -138,34 +146,6 @@ static bool read_count(int64_t *out, offer_maker *maker, role which, slice text)
         return false;
     *out = (value.is_negative ? -size : size) / AMOUNT_UNIT;
     return true;
-}
-
-static void add_location(offer_maker *maker, slice location, slice count)
-{
-    location_stock added = {.location = location};
-
-    if (location.length > 0 && read_count(&added.stock, maker, ROLE_STOCK_BY_LOCATION, count))
-        VECTOR_PUSH(&maker->locations, added);
-    else
-        remark_unread(maker, FAULT_BAD_NUMBER, ROLE_STOCK_BY_LOCATION, count);
-}
-
-void maker_add_locations(offer_maker *maker, slice location, slice value)
-{
-    if (location.length > 0) {
-        add_location(maker, location, value);
-        return;
-    }
-    /* One cell for all, as in `berlin:3|paris:0`. */
-    while (value.length > 0) {
-        slice pair = slice_first(value, find_any_of_three(value, 0, '|', ';', ','));
-        const char *colon = memrchr(pair.data, ':', pair.length);
-        size_t split = colon != NULL ? (size_t)(colon - pair.data) : 0;
-
-        add_location(maker, characters_trim(slice_first(pair, split)),
-                     characters_trim(slice_after(pair, split + (colon != NULL))));
-        value = slice_after(value, pair.length + 1);
-    }
 }
 
 static bool read_dialect_availability(availability *out, const offer_maker *maker, slice text)
@@ -194,7 +174,7 @@ void maker_read_stock(offer *out, offer_maker *maker)
     availability state;
 
     if (count.length > 0) {
-        if (read_count(&out->stock, maker, ROLE_STOCK, count))
+        if (maker_read_count(&out->stock, maker, ROLE_STOCK, count))
             out->availability = out->stock > 0 ? AVAILABILITY_IN_STOCK : AVAILABILITY_OUT_OF_STOCK;
         else if (!value_is_placeholder(count) && availability_read(&state, count))
             out->availability = state;

@@ -253,6 +253,7 @@ status record_reader_check_values(const record_reader *self, error *err)
         [FAULT_BAD_SALE_DATE] = "is not a date; write it like 2027-06-01",
         [FAULT_BAD_DATE] = "is not a date; write it like 2027-06-01",
         [FAULT_BAD_NUMBER] = "is not a number; write it like 12",
+        [FAULT_LONG_LOCATION] = "names a store in over 255 bytes; shorten it",
         [FAULT_BAD_AVAILABILITY] = "is unknown; use in_stock, out_of_stock, preorder or backorder",
         [FAULT_BAD_GTIN] = "has the wrong length or check digit; correct it or leave it out",
         [FAULT_ROUNDED_GTIN] = "was rounded by a spreadsheet; give all its digits",

@@ -1,6 +1,6 @@
 /* The passes that read a snapshot instead of a feed. */
 #include "base/parallel.h"
-#include "feed/staging.h"
+#include "feed/store_rows.h"
 
 #include <unistd.h>
 
@@ -62,7 +62,7 @@ static status run_pass(pass run, error *err)
         tasks > 0 ? parallel_for(tasks, run.job->worker_count, take_range, &run, err) : STATUS_OK;
 
     free(run.order);
-    if (result == STATUS_OK)
+    if (result == STATUS_OK && (result = store_rows_write(run.job, err)) == STATUS_OK)
         staging_add_up(run.job);
     return result;
 }

@@ -1,7 +1,7 @@
 /* The pass that reads the feed's files. */
 #include "base/parallel.h"
 #include "feed/columns_check.h"
-#include "feed/staging.h"
+#include "feed/store_rows.h"
 
 typedef struct reading {
     staging *job;
@@ -116,7 +116,7 @@ static status stage_all_rows(reading *run, error *err)
         result = parallel_for(job->worker_count, job->worker_count, stage_chunks, run, err);
     if (result == STATUS_OK && (result = run->result) != STATUS_OK)
         *err = run->failure;
-    if (result != STATUS_OK)
+    if (result != STATUS_OK || (result = store_rows_write(job, err)) != STATUS_OK)
         return result;
     note_parts(job, run->feed);
     staging_add_up(job);

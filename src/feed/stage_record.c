@@ -1,5 +1,5 @@
 /* The last step for every record, wherever it was read. */
-#include "feed/stage_worker.h"
+#include "feed/store_rows.h"
 
 void stage_remark(stage_worker *worker, remark said, const provenance *from, slice id)
 {
@@ -42,24 +42,28 @@ static void store_offer(stage_worker *worker, offer *item, const record *fields,
         count_marks(&worker->counted.marks, item->categories.items[0]);
 }
 
-static void store_supplement_row(stage_worker *worker, const offer *item, const record *fields,
+static void store_supplement_row(stage_worker *worker, offer *item, const record *fields,
                                  const provenance *from)
 {
-    /* Unlike an offer, a row differs by which fields it gives at all. */
-    snapshot_digest digest = {
-        .hash = offer_hash(item, &worker->scratch) + 2 * (uint64_t)worker->maker.present +
-                worker->maker.is_unpublished,
-    };
-
     buffer_clear(&worker->scratch);
-    if (!supplement_write_id(&worker->scratch, &worker->edited, item, from->position)) {
+    if (!supplement_write_key(&worker->scratch, &worker->edited, item)) {
         stage_remark(worker, (remark){FAULT_NO_JOIN, .about = ROLE_COUNT}, from, item->id);
         stage_spare(worker, fields, from->place, VERDICT_REJECTED);
         return;
     }
-    digest.id = buffer_slice(&worker->scratch);
-    digest.product = slice_hash(digest.id);
-    snapshot_batch_add(worker->batch, fields, &digest);
+    if (store_rows_gather(worker, item, fields, from)) {
+        item->currency = CURRENCY_NONE; /* only stored rows are counted */
+    } else {
+        supplement_write_position(&worker->scratch, from->position);
+
+        slice id = arena_copy(&worker->shaper.text, buffer_slice(&worker->scratch));
+        /* Unlike an offer, a row differs by which fields it gives at all. */
+        uint64_t hash = offer_hash(item, &worker->scratch) + 2 * (uint64_t)worker->maker.present +
+                        worker->maker.is_unpublished;
+
+        snapshot_batch_add(worker->batch, fields,
+                           &(snapshot_digest){id, hash, .product = slice_hash(id)});
+    }
     evidence_add(&worker->counted.gathered, &worker->maker, item, from->place);
 }
 
@@ -126,6 +130,7 @@ void stage_record(stage_worker *worker, record fields, const provenance *from)
     }
     for (size_t i = 0; !from->was_reported && i < maker->remarks.count; i++)
         stage_remark(worker, maker->remarks.items[i], from, item.id);
+    fields = store_rows_pack(worker, &item, fields);
     if (worker->columns.recipe->is_supplement)
         store_supplement_row(worker, &item, &fields, from);
     else

@@ -1,4 +1,5 @@
 /* A snapshot's notes are {"report": ..., "rejected": [...], "files": [...]}. */
+#include "feed/location_columns.h"
 #include "feed/staging.h"
 
 enum { MOST_COLUMNS_SHOWN = 200 };
@@ -15,6 +16,17 @@ static void write_meaning(buffer *out, const column *meaning, const column_conte
         buffer_append_string(out, "attributes");
     else if ((meaning->traits & TRAIT_HIDDEN) == 0)
         buffer_printf(out, "%s%.*s", prefix, SLICE_ARGUMENTS(meaning->attribute));
+}
+
+/* Of a row for one store, only the key, the store and its stock are read. */
+static void keep_meaning_by_store(buffer *text, const column *meaning, slice name,
+                                  const recipe *rules)
+{
+    if (mapping_gives(rules, name, &rules->join))
+        return;
+    buffer_clear(text);
+    if (meaning->store_rank > 0 || (meaning->roles & ROLES_OF_STOCK) != 0)
+        buffer_append_string(text, role_name(ROLE_STOCK_BY_LOCATION));
 }
 
 static void describe_mapping(json_object *described, staging *job)
@@ -40,6 +52,8 @@ static void describe_mapping(json_object *described, staging *job)
         buffer_clear(&text);
         write_meaning(&text, &compiled->columns.items[i], &contest,
                       recipe_is_for_records(&job->rules) ? "" : NAME_OF_ATTRIBUTE);
+        if (mapping_is_by_store(compiled))
+            keep_meaning_by_store(&text, &compiled->columns.items[i], names.items[i], &job->rules);
         if (compiled->columns.items[i].origin == ORIGIN_FEED)
             json_set_string(described, arena_copy(&job->pool, names.items[i]).data,
                             text.length > 0 ? buffer_string(&text) : NULL);

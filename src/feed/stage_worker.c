@@ -1,10 +1,9 @@
 #include "feed/stage_worker.h"
 
 #include "feed/number.h"
+#include "feed/store_rows.h"
 
 #include <inttypes.h>
-
-enum { ROW_BITS = 24 /* a chunk has fewer rows than this counts */ };
 
 void tally_merge(tally *into, const tally *from)
 {
@@ -50,6 +49,7 @@ void stage_worker_free(stage_worker *worker)
     offer_maker_free(&worker->maker);
     editor_free(&worker->edited);
     joiner_free(&worker->joined);
+    store_rows_free(worker->by_store);
     snapshot_batch_free(worker->batch);
     buffer_free(&worker->scratch);
     tally_free(&worker->counted);
@@ -59,6 +59,8 @@ void stage_worker_start_over(stage_worker *worker)
 {
     snapshot_batch_free(worker->batch);
     worker->batch = snapshot_batch_new();
+    store_rows_free(worker->by_store);
+    worker->by_store = NULL;
     tally_free(&worker->counted);
 }
 
@@ -137,7 +139,7 @@ void stage_worker_take_rows(stage_worker *worker)
     for (size_t i = 0; i < worker->rows.rows.count; i++) {
         const feed_row *taken = &worker->rows.rows.items[i];
         provenance from = {.place = place_make(worker->piece.part->number, taken->line),
-                           .position = worker->piece.sequence << ROW_BITS | i,
+                           .position = worker->piece.sequence << POSITION_ROW_BITS | i,
                            .written = taken->text};
         record fields = rows_record(&worker->rows, taken);
 
@@ -204,5 +206,6 @@ void stage_worker_take_stored(stage_worker *worker, const record *fields, const 
 {
     provenance earlier = provenance_of(from, entry);
 
-    stage_record(worker, *fields, &earlier);
+    if (!worker->columns.recipe->is_supplement || !store_rows_scatter(worker, fields, &earlier))
+        stage_record(worker, *fields, &earlier);
 }

@@ -27,6 +27,8 @@ typedef struct tally {
 void tally_merge(tally *into, const tally *from);
 void tally_free(tally *counted);
 
+enum { POSITION_ROW_BITS = 24 /* a chunk has fewer rows than this counts */ };
+
 /* Where a record came from. */
 typedef struct provenance {
     feed_place place;
@@ -47,6 +49,7 @@ typedef struct stage_worker {
     offer_maker maker;
     editor edited;
     joiner joined;
+    struct store_rows *by_store; /* NULL until it has gathered some */
     snapshot_batch *batch;
     buffer scratch;
     tally counted;

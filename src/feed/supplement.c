@@ -1,5 +1,6 @@
 #include "feed/supplement.h"
 
+#include "feed/location_columns.h"
 #include "feed/offer_parts.h"
 #include "text/value_key.h"
 
@@ -12,6 +13,7 @@ void joiner_free(joiner *self)
     snapshot_reader_free(self->reader);
     offer_maker_free(&self->maker);
     free(self->values.items);
+    location_builder_free(&self->locations);
     buffer_free(&self->key);
 }
 
@@ -22,7 +24,7 @@ static void write_key(buffer *out, field which, slice value)
     buffer_append_byte(out, '\r');
 }
 
-bool supplement_write_id(buffer *out, editor *edited, const offer *item, uint64_t position)
+bool supplement_write_key(buffer *out, editor *edited, const offer *item)
 {
     field which = target_field_of_offer(&edited->shaper->columns->recipe->join);
     slice_list values = editor_copy_values(edited, item, which);
@@ -30,8 +32,12 @@ bool supplement_write_id(buffer *out, editor *edited, const offer *item, uint64_
     if (values.count == 0)
         return false;
     write_key(out, which, values.items[0]);
-    buffer_printf(out, "%016" PRIx64, position);
     return true;
+}
+
+void supplement_write_position(buffer *out, uint64_t position)
+{
+    buffer_printf(out, "%016" PRIx64, position);
 }
 
 uint64_t supplement_position(slice id)
@@ -75,7 +81,8 @@ static void collect_role(joiner *self, editor *edited, const offer *item, role w
 
 static void collect_row(joiner *self, editor *edited, const offer *item, const target_field *join)
 {
-    role_set left_out = ROLE_BIT(ROLE_ID) | (join->role < ROLE_COUNT ? ROLE_BIT(join->role) : 0);
+    role_set left_out = ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_STOCK_BY_LOCATION) |
+                        (join->role < ROLE_COUNT ? ROLE_BIT(join->role) : 0);
     availability before = editor_offer(edited)->availability;
 
     if (join->role == ROLE_ID && !maker_has(&self->maker, ROLE_ID))
@@ -117,8 +124,12 @@ static void collect_rows(joiner *self, editor *edited, const offer_set *suppleme
         offer item;
 
         shaper->result = snapshot_read(&fields, self->reader, file, entry, &shaper->failure);
-        if (shaper->result == STATUS_OK &&
-            offer_make(&item, &self->maker, columns, &fields) == VERDICT_OFFER)
+        if (shaper->result != STATUS_OK ||
+            offer_make(&item, &self->maker, columns, &fields) != VERDICT_OFFER)
+            continue;
+        location_builder_add_list(&self->locations, item.locations);
+        /* One store's price or availability is not the offer's. */
+        if (self->maker.store == NULL)
             collect_row(self, edited, &item, &columns->recipe->join);
     }
 }
@@ -157,6 +168,19 @@ static void set_values(joiner *self, editor *edited)
     }
 }
 
+/* The offer keeps the stores that the rows do not name. */
+static void set_locations(joiner *self, editor *edited, const offer_set *supplement)
+{
+    reshaper *shaper = edited->shaper;
+    slice value = packed_locations_wrap(
+        location_builder_apply(&self->locations, editor_offer(edited)->locations), &shaper->text);
+
+    editor_set(edited, &(target_field){.role = ROLE_STOCK_BY_LOCATION},
+               (field_values){{&value, 1}, true});
+    reshape_number(shaper, SLICE(NAME_OF_LOCATIONS_FROM),
+                   snapshot_labels_of(offer_set_snapshot(supplement))->source);
+}
+
 void supplement_join(joiner *self, editor *edited, const offer_set *supplement)
 {
     field which = target_field_of_offer(&offer_set_mapping(supplement)->recipe->join);
@@ -166,10 +190,13 @@ void supplement_join(joiner *self, editor *edited, const offer_set *supplement)
         self->reader = snapshot_reader_new();
     self->values.count = 0;
     self->bytes = 0;
+    location_builder_clear(&self->locations);
     for (size_t i = 0; i < keys.count; i++) {
         buffer_clear(&self->key);
         write_key(&self->key, which, keys.items[i]);
         collect_rows(self, edited, supplement);
     }
+    if (self->locations.added.count > 0)
+        set_locations(self, edited, supplement);
     set_values(self, edited);
 }

@@ -17,14 +17,16 @@ typedef struct joiner {
     snapshot_reader *reader;
     offer_maker maker;
     VECTOR(joined_value) values;
+    location_builder locations;
     size_t bytes;
     buffer key;
 } joiner;
 
 void joiner_free(joiner *self);
 
-/* Appends the id under which a supplement's row is stored. False if it has no value to join on. */
-bool supplement_write_id(buffer *out, editor *edited, const offer *item, uint64_t position);
+/* These two append the id under which a row is stored. False if it has no value to join on. */
+bool supplement_write_key(buffer *out, editor *edited, const offer *item);
+void supplement_write_position(buffer *out, uint64_t position);
 
 /* The position in a stored id. */
 uint64_t supplement_position(slice id);

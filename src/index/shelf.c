@@ -31,10 +31,9 @@ static void keep_list(slice_list *list, shelf *self, slice_list previous)
     list->items = items;
 }
 
-static void keep_pairs(offer *item, shelf *self, const offer *previous)
+static void keep_attributes(offer *item, shelf *self, const offer *previous)
 {
     attribute *attributes = allocate(self, item->attribute_count, sizeof *attributes);
-    location_stock *locations = allocate(self, item->location_count, sizeof *locations);
 
     for (size_t i = 0; i < item->attribute_count; i++) {
         attribute before = i < previous->attribute_count ? previous->attributes[i] : (attribute){0};
@@ -43,12 +42,7 @@ static void keep_pairs(offer *item, shelf *self, const offer *previous)
         keep_text(&attributes[i].name, self, before.name);
         keep_text(&attributes[i].value, self, before.value);
     }
-    for (size_t i = 0; i < item->location_count; i++) {
-        locations[i] = item->locations[i];
-        keep_text(&locations[i].location, self, SLICE(""));
-    }
     item->attributes = attributes;
-    item->locations = locations;
 }
 
 static void start_product(shelf *self, const offer *item)
@@ -86,10 +80,11 @@ void shelf_add(shelf *self, const offer *item, uint64_t hash, bool starts_produc
     keep_text(&copy->mpn, self, previous->mpn);
     keep_text(&copy->link, self, previous->link);
     keep_text(&copy->popularity, self, previous->popularity);
+    keep_text(&copy->locations, self, previous->locations);
     keep_list(&copy->categories, self, previous->categories);
     keep_list(&copy->images, self, previous->images);
     keep_list(&copy->related, self, previous->related);
-    keep_pairs(copy, self, previous);
+    keep_attributes(copy, self, previous);
 }
 
 static slice key_of(const void *self, uint32_t product)

@@ -1,5 +1,7 @@
 #include "model/offer.h"
 
+#include "model/location_stock.h"
+
 slice availability_name(availability state)
 {
     switch (state) {
@@ -100,11 +102,13 @@ static void visit_list(slice_list values, offer_value_visitor visit, void *conte
 static void visit_locations(const offer *item, buffer *scratch, offer_value_visitor visit,
                             void *context)
 {
-    for (size_t i = 0; i < item->location_count; i++) {
+    location_cursor each;
+
+    FOR_EACH_LOCATION (&each, item->locations) {
         buffer_clear(scratch);
-        buffer_append(scratch, item->locations[i].location);
+        buffer_append(scratch, each.name);
         buffer_append_byte(scratch, ':');
-        buffer_append_integer(scratch, item->locations[i].stock);
+        buffer_append_integer(scratch, each.stock);
         visit(context, buffer_slice(scratch));
     }
 }
@@ -194,11 +198,7 @@ uint64_t offer_hash(const offer *item, buffer *scratch)
     add_list(scratch, item->categories);
     add_list(scratch, item->images);
     add_list(scratch, item->related);
-    for (size_t i = 0; i < item->location_count; i++) {
-        add_text(scratch, item->locations[i].location);
-        buffer_append_bytes(scratch, &item->locations[i].stock, sizeof(int64_t));
-    }
-    add_text(scratch, (slice){0});
+    add_text(scratch, item->locations);
     for (size_t i = 0; i < item->attribute_count; i++) {
         add_text(scratch, item->attributes[i].name);
         add_text(scratch, item->attributes[i].value);

@@ -26,11 +26,6 @@ typedef struct attribute {
     bool is_private;
 } attribute;
 
-typedef struct location_stock {
-    slice location;
-    int64_t stock;
-} location_stock;
-
 typedef struct offer {
     slice source;
     slice id;
@@ -46,8 +41,7 @@ typedef struct offer {
     moment sale_ends;
     availability availability;
     int64_t stock;
-    const location_stock *locations;
-    size_t location_count;
+    slice locations; /* packed, as in model/location_stock.h */
     slice sku;
     slice gtin; /* the feed's digits, which gtin_parse accepts */
     slice mpn;

@@ -35,11 +35,7 @@ void offer_pack(buffer *out, const offer *item)
         for (size_t at = 0; at < list.count; at++)
             pack_text(out, list.items[at]);
     }
-    pack_integer(out, (int64_t)item->location_count);
-    for (size_t i = 0; i < item->location_count; i++) {
-        pack_text(out, item->locations[i].location);
-        pack_integer(out, item->locations[i].stock);
-    }
+    pack_text(out, item->locations);
     pack_integer(out, (int64_t)item->attribute_count);
     for (size_t i = 0; i < item->attribute_count; i++) {
         pack_text(out, item->attributes[i].name);
@@ -58,16 +54,8 @@ static slice_list unpack_list(unpacker *from, arena *pool)
     return (slice_list){items, count};
 }
 
-static void unpack_pairs(offer *out, unpacker *from, arena *pool)
+static void unpack_attributes(offer *out, unpacker *from, arena *pool)
 {
-    out->location_count = unpack_count(from);
-
-    location_stock *locations = ARENA_ARRAY(pool, location_stock, out->location_count);
-
-    for (size_t i = 0; i < out->location_count; i++) {
-        locations[i].location = unpack_text(from);
-        locations[i].stock = unpack_integer(from);
-    }
     out->attribute_count = unpack_count(from);
 
     attribute *attributes = ARENA_ARRAY(pool, attribute, out->attribute_count);
@@ -77,7 +65,6 @@ static void unpack_pairs(offer *out, unpacker *from, arena *pool)
         attributes[i].value = unpack_text(from);
         attributes[i].is_private = unpack_integer(from) != 0;
     }
-    out->locations = locations;
     out->attributes = attributes;
 }
 
@@ -94,6 +81,7 @@ bool offer_unpack(offer *out, slice bytes, arena *pool)
     out->availability = (availability)unpack_integer(&from);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         *MEMBER(slice_list, out, lists[i]) = unpack_list(&from, pool);
-    unpack_pairs(out, &from, pool);
+    out->locations = unpack_text(&from);
+    unpack_attributes(out, &from, pool);
     return !from.is_damaged && out->availability <= AVAILABILITY_BACKORDER;
 }

@@ -17,10 +17,9 @@ static slice_list copy_list(slice_list list, arena *pool)
 offer *offer_copy(const offer *item, arena *pool)
 {
     offer *copy = ARENA_NEW(pool, offer);
-    slice *const texts[] = {&copy->source, &copy->id,   &copy->group_id,  &copy->title,
-                            &copy->brand,  &copy->sku,  &copy->gtin,      &copy->description,
-                            &copy->mpn,    &copy->link, &copy->popularity};
-    location_stock *locations = ARENA_ARRAY(pool, location_stock, item->location_count);
+    slice *const texts[] = {&copy->source, &copy->id,   &copy->group_id,   &copy->title,
+                            &copy->brand,  &copy->sku,  &copy->gtin,       &copy->description,
+                            &copy->mpn,    &copy->link, &copy->popularity, &copy->locations};
     attribute *attributes = ARENA_ARRAY(pool, attribute, item->attribute_count);
 
     *copy = *item;
@@ -29,14 +28,10 @@ offer *offer_copy(const offer *item, arena *pool)
     copy->categories = copy_list(item->categories, pool);
     copy->images = copy_list(item->images, pool);
     copy->related = copy_list(item->related, pool);
-    for (size_t i = 0; i < item->location_count; i++)
-        locations[i] = (location_stock){copy_text(item->locations[i].location, pool),
-                                        item->locations[i].stock};
     for (size_t i = 0; i < item->attribute_count; i++)
         attributes[i] =
             (attribute){copy_text(item->attributes[i].name, pool),
                         copy_text(item->attributes[i].value, pool), item->attributes[i].is_private};
-    copy->locations = locations;
     copy->attributes = attributes;
     return copy;
 }

@@ -9,16 +9,6 @@ static bool lists_equal(slice_list left, slice_list right)
     return equal;
 }
 
-static bool locations_equal(const offer *left, const offer *right)
-{
-    bool equal = left->location_count == right->location_count;
-
-    for (size_t i = 0; equal && i < left->location_count; i++)
-        equal = slice_equals(left->locations[i].location, right->locations[i].location) &&
-                left->locations[i].stock == right->locations[i].stock;
-    return equal;
-}
-
 static bool has_name_at(const offer *item, size_t at, slice name)
 {
     return at < item->attribute_count && slice_equals(item->attributes[at].name, name);
@@ -65,7 +55,7 @@ void offer_visit_differences(const offer *left, const offer *right, offer_field_
         [FIELD_SALE_ENDS] = left->sale_ends != right->sale_ends,
         [FIELD_AVAILABILITY] = left->availability != right->availability,
         [FIELD_STOCK] = left->stock != right->stock,
-        [FIELD_STOCK_BY_LOCATION] = !locations_equal(left, right),
+        [FIELD_STOCK_BY_LOCATION] = !slice_equals(left->locations, right->locations),
         [FIELD_SKU] = !slice_equals(left->sku, right->sku),
         [FIELD_GTIN] = !slice_equals(left->gtin, right->gtin),
         [FIELD_MPN] = !slice_equals(left->mpn, right->mpn),

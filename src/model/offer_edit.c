@@ -27,7 +27,6 @@ static const struct {
     MEMBER(FIELD_AVAILABILITY, availability),
     MEMBER(FIELD_STOCK, stock),
     MEMBER(FIELD_STOCK_BY_LOCATION, locations),
-    MEMBER(FIELD_STOCK_BY_LOCATION, location_count),
     MEMBER(FIELD_SKU, sku),
     MEMBER(FIELD_GTIN, gtin),
     MEMBER(FIELD_MPN, mpn),

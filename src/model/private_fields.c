@@ -85,7 +85,7 @@ void private_fields_blank(offer *item, const char *setting)
     if (private_fields_have_builtin(setting, FIELD_STOCK))
         item->stock = STOCK_UNKNOWN;
     if (private_fields_have_builtin(setting, FIELD_STOCK_BY_LOCATION))
-        item->location_count = 0;
+        item->locations = SLICE("");
     if (private_fields_have_builtin(setting, FIELD_SKU))
         item->sku = SLICE("");
     if (private_fields_have_builtin(setting, FIELD_MPN))

@@ -13,7 +13,8 @@ static bool index_alike(const manifest *left, const manifest *right)
     return analyses_alike(left, right) && left->folded_at == right->folded_at &&
            manifest_sources_equal(&left->sources, &right->sources) &&
            (left->change_files.count == 0 ||
-            manifest_sources_equal(&left->removed, &right->removed));
+            (manifest_sources_equal(&left->removed, &right->removed) &&
+             manifest_sources_equal(&left->supplements, &right->supplements)));
 }
 
 static bool are_alike(const manifest *left, const manifest *right)

@@ -1,6 +1,7 @@
 #include "release/fold_file.h"
 
 #include "feed/changed_keys.h"
+#include "feed/stored_locations.h"
 #include "store/change_file.h"
 
 /* A file is merged with the newer ones once they come to this share of it. */
@@ -21,6 +22,9 @@ typedef struct file_job {
     const stored_offers *offers;
     catalog *target;
     bool merges_all;
+    size_t merged; /* how many of the files */
+    int64_t position;
+    location_builder locations;
     change_file_writer *writer;
     snapshot_reader *reader;
     source_past source;
@@ -66,12 +70,14 @@ static status read_past(source_past *out, const file_job *job, slice source, err
     return result;
 }
 
-/* A version outlives its change, unless the source was removed since. */
+/* A version outlives its change, and a store's patch may outlive an import, unless the source was
+ * removed since. */
 static bool is_needed(const file_job *job, const change_state *state)
 {
     int64_t latest = change_state_latest(state);
 
-    if (state->version != VERSION_NONE && latest > job->source.removed_at)
+    if ((state->version != VERSION_NONE || state->locations.patched_at != 0) &&
+        latest > job->source.removed_at)
         return true;
     return latest > job->source.lowest_floor &&
            !(state->is_deleted && job->merges_all && !job->source.has_snapshots);
@@ -86,6 +92,9 @@ static status add_key(file_job *job, changed_key *changed, error *err)
     slice id;
 
     change_key_read(&source, &id, changed->key);
+    if (state->locations.patched_at != 0)
+        state->locations = stored_locations_fold(&job->locations, job->offers, job->position,
+                                                 job->merged, changed->key);
     if (!slice_equals(source, job->source.name))
         result = read_past(&job->source, job, source, err);
     if (result != STATUS_OK || !is_needed(job, state))
@@ -120,8 +129,8 @@ status fold_file_write(manifest *next, key_list *changed, const stored_offers *o
         return STATUS_OK;
 
     size_t merged = choose_merged(offers);
-    file_job job = {offers, target, merged == offers->release.change_files.count,
-                    .reader = snapshot_reader_new()};
+    file_job job = {offers, target,          merged == offers->release.change_files.count,
+                    merged, next->folded_at, .reader = snapshot_reader_new()};
     file_name name = file_name_random(CHANGES_ENDING);
     char *path = string_format("%s/%s", staged->folder, name.text);
     product_grouping grouping;
@@ -141,6 +150,7 @@ status fold_file_write(manifest *next, key_list *changed, const stored_offers *o
     changed_keys_close(&keys);
     change_file_writer_free(job.writer);
     snapshot_reader_free(job.reader);
+    location_builder_free(&job.locations);
     free(path);
     return result;
 }

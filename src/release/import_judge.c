@@ -3,6 +3,7 @@
 #include "release/difference.h"
 #include "release/guards.h"
 #include "release/import_job.h"
+#include "release/source_config.h"
 #include "release/source_state.h"
 #include "search/service.h"
 
@@ -108,12 +109,27 @@ static int64_t count_good_rows(json_object *staged)
            json_member_integer(staged, "dropped");
 }
 
+/* A supplement has no writes of its own, but its stock by location overrules other sources'. */
+static int64_t last_write(const import_source *source, const import_job *job,
+                          const offer_set *staged)
+{
+    int64_t latest = json_member_integer(source->state, "written_at");
+
+    if (!offer_set_is_supplement(staged) || !offer_set_gives_locations(staged))
+        return latest;
+    json_object_object_foreach (job->states, name, state) {
+        if (source_config_applies_to(source->settings, name))
+            latest = MAXIMUM(latest, json_member_integer(state, "written_at"));
+    }
+    return latest;
+}
+
 /* The same feed again still takes the place of what was written since. */
-static bool overrules_writes(const import_source *source)
+static bool overrules_writes(const import_source *source, const import_job *job,
+                             const offer_set *staged)
 {
     return source->input == INPUT_FEED && !source->is_not_modified &&
-           json_member_integer(source->state, "written_at") >
-               json_member_integer(source->state, "imported_at");
+           last_write(source, job, staged) > json_member_integer(source->state, "imported_at");
 }
 
 /* The same offers again are the repair of a live snapshot that is damaged. */
@@ -139,8 +155,8 @@ status import_judge(import_source *source, const import_job *job, const offer_se
 
     bool is_unchanged = result == STATUS_OK && has_baseline &&
                         json_member(source->state, "live") != NULL &&
-                        has_no_change(source->difference) && !overrules_writes(source) &&
-                        !is_repair(source, baseline);
+                        has_no_change(source->difference) &&
+                        !overrules_writes(source, job, staged) && !is_repair(source, baseline);
 
     offer_set_release(baseline);
     if (result != STATUS_OK)

@@ -42,6 +42,7 @@ static status redo_edit(redo_job *job, changed_key *changed, slice source, slice
     if (is_gone == changed->state.is_deleted && slice_equals(buffer_slice(&job->packed), body))
         return STATUS_OK;
     changed->state.is_deleted = is_gone;
+    changed->state.locations.list = changed->state.locations.dates = SLICE(""); /* stored already */
     change_record_write(&job->records, changed->key, &changed->state, buffer_slice(&job->packed));
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 #include "search/offer_json.h"
 
 #include "base/json_writer.h"
+#include "model/location_stock.h"
 #include "query/prices.h"
 #include "search/image_template.h"
 #include "search/parameter.h"
@@ -158,13 +159,15 @@ static void write_currency(buffer *out, currency unit)
 
 static void write_locations(buffer *out, const offer *item)
 {
-    if (item->location_count == 0)
+    location_cursor each;
+
+    if (item->locations.length == 0)
         return;
     write_key(out, FIELD_STOCK_BY_LOCATION);
     json_write_open(out, '{');
-    for (size_t i = 0; i < item->location_count; i++) {
-        json_write_key(out, item->locations[i].location);
-        json_write_integer(out, item->locations[i].stock);
+    FOR_EACH_LOCATION (&each, item->locations) {
+        json_write_key(out, each.name);
+        json_write_integer(out, each.stock);
     }
     json_write_close(out, '}');
 }

@@ -122,6 +122,7 @@ static void link_node(change_tail *self, change_node *node)
 
     if (node->body.length == 0 && earlier != NULL)
         node->body = earlier->body;
+    node->earlier = earlier;
     node->hash = (uint32_t)(hash >> 32);
     node->same_bucket = *bucket;
     atomic_store_explicit(bucket, node, memory_order_release);

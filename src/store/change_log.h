@@ -35,6 +35,7 @@ typedef struct change_node {
     int64_t position;
     bool replaces; /* it is a put or a delete */
     uint32_t hash;
+    const struct change_node *earlier;     /* of the same key, or NULL */
     const struct change_node *same_bucket; /* earlier */
     _Atomic(const struct change_node *) next;
 } change_node;

@@ -1,10 +1,14 @@
 /* Packed: flags, with a bit for each patched field above them; the version if it has one;
- * `replaced_at`; each patched field's position and value; and the edited fields, to the end. */
+ * `replaced_at`; each patched field's position and value; the patches of stores if it has any; and
+ * the edited fields, to the end. */
 #include "store/change_state.h"
 
 #include "base/packing.h"
 
 enum { HAS_VERSION = 1 << 0, IS_DELETED = 1 << 1, HAS_BODY = 1 << 2, FIELDS_SHIFT = 3 };
+
+/* Above the fields, so that the flags of other keys stay short. */
+enum { HAS_LOCATIONS = 1 << (FIELDS_SHIFT + QUICK_COUNT) };
 
 /* Below every character of a source's name. */
 enum { KEY_SEPARATOR = 1 };
@@ -23,12 +27,29 @@ void change_key_read(slice *source, slice *id, slice key)
     slice_split(source, id, KEY_SEPARATOR);
 }
 
+static void pack_locations(buffer *out, const location_patches *patches)
+{
+    pack_integer(out, patches->patched_at);
+    pack_integer(out, patches->emptied_at);
+    pack_text(out, patches->list);
+    pack_text(out, patches->dates);
+}
+
+static void unpack_locations(location_patches *out, unpacker *from)
+{
+    out->patched_at = unpack_integer(from);
+    out->emptied_at = unpack_integer(from);
+    out->list = unpack_text(from);
+    out->dates = unpack_text(from);
+}
+
 void change_state_pack(buffer *out, const change_state *state)
 {
     unsigned fields = change_state_patch(state, 0).fields;
 
     pack_integer(out, (state->version != VERSION_NONE ? HAS_VERSION : 0) |
                           (state->is_deleted ? IS_DELETED : 0) | (state->has_body ? HAS_BODY : 0) |
+                          (state->locations.patched_at != 0 ? HAS_LOCATIONS : 0) |
                           fields << FIELDS_SHIFT);
     if (state->version != VERSION_NONE)
         pack_integer(out, state->version);
@@ -39,6 +60,8 @@ void change_state_pack(buffer *out, const change_state *state)
         pack_integer(out, state->patched_at[i]);
         pack_integer(out, state->patched.of[i]);
     }
+    if (state->locations.patched_at != 0)
+        pack_locations(out, &state->locations);
     buffer_append(out, state->edited);
 }
 
@@ -59,6 +82,8 @@ bool change_state_unpack(change_state *out, slice bytes)
         out->patched_at[i] = unpack_integer(&from);
         out->patched.of[i] = unpack_integer(&from);
     }
+    if ((flags & HAS_LOCATIONS) != 0)
+        unpack_locations(&out->locations, &from);
     out->edited = from.rest;
     return !from.is_damaged &&
            (uint64_t)out->patched.of[QUICK_AVAILABILITY] <= AVAILABILITY_BACKORDER;
@@ -66,7 +91,7 @@ bool change_state_unpack(change_state *out, slice bytes)
 
 int64_t change_state_latest(const change_state *state)
 {
-    int64_t latest = state->replaced_at;
+    int64_t latest = MAXIMUM(state->replaced_at, state->locations.patched_at);
 
     for (int i = 0; i < QUICK_COUNT; i++)
         latest = MAXIMUM(latest, state->patched_at[i]);

@@ -9,6 +9,15 @@
 
 #define VERSION_NONE INT64_MIN
 
+/* The patches of single stores. Unlike the rest of a state, the list is not all that there have
+ * been: it has those of one commit, or of one change file. */
+typedef struct location_patches {
+    int64_t patched_at; /* the latest ever, or zero; the other members are then empty too */
+    int64_t emptied_at; /* patches before this are void */
+    slice list;         /* as in model/location_stock.h */
+    slice dates; /* a varint for each entry: its position less `patched_at`. Empty: all zero */
+} location_patches;
+
 typedef struct change_state {
     int64_t version;
     int64_t replaced_at; /* by the latest put or delete, or zero */
@@ -17,6 +26,7 @@ typedef struct change_state {
                     */
     int64_t patched_at[QUICK_COUNT]; /* or zero; a put or a delete clears them */
     quick_values patched;
+    location_patches locations;
     slice edited; /* if that put was a merge patch of a feed's offer: its fields, as in offer_edit.h
                    */
 } change_state;

@@ -1,8 +1,10 @@
 #include "sync/change_group.h"
 
 #include "base/clock.h"
+#include "feed/stored_locations.h"
 #include "model/offer_bytes.h"
 #include "model/offer_edit.h"
+#include "sync/location_patch.h"
 
 enum { CHANGES_PER_PREFETCH = 16 };
 
@@ -19,6 +21,7 @@ struct change_group {
     offer_reader *reader;
     arena bodies;
     buffer key;
+    location_patches locations; /* of that key, as it was found */
     buffer packed;
     buffer other;
 };
@@ -73,6 +76,10 @@ static void find(stored_place *out, change_group *self, const change *asked)
     }
     stored_offers_find(out, before->offers, before->position, asked->source, asked->id);
 
+    /* Those are stored already. */
+    out->state.locations.list = SLICE("");
+    out->state.locations.dates = SLICE("");
+
     /* A source that comes back after its removal starts its versions afresh. */
     if (change_state_latest(&out->state) <= manifest_removed_at(&before->release, asked->source))
         out->state.version = VERSION_NONE;
@@ -87,6 +94,8 @@ static void keep(change_group *self, const change *asked, change_state state, sl
         VECTOR_PUSH(&self->pending, (pending_key){0});
     if (asked->version != VERSION_NONE)
         state.version = asked->version;
+    state.locations =
+        location_patches_change(self->locations, asked, self->position, &self->bodies);
     self->pending.items[number] = (pending_key){state, body};
 }
 
@@ -134,6 +143,13 @@ static bool find_patch(quick_patch *out, change_group *self, offer current, cons
     return slice_equals(buffer_slice(&self->other), buffer_slice(&self->packed));
 }
 
+static bool voids_location_patches(const change_group *self, const change *asked,
+                                   const stored_place *place)
+{
+    return change_empties_locations(asked) &&
+           stored_locations_since(self->before->offers, asked->source, &place->state) != 0;
+}
+
 /* `current` is NULL if it is not to be compared. */
 static void add_offer(change_group *self, change *asked, const stored_place *place,
                       const offer *current, const offer *wanted)
@@ -143,12 +159,13 @@ static void add_offer(change_group *self, change *asked, const stored_place *pla
     buffer_clear(&self->packed);
     offer_pack(&self->packed, wanted);
     asked->is_new = !place->exists;
-    if (current == NULL || !find_patch(&patch, self, *current, wanted)) {
+    if (current == NULL || voids_location_patches(self, asked, place) ||
+        !find_patch(&patch, self, *current, wanted)) {
         keep(self, asked, (change_state){place->state.version, .replaced_at = self->position},
              arena_copy(&self->bodies, buffer_slice(&self->packed)));
         return;
     }
-    if (patch.fields == 0) {
+    if (patch.fields == 0 && asked->locations.length == 0) {
         asked->outcome = CHANGE_UNCHANGED;
         patch.fields = 1U << QUICK_AVAILABILITY; /* as it is, to date the version */
     }
@@ -247,6 +264,7 @@ static status add_change(change_group *self, change *asked, const change_batch *
     asked->outcome = CHANGE_APPLIED;
     asked->is_new = false;
     find(&place, self, asked);
+    self->locations = place.state.locations;
     if (has_feed(self, asked->source) && !manifest_find(&at, &self->before->release, asked->source))
         refuse(asked, batch->pool, "this source is a supplement, and has no offers of its own");
     else if (asked->version != VERSION_NONE && asked->version <= place.state.version)

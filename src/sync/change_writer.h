@@ -29,7 +29,9 @@ typedef struct change {
     int64_t version;
     const offer *item; /* to put. Its source and id are not read */
     quick_patch patch; /* amounts are in the offer's currency, and need `edit` if it has none */
-    void *edit;        /* for the batch's `edit` */
+    slice locations;   /* a patch of single stores, as in model/location_stock.h */
+    bool empties_locations; /* of all earlier such patches */
+    void *edit;             /* for the batch's `edit` */
 
     /* Set by the commit. */
     change_outcome outcome;

@@ -269,6 +269,7 @@ static status apply_rest(offer *out, const offer *current, json_object *rest, re
 
     quick_values_put(&unpriced.item, quick_values_of(&OFFER_EMPTY));
     unpriced.item.currency = CURRENCY_NONE;
+    unpriced.item.locations = SLICE("");
     shown_offer_write_json(&text, &unpriced);
 
     status result = json_parse(&whole, buffer_slice(&text), err);
@@ -283,6 +284,8 @@ static status apply_rest(offer *out, const offer *current, json_object *rest, re
         if ((result = record_read_json(out, &is_kept, reader, whole, err)) == STATUS_OK)
             result = record_reader_check_values(reader, err);
     }
+    if (result == STATUS_OK && !json_object_object_get_ex(rest, "stock_by_location", NULL))
+        out->locations = current->locations;
     json_object_put(whole);
     buffer_free(&text);
     return result;

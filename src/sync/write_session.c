@@ -4,6 +4,7 @@
 #include "feed/characters.h"
 #include "model/offer_copy.h"
 #include "release/catalog_config.h"
+#include "sync/location_patch.h"
 #include "sync/write_sources.h"
 
 #include <pthread.h>
@@ -204,6 +205,7 @@ static status read_put(change *made, write_session *self, const write_source *fr
         return STATUS_OK;
     }
     made->item = offer_copy(&item, &self->pool);
+    made->empties_locations = true;
     self->has_put = true;
     if (self->terms.currency == CURRENCY_NONE)
         self->terms.currency = item.currency != CURRENCY_NONE ? item.currency : from->unit;
@@ -216,13 +218,16 @@ static status read_patch(change *made, write_session *self, const write_source *
     offer_patch patch = {.quick = made->patch};
     status result = STATUS_OK;
 
-    if (body != NULL)
+    if (body != NULL && !self->terms.schema.is_records)
+        result = location_patch_take(made, body, &self->pool, err);
+    if (result == STATUS_OK && body != NULL)
         result = self->terms.schema.is_records ? offer_patch_read_record(&patch, body, err)
                                                : offer_patch_read(&patch, body, err);
     if (patch.quick.values.of[QUICK_PRICE] == 0 && !from->allows_free)
         patch.quick.values.of[QUICK_PRICE] = AMOUNT_NONE;
     made->patch = patch.quick;
-    if (patch.rest == NULL && patch.unit == CURRENCY_NONE && patch.quick.fields != 0)
+    if (patch.rest == NULL && patch.unit == CURRENCY_NONE &&
+        (patch.quick.fields != 0 || made->locations.length > 0))
         return result;
     if (self->held == NULL)
         self->held = json_object_new_array();

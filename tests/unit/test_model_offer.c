@@ -96,7 +96,6 @@ TEST(the_hash_sees_every_field_but_the_source)
 {
     const slice text = SLICE("x");
     const attribute named = {.name = text, .value = text};
-    const location_stock location = {text, 1};
     const offer different[] = {
         {.price = 0},
         {.id = text},
@@ -112,7 +111,7 @@ TEST(the_hash_sees_every_field_but_the_source)
         {.sale_ends = 1},
         {.availability = AVAILABILITY_OUT_OF_STOCK},
         {.stock = 1},
-        {.locations = &location, .location_count = 1},
+        {.locations = text},
         {.sku = text},
         {.gtin = text},
         {.mpn = text},

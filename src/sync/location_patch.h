@@ -1,0 +1,22 @@
+/* The member `stock_by_location` of a merge patch, which sets single stores. */
+#ifndef AISLE_SYNC_LOCATION_PATCH_H
+#define AISLE_SYNC_LOCATION_PATCH_H
+
+#include "sync/change_writer.h"
+
+/* Moves an object of stores from the patch to the change, in `pool`. Anything else stays. */
+status location_patch_take(change *made, json_object *members, arena *pool, error *err);
+
+/* What a change makes of a key's patches. Those with a list are of the same commit. */
+location_patches location_patches_change(location_patches before, const change *asked,
+                                         int64_t position, arena *pool);
+
+/* Whether the change does away with the offer's patches. A live source's offer that says nothing of
+ * stores leaves them. */
+static inline bool change_empties_locations(const change *asked)
+{
+    return asked->empties_locations || asked->kind == CHANGE_DELETE ||
+           (asked->kind == CHANGE_PUT && asked->item->locations.length > 0);
+}
+
+#endif
