@@ -1,5 +1,6 @@
 #include "search/reading.h"
 
+#include "feed/stored_locations.h"
 #include "model/private_fields.h"
 #include "search/response_shape.h"
 
@@ -150,6 +151,8 @@ void reading_show(shown_offer *out, reading *self, const offer *item, const offe
 {
     *out = (shown_offer){*item, .on_channel = prices != NULL, .regular_price = AMOUNT_NONE};
     out->as_record = reading_schema(self)->is_records ? reading_schema(self) : NULL;
+    stored_locations_patch(&out->item, self->desk->reader, self->view->offers,
+                           self->view->position);
     if (!self->sees_private) {
         reading_mark_private(&out->item, self);
         drop_private_attributes(&out->item, &self->desk->scratch);
