@@ -43,8 +43,8 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-    gmp icu-i18n icu-uc json-c libarchive libcurl>=7.87 libmicrohttpd libsodium libxml-2.0 libxxhash
-    libzstd sqlite3 yaml-0.1 zlib)
+    gmp icu-i18n icu-uc json-c libarchive libcmark>=0.29 libcurl>=7.87 libmicrohttpd libsodium
+    libxml-2.0 libxxhash libzstd sqlite3 yaml-0.1 zlib)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 find_library(STEMMER stemmer REQUIRED)
 

@@ -4,6 +4,7 @@
 build_packages=(
     cmake gcc libc6-dev ninja-build pkgconf
     libarchive-dev
+    libcmark-dev
     libcurl4-openssl-dev
     libgmp-dev
     libhiredis-dev # optional, for sources in Redis

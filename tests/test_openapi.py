@@ -32,6 +32,7 @@ def served(tmp_path_factory):
         feeds = [aisle.write(f"{name}.json", json.dumps(OFFERS)) for name in ("acme", "spare")]
         aisle.run("import", *feeds, "--currency", "EUR")
         aisle.run("apply", aisle.write("shop.yaml", CONFIG))
+        aisle.run("pages", "put", "tv", "-", stdin="{title: TVs, category: TV, status: published}")
         yield aisle, aisle.serve(), bearer(aisle, "admin")
 
 
@@ -93,7 +94,7 @@ def test_good_requests_get_the_described_answers(served):
             continue
         name = operation["operationId"]
         target = path.replace("rules/{id}", "rules/summer").format(
-            **parts, name="by-query", version=1, job=1, number=1
+            **parts, name="by-query", slug="tv", version=1, job=1, number=1
         )
         reply = server.get(f"{target}?{queries.get(name, '')}", admin)
         if reply.status == 200:

@@ -25,6 +25,10 @@ ROUTES = {
         POST offers/lookup
         GET offers/{source}/{id}
         GET products/{product}
+        GET categories
+        GET categories/{slug}
+        GET pages
+        GET pages/{slug}
     """,
     "write": """
         PUT PATCH DELETE offers/{source}/{id}
@@ -33,6 +37,7 @@ ROUTES = {
     "admin": """
         POST aggregate
         GET reports/{name}
+        PUT PATCH DELETE pages/{slug}
         GET status
         GET config
         GET audit

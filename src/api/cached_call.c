@@ -37,7 +37,7 @@ static bool take(cached_call *self, http_reply *reply, const cached_bytes *kept)
 static void keep(const cached_call *self, const http_reply *reply, cached_kind kind)
 {
     const stored_head head = {self->trace, reply->content_type, self->is_compressed};
-    const slice parts[] = {{(const char *)&head, sizeof head}, buffer_slice(&reply->body)};
+    const slice parts[] = {{(const char *)&head, sizeof head}, http_reply_content(reply)};
     const cache_query where = {kind, self->wanted.name, self->wanted.version,
                                .now = self->wanted.now};
 

@@ -13,7 +13,6 @@ static void catch_up(const void *served)
 status caching_start(backend *served, const cache_settings *settings, error *err)
 {
     caching *self = &served->caches;
-    status result = STATUS_OK;
 
     self->settings = *settings;
 
@@ -22,6 +21,10 @@ status caching_start(backend *served, const cache_settings *settings, error *err
     search_service_limit_cache(served->service, (size_t)settings->memory_mib);
     if (settings->answers_mib > 0)
         search_service_keep_answers(served->service, (size_t)settings->answers_mib * MIB);
+    self->navigation = navigator_new(served->service, (size_t)settings->memory_mib);
+
+    status result = tree_warmer_start(&self->warmer, self->navigation, served->data_folder, err);
+
     for (size_t i = 0; result == STATUS_OK && i < settings->purge_count; i++) {
         const purger_options options = {settings->purge_urls[i],
                                         served->data_folder,
@@ -39,6 +42,8 @@ void caching_stop(caching *self)
 {
     for (size_t i = 0; i < self->settings.purge_count; i++)
         purger_stop(self->purgers[i]);
+    tree_warmer_stop(self->warmer);
+    navigator_free(self->navigation);
 }
 
 void caching_purge(const caching *self)

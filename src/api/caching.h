@@ -4,6 +4,7 @@
 
 #include "api/scrape.h"
 #include "jobs/purger.h"
+#include "jobs/tree_warmer.h"
 
 enum { MOST_PURGED_PROXIES = 32, DEFAULT_SHARED_MAX_AGE = 60 };
 
@@ -22,6 +23,8 @@ typedef struct caching {
     cache_settings settings;
     uint64_t tag_seed;
     purger *purgers[MOST_PURGED_PROXIES]; /* beside the URLs */
+    navigator *navigation;
+    tree_warmer *warmer;
 } caching;
 
 struct backend;

@@ -5,7 +5,9 @@
 void http_reply_return_lent(http_reply *reply)
 {
     answer_cache_release(reply->lender);
+    shared_text_release(reply->shared);
     reply->lender = NULL;
+    reply->shared = NULL;
 }
 
 void http_reply_add_header(http_reply *reply, const char *name, const char *value)

@@ -4,6 +4,7 @@
 
 #include "api/request_record.h"
 #include "base/json.h"
+#include "base/shared_text.h"
 
 enum {
     HTTP_OK = 200,
@@ -49,12 +50,14 @@ typedef struct http_reply {
     buffer headers; /* the others: name, value, name, value, each with a terminator */
     buffer body;
     const struct cached_bytes *lender; /* unless NULL, it holds what is sent in place of `body` */
+    shared_text *shared;               /* likewise */
     slice lent;
 } http_reply;
 
 static inline slice http_reply_content(const http_reply *reply)
 {
-    return reply->lender != NULL ? reply->lent : buffer_slice(&reply->body);
+    return reply->lender != NULL || reply->shared != NULL ? reply->lent
+                                                          : buffer_slice(&reply->body);
 }
 
 /* Once the reply is sent, or never will be. */

@@ -83,7 +83,8 @@ answer_format format_guess(const http_request *request)
 
 void format_apply(http_reply *reply, answer_format format)
 {
-    if (format != FORMAT_XML || reply->body.length == 0)
+    /* What comes from the cache is in its format already. */
+    if (format != FORMAT_XML || reply->lender != NULL || http_reply_content(reply).length == 0)
         return;
 
     bool is_problem = strcmp(reply->content_type, PROBLEM_JSON_TYPE) == 0;
@@ -92,8 +93,9 @@ void format_apply(http_reply *reply, answer_format format)
 
     /* Only a stored setting could be nested too deeply to be read back, and then stays JSON. */
     if ((!is_problem && strcmp(reply->content_type, JSON_TYPE) != 0) ||
-        json_parse(&tree, buffer_slice(&reply->body), &err) != STATUS_OK)
+        json_parse(&tree, http_reply_content(reply), &err) != STATUS_OK)
         return;
+    http_reply_return_lent(reply);
     buffer_clear(&reply->body);
     xml_write_document(&reply->body, is_problem ? "problem" : "response",
                        is_problem ? "urn:ietf:rfc:7807" : NULL, tree);

@@ -4,6 +4,8 @@
 #include "api/shaper.h"
 #include "base/yaml_json.h"
 #include "events/event_report.h"
+#include "navigation/categories.h"
+#include "navigation/pages.h"
 
 #include <microhttpd.h>
 #include <pthread.h>
@@ -104,7 +106,8 @@ static json_object *gather_parameters(json_object *entry, json_object *source)
     } tables[] = {
         {"search", search_parameters},       {"suggest", suggest_parameters},
         {"lookup", lookup_parameters},       {"aggregate", aggregate_parameters},
-        {"report", event_report_parameters},
+        {"report", event_report_parameters}, {"categories", category_parameters},
+        {"pages", page_list_parameters},
     };
     json_object *all = json_object_new_object();
 

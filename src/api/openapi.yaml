@@ -52,6 +52,7 @@ placeholders:
   number: {type: integer, minimum: 1, description: The dead letter's number.}
   job: {type: integer, minimum: 1, description: The job's id.}
   version: {type: integer, minimum: 0, description: The version of the pricing., examples: [1]}
+  slug: {<<: *name, description: The page., examples: [sale]}
 
 # What is added to the parameters of each table.
 tables:
@@ -74,6 +75,14 @@ tables:
   suggest:
     <<: *search_refinements
     limit: {minimum: 1, maximum: 50}
+  categories:
+    channel: {examples: [default]}
+    depth: {maximum: 16, examples: [2]}
+    brand_limit: {maximum: 20}
+  pages:
+    status: {enum: [draft, published]}
+    limit: {maximum: 1000}
+    offset: {maximum: 10000}
   report:
     since: {examples: [7d]}
     format: {enum: [json, xml, csv], description: It wins over `Accept`.}
@@ -185,6 +194,62 @@ operations:
       properties:
         {product: *text, total: *count, release: *count, next: *maybe_text, price_range: *range,
          offers: *offers}
+
+  GET /categories:
+    id: listCategories
+    table: categories
+    parameters: {depth: {minimum: 1}}
+    answer:
+      type: object
+      required: [release, channel, currency, categories]
+      properties:
+        {release: *count, channel: *text, currency: *text,
+         categories: &categories {type: array, items: {$ref: "#/components/schemas/Category"}}}
+  GET /categories/{slug}:
+    id: getCategory
+    table: categories
+    path:
+      slug: {type: string, pattern: "^[a-z0-9-]+$", description: The category., examples: [tv--led]}
+    answer:
+      allOf: [{$ref: "#/components/schemas/Category"}]
+      required: [release, channel, currency]
+      properties:
+        {release: *count, channel: *text, currency: *text,
+         page: {anyOf: [{$ref: "#/components/schemas/Page"}, {type: "null"}]}}
+  GET /pages:
+    id: listPages
+    table: pages
+    answer:
+      type: object
+      required: [total, pages]
+      properties: {total: *count, pages: {type: array, items: {$ref: "#/components/schemas/Page"}}}
+  GET /pages/{slug}:
+    id: getPage
+    table: search
+    only:
+      [q, filter, facets, facet_limit, sort, group, variants, limit, offset, cursor, channel, view,
+       fields, highlight]
+    answer:
+      allOf: [{$ref: "#/components/schemas/Page"}]
+      required: [body, html, products]
+      properties: {products: {anyOf: [{$ref: "#/components/schemas/SearchResult"}, {type: "null"}]}}
+  PUT /pages/{slug}:
+    id: putPage
+    headers: [If-Match, If-None-Match]
+    body: {application/json: Page}
+    answer: Page
+    success: [200, 201]
+    errors: &edit_errors [409, 412, 428]
+  PATCH /pages/{slug}:
+    id: patchPage
+    headers: [If-Match]
+    body:
+      application/json: &page_patch
+        {type: object, description: A merge patch of the page., examples: [{status: published}]}
+      application/merge-patch+json: *page_patch
+    answer: Page
+    errors: *edit_errors
+  DELETE /pages/{slug}: {id: deletePage, headers: [If-Match], success: [204], errors: *edit_errors}
 
   GET /status:
     id: getStatus
@@ -393,7 +458,7 @@ operations:
     headers: [If-Match]
     body: {application/json: Pricing}
     answer: Pricing
-    errors: &edit_errors [409, 412, 428]
+    errors: *edit_errors
   GET /pricing/rules:
     id: listPriceRules
     answer:
@@ -622,6 +687,50 @@ document:
           The JSON as elements under <response> or <problem>. An array has an <item> for each value,
           null is nil="true", and a member whose name is no plain one is <entry key="NAME">.
       Money: {type: [string, "null"], pattern: '^-?[0-9]+(\.[0-9]+)?$', examples: ["19.99"]}
+      Category:
+        type: object
+        required: [name, slug, path, breadcrumbs, page, count, price_range, brands]
+        properties:
+          name: *text
+          slug: *text
+          path: *text
+          breadcrumbs:
+            type: array
+            description: From the root to this category.
+            items: {type: object, required: [name, slug], properties: {name: *text, slug: *text}}
+          page: {type: [object, "null"], required: [slug, title], properties: {slug: *text, title: *text}}
+          count: {<<: *count, description: Its products and those below it.}
+          price_range: *range
+          brands:
+            type: array
+            items: {type: object, required: [value, count], properties: {value: *text, count: *count}}
+          children: {<<: *categories, description: Left out where `depth` cuts some off.}
+      Page:
+        type: object
+        required: [title]
+        examples: [{title: Sale, status: published, body: "# Sale", search: {sort: "price:asc"}}]
+        properties:
+          slug: *name
+          title: {type: string, minLength: 1, maxLength: 500}
+          status: {type: string, enum: [draft, published], default: draft}
+          category: {<<: *maybe_text, description: The path that it is attached to.}
+          brand: {<<: *maybe_text, description: The brand that it is attached to.}
+          seo:
+            type: object
+            properties:
+              {title: *maybe_text, description: *maybe_text, canonical: *maybe_text, image: *maybe_text,
+               noindex: *boolean}
+          search:
+            type: [object, "null"]
+            description: >-
+              Any of q, match, filter, sort, facets, facet_limit, variants, group and limit, as a
+              search takes them.
+          body: {type: string, maxLength: 131072, description: CommonMark.}
+          html: {type: string, readOnly: true, description: "The body, with no raw HTML or script."}
+          category_slug: {<<: *maybe_text, readOnly: true}
+          created_at: {<<: *time, readOnly: true}
+          updated_at: {<<: *time, readOnly: true}
+          warnings: {<<: *texts, readOnly: true}
       PriceRange: {type: object, required: [min, max], properties: {min: *money, max: *money}}
       Offer:
         type: object

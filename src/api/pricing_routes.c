@@ -1,7 +1,7 @@
 #include "api/pricing_routes.h"
 
+#include "api/conditional_edit.h"
 #include "api/parameters.h"
-#include "api/problem.h"
 #include "release/pricing_edit.h"
 #include "release/pricing_history.h"
 #include "release/pricing_preview.h"
@@ -23,7 +23,7 @@ caller_name pricing_caller(const route_call *call)
 
 static void write_tagged(http_reply *reply, json_object *value)
 {
-    http_reply_add_header(reply, "ETag", pricing_tag(value).text);
+    http_reply_add_header(reply, "ETag", entity_tag_of(value).text);
     json_write_tree(&reply->body, value);
 }
 
@@ -60,7 +60,7 @@ status answer_rules(http_reply *reply, const route_call *call, error *err)
 
         json_object_array_add(rules, json_object_get(rule));
         json_set_string(tags, json_object_get_string(json_member(rule, "id")),
-                        pricing_tag(rule).text);
+                        entity_tag_of(rule).text);
     }
     json_object_put(section);
     return http_reply_json(reply, result, report);
@@ -95,11 +95,7 @@ static status read_edit(pricing_edit *edit, const route_call *call, error *err)
         return result;
     if (edit->kind == EDIT_RESTORE)
         return read_version(&edit->version, call, err);
-    if ((result = json_parse(&edit->value, call->http->body, err)) != STATUS_OK)
-        error_prefix(err, "the body: ");
-    else if (!json_object_is_type(edit->value, json_type_object))
-        return error_set(err, STATUS_INVALID, "the body has to be a JSON object, as GET gives it");
-    return result;
+    return conditional_edit_read_body(&edit->value, call->http, err);
 }
 
 /* Not in the slow lane, where an edit could wait for imports. */
@@ -110,12 +106,13 @@ static status answer_edit(http_reply *reply, const route_call *call, edit_kind k
         .kind = kind,
         .author = author.text,
         .rule_id = call->placeholders[1],
-        .if_match = kind != EDIT_ADD_RULE ? http_request_header(call->http, "If-Match") : SLICE(""),
-        .must_be_new = slice_is(http_request_header(call->http, "If-None-Match"), "*"),
+        .conditions = conditional_edit_read(call->http),
     };
     edit_outcome outcome = {0};
     status result = read_edit(&edit, call, err);
 
+    if (kind == EDIT_ADD_RULE)
+        edit.conditions.if_match = SLICE("");
     if (result == STATUS_OK &&
         (result = pricing_edit_run(&outcome, &call->address, &edit, err)) == STATUS_OK) {
         (void)backend_refresh(call->backend,
@@ -126,16 +123,10 @@ static status answer_edit(http_reply *reply, const route_call *call, edit_kind k
             reply->code = HTTP_NO_CONTENT;
         if (outcome.is_new && kind >= EDIT_ADD_RULE)
             reply->code = HTTP_CREATED;
-    } else if (outcome.verdict != PRECONDITION_MET) {
-        problem_write(reply,
-                      outcome.verdict == PRECONDITION_MISSING ? HTTP_PRECONDITION_REQUIRED
-                                                              : HTTP_PRECONDITION_FAILED,
-                      err);
-        result = STATUS_OK;
     }
     json_object_put(outcome.value);
     json_object_put(edit.value);
-    return result;
+    return conditional_edit_finish(reply, result, outcome.verdict, err);
 }
 
 status answer_put_pricing(http_reply *reply, const route_call *call, error *err)

@@ -7,6 +7,7 @@
 #include "api/job_routes.h"
 #include "api/letter_routes.h"
 #include "api/metrics.h"
+#include "api/navigation_routes.h"
 #include "api/openapi.h"
 #include "api/popularity_routes.h"
 #include "api/price_routes.h"
@@ -138,6 +139,20 @@ const route routes[] = {
      ACCESS_SHOPPER, .has_own_body = true, .is_bulk = true, .lane = LANE_WRITE, .is_beacon = true},
     {"GET", CATALOG "/reports/{name}", "A report on the events", answer_event_report, ACCESS_ADMIN,
      .lane = LANE_EXPORT, .has_rows = true},
+    {"GET", CATALOG "/categories", "The category tree, with counts, brands and prices",
+     answer_categories, .access = ACCESS_SHOPPER, .read = READ_OTHER},
+    {"GET", CATALOG "/categories/{slug}", "One category, with its children and its page",
+     answer_category, .access = ACCESS_SHOPPER, .read = READ_OTHER},
+    {"GET", CATALOG "/pages", "The pages; with an admin key, drafts too", answer_pages,
+     .access = ACCESS_SHOPPER, .read = READ_OTHER},
+    {"GET", CATALOG "/pages/{slug}", "A page, with its products", answer_page, ACCESS_SHOPPER,
+     .may_degrade = true, .read = READ_OTHER},
+    {"PUT", CATALOG "/pages/{slug}", "Add or replace a page", answer_put_page, ACCESS_ADMIN,
+     .has_own_body = true},
+    {"PATCH", CATALOG "/pages/{slug}", "Change a page by a merge patch", answer_patch_page,
+     ACCESS_ADMIN, .has_own_body = true},
+    {"DELETE", CATALOG "/pages/{slug}", "Delete a page", answer_delete_page,
+     .access = ACCESS_ADMIN},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/config", "The configuration", answer_config, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/audit", "Who changed what, and when", answer_audit, .access = ACCESS_ADMIN},

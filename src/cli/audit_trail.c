@@ -28,6 +28,8 @@ static const struct {
     {"fixed-prices", "load", false},
     {"fixed-prices", "clear", false},
     {"events", "expire", false},
+    {"pages", "put", false},
+    {"pages", "delete", false},
     {"keys", "create", true},
     {"keys", "revoke", true},
     {"restore", NULL, true},

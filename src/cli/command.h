@@ -71,6 +71,8 @@ extern const command search_command;
 extern const command suggest_command;
 extern const command aggregate_command;
 extern const command events_command;
+extern const command categories_command;
+extern const command pages_command;
 extern const command evaluate_command;
 extern const command export_command;
 extern const command status_command;

@@ -1,6 +1,7 @@
 #include "index/search.h"
 
 #include "base/clock.h"
+#include "index/census.h"
 #include "index/facet_count.h"
 #include "index/filter_bits.h"
 #include "index/hit_details.h"
@@ -228,7 +229,7 @@ static void search_part(search_plan *plan, search *self, uint64_t *bits)
     self->parts[self->part_number].matches = bits;
 }
 
-static void enter_part(search *self, uint32_t number)
+void search_enter_part(search *self, uint32_t number)
 {
     self->part_number = number;
     self->part = &self->index->parts[number];
@@ -238,7 +239,7 @@ static void enter_part(search *self, uint32_t number)
 
 void search_return_to(search *self, uint32_t part_number)
 {
-    enter_part(self, part_number);
+    search_enter_part(self, part_number);
     self->prices = search_prices(self, part_number);
 }
 
@@ -279,7 +280,7 @@ static void search_parts(search_plan *plan, search *self)
     for (uint32_t i = 0; i < self->index->count && !search_is_late(self); i++) {
         uint64_t *bits = search_take_bits(self);
 
-        enter_part(self, i);
+        search_enter_part(self, i);
         search_part(plan, self, bits);
         if (self->parts[i].matches == NULL)
             search_return_bits(self, bits);
@@ -317,6 +318,8 @@ status index_search(engine_result *out, const generation *index, field_orders *o
         out->facets[i] = facet_count_finish(plan.facets[i], &self);
     if (query->survey != NULL)
         out->survey = match_survey(&self, query->survey);
+    if (query->census != NULL)
+        census_update(&self, query->census);
     if (query->aggregation != NULL &&
         (result = match_aggregate(&out->aggregated, &self, err)) != STATUS_OK)
         return result;

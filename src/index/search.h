@@ -51,6 +51,8 @@ typedef struct match_list {
 status index_search(engine_result *out, const generation *index, field_orders *orders,
                     const engine_query *query, arena *pool, error *err);
 
+void search_enter_part(search *self, uint32_t number);
+
 /* A bitset for the segment being searched, whose contents are undefined. */
 uint64_t *search_take_bits(search *self);
 void search_return_bits(search *self, uint64_t *bits);

@@ -1,5 +1,7 @@
 #include "pricing/price_block.h"
 
+static _Atomic uint64_t blocks_made;
+
 static price_terms terms_at(const block_terms *terms, size_t at)
 {
     bool has_fixed = bitset_has(terms->has_fixed, at);
@@ -93,6 +95,7 @@ price_block *price_block_new(const channel_plan *plan, const offer_columns *colu
     bool has_price = memcmp(draft.price, draft.regular, count * sizeof(amount)) != 0;
 
     block->holders = 1;
+    block->serial = ++blocks_made;
     block->memory = memory;
     block->bounds = draft.bounds;
     block->regular = has_regular ? (block->owned[0] = draft.regular) : given;

@@ -9,6 +9,7 @@
 
 typedef struct price_block {
     atomic_size_t holders;
+    uint64_t serial;
     price_memory *memory;
     amount *owned[2];    /* the columns that it took from there */
     const amount *price; /* either may point into the batch's own column */

@@ -248,6 +248,7 @@ static void add_block(sheet_maker *self, size_t number)
     sheet->prices.table.price[number] = block->price;
     sheet->prices.table.regular[number] = block->regular;
     sheet->prices.table.bounds[number] = block->bounds;
+    sheet->prices.table.serials[number] = block->serial;
     for (size_t i = 0; block->has_unsold && i < PRICE_BLOCK_WORDS; i++) {
         size_t word = number * PRICE_BLOCK_WORDS + i;
 

@@ -68,6 +68,7 @@ typedef struct engine_query {
     const name_query *facet_values;
     const survey_request *survey;          /* may be NULL */
     const struct aggregation *aggregation; /* likewise; see query/aggregation.h */
+    const struct census_request *census;   /* likewise; see query/category_census.h */
 } engine_query;
 
 typedef struct variant_value {

@@ -17,6 +17,7 @@ typedef struct price_table {
     const amount *price[PRICE_BLOCK_COUNT];
     const amount *regular[PRICE_BLOCK_COUNT];
     amount_range bounds[PRICE_BLOCK_COUNT]; /* each block's prices lie within them */
+    uint64_t serials[PRICE_BLOCK_COUNT];    /* never zero, and equal only for the same block */
 } price_table;
 
 /* Belongs to one request. */

@@ -6,17 +6,6 @@
 #include "release/stored_rules.h"
 #include "store/config.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-entity_tag pricing_tag(json_object *value)
-{
-    entity_tag tag;
-
-    snprintf(tag.text, sizeof tag.text, "\"%016" PRIx64 "\"", slice_hash(json_text(value)));
-    return tag;
-}
-
 static status read_section(json_object **out, catalog *target, error *err)
 {
     status result = config_read(out, target, "pricing", err);
@@ -63,35 +52,14 @@ status pricing_find_rule(json_object **out, json_object *section, slice id, erro
                      SLICE_ARGUMENTS(slice_excerpt(id)));
 }
 
-/* Proxies that compress mark a tag as weak, and shells eat its quotes. Neither changes it. */
-static bool is_listed(slice tags, json_object *current)
-{
-    entity_tag tag = pricing_tag(current);
-
-    return slice_is(slice_trim(tags), "*") ||
-           memmem(tags.data, tags.length, tag.text + 1, strlen(tag.text) - 2) != NULL;
-}
-
 static status check_precondition(edit_outcome *out, const pricing_edit *edit, json_object *current,
                                  bool exists, error *err)
 {
-    bool has_tag = edit->if_match.length > 0;
-
     out->is_new = !exists;
-    if ((exists && edit->must_be_new) ||
-        (has_tag && (current == NULL || !is_listed(edit->if_match, current)))) {
-        out->verdict = PRECONDITION_FAILED;
-        return error_set(
-            err, STATUS_CONFLICT,
-            "someone else has changed this meanwhile; GET it again, and make your change to that");
-    }
-    if (exists && !has_tag && edit->kind != EDIT_RESTORE) {
-        out->verdict = PRECONDITION_MISSING;
-        return error_set(err, STATUS_CONFLICT,
-                         "If-Match is missing; send the ETag that GET gave you, or * to overwrite "
-                         "whatever is there");
-    }
-    return STATUS_OK;
+    if (edit->kind == EDIT_RESTORE && edit->conditions.if_match.length == 0 &&
+        !edit->conditions.must_be_new)
+        return STATUS_OK;
+    return edit_conditions_check(&out->verdict, &edit->conditions, current, exists, err);
 }
 
 static bool has_keys(json_object *value)

@@ -3,6 +3,7 @@
 #ifndef AISLE_RELEASE_PRICING_EDIT_H
 #define AISLE_RELEASE_PRICING_EDIT_H
 
+#include "base/entity_tag.h"
 #include "release/import.h"
 #include "store/catalog.h"
 
@@ -15,20 +16,13 @@ typedef enum edit_kind {
     EDIT_DELETE_RULE,
 } edit_kind;
 
-typedef enum precondition {
-    PRECONDITION_MET,
-    PRECONDITION_MISSING,
-    PRECONDITION_FAILED
-} precondition;
-
 typedef struct pricing_edit {
     edit_kind kind;
     const char *author;
     slice rule_id;      /* unless the rule is added */
     json_object *value; /* the section, the rule or a merge patch; it may be changed */
     int64_t version;    /* to restore */
-    slice if_match;     /* the tags of what the editor saw, or `*`; needed to change what exists */
-    bool must_be_new;
+    edit_conditions conditions;
 } pricing_edit;
 
 typedef struct edit_outcome {
@@ -50,13 +44,5 @@ status pricing_read_section(json_object **out, const catalog_address *address, e
 
 /* *out is borrowed. */
 status pricing_find_rule(json_object **out, json_object *section, slice id, error *err);
-
-/* Of a section or a rule, in quotes. It follows from the contents alone, so an edit of one rule
- * leaves the tags of the others as they are. */
-typedef struct entity_tag {
-    char text[24];
-} entity_tag;
-
-entity_tag pricing_tag(json_object *value);
 
 #endif

@@ -41,32 +41,38 @@ void search_write_time(buffer *out, int64_t start)
                   (int)(took % MICROSECONDS_PER_MILLISECOND));
 }
 
+status search_answer(buffer *out, reading *within, search_request *request, int64_t start,
+                     error *err)
+{
+    engine_result found;
+    status result = search_ask_engine(&found, within, request, err);
+
+    if (result != STATUS_OK)
+        return result;
+    json_write_open(out, '{');
+    search_write_page(out, within, request, &found);
+    JSON_WRITE_KEY(out, "degraded");
+    json_write_raw(out, slice_of(within->is_degraded ? "true" : "false"));
+    relaxation_write(out, &request->relaxed);
+    JSON_WRITE_KEY(out, "hits");
+    if ((result = hits_write(out, within, request, &found, true, err)) != STATUS_OK)
+        return result;
+    JSON_WRITE_KEY(out, "facets");
+    facets_write(out, within, request, &found);
+    steering_write(out, request);
+    field_warnings_write(out, within, request);
+    search_write_time(out, start);
+    json_write_close(out, '}');
+    return STATUS_OK;
+}
+
 static status answer_search(buffer *out, reading *within, json_object *parameters, error *err)
 {
     int64_t start = clock_microseconds();
     search_request request;
-    engine_result found;
-    status result;
+    status result = search_request_read(&request, within, parameters, search_parameters, err);
 
-    if ((result = search_request_read(&request, within, parameters, search_parameters, err)) !=
-            STATUS_OK ||
-        (result = search_ask_engine(&found, within, &request, err)) != STATUS_OK)
-        return result;
-    json_write_open(out, '{');
-    search_write_page(out, within, &request, &found);
-    JSON_WRITE_KEY(out, "degraded");
-    json_write_raw(out, slice_of(within->is_degraded ? "true" : "false"));
-    relaxation_write(out, &request.relaxed);
-    JSON_WRITE_KEY(out, "hits");
-    if ((result = hits_write(out, within, &request, &found, true, err)) != STATUS_OK)
-        return result;
-    JSON_WRITE_KEY(out, "facets");
-    facets_write(out, within, &request, &found);
-    steering_write(out, &request);
-    field_warnings_write(out, within, &request);
-    search_write_time(out, start);
-    json_write_close(out, '}');
-    return STATUS_OK;
+    return result == STATUS_OK ? search_answer(out, within, &request, start, err) : result;
 }
 
 status search_run(buffer *out, search_service *service, const read_request *request, error *err)

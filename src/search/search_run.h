@@ -7,6 +7,10 @@
 /* Resumes the request's cursor, chooses its channel, and searches. */
 status search_ask_engine(engine_result *out, reading *within, search_request *request, error *err);
 
+/* The same, and writes all that /search answers. `start` is as for search_write_time. */
+status search_answer(buffer *out, reading *within, search_request *request, int64_t start,
+                     error *err);
+
 /* The members `total`, `release` and `next`. */
 void search_write_page(buffer *out, const reading *within, const search_request *request,
                        const engine_result *found);

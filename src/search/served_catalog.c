@@ -1,6 +1,7 @@
 #include "search/served_catalog.h"
 
 #include "store/config.h"
+#include "store/page_revision.h"
 
 status served_catalog_open(served_catalog **out, const char *data_folder, slice name, error *err)
 {
@@ -39,7 +40,8 @@ void served_catalog_close(served_catalog *self)
     free(self);
 }
 
-/* *out is NULL if more is new than live changes, or a fold has taken some that `from` lacks. */
+/* *out is NULL if more is new than live changes and pages, or a fold has taken some that `from`
+ * lacks. */
 static status advance_within(view **out, served_catalog *self, view *from, catalog *store,
                              error *err)
 {
@@ -48,6 +50,7 @@ static status advance_within(view **out, served_catalog *self, view *from, catal
     status result;
 
     if ((result = change_log_head(&head, store->db, err)) != STATUS_OK ||
+        (result = page_revision_read(&latest.pages_revision, store, err)) != STATUS_OK ||
         (result = pricing_latest_version(&latest.pricing_version, store, err)) != STATUS_OK ||
         (result = config_section_revision(&latest.search_revision, store, SEARCH_SECTION, err)) !=
             STATUS_OK)
@@ -57,12 +60,14 @@ static status advance_within(view **out, served_catalog *self, view *from, catal
         self->folded_at = head.folded_at;
     if (!view_is(from, latest) || head.folded_at > change_tail_end(from->offers->tail))
         return STATUS_OK;
-    if (head.position == from->position) {
+    if (head.position == from->position && latest.pages_revision == from->pages_revision) {
         *out = view_retain(from);
         return STATUS_OK;
     }
-    result = change_tail_catch_up(from->offers->tail, store->db, err);
-    return result == STATUS_OK ? view_advance(out, from, head.position, err) : result;
+    if ((result = change_tail_catch_up(from->offers->tail, store->db, err)) == STATUS_OK &&
+        (result = view_advance(out, from, head.position, err)) == STATUS_OK)
+        (*out)->pages_revision = latest.pages_revision;
+    return result;
 }
 
 /* The latest view, which may be `from` itself. The caller releases *out. */

@@ -2,6 +2,7 @@
 
 #include "index/embedded.h"
 #include "store/config.h"
+#include "store/page_revision.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -142,6 +143,8 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
         (result = open_engine(&engine_at, self, target, earlier, err)) == STATUS_OK)
         result = open_prices(self, target, name.pricing_version, earlier, err);
     folder_lock_release(&lock);
+    if (result == STATUS_OK)
+        result = page_revision_read(&self->pages_revision, target, err);
     if (result == STATUS_OK && (result = advance_engine(self, engine_at, err)) == STATUS_OK)
         result = open_settings(self, target, name.search_revision, earlier, err);
     if (result == STATUS_OK)
@@ -162,6 +165,7 @@ status view_advance(view **out, view *earlier, int64_t position, error *err)
     memcpy(self, earlier, offsetof(view, root));
     self->root = view_retain(earlier->root != NULL ? earlier->root : earlier);
     self->position = position;
+    self->pages_revision = earlier->pages_revision;
     self->engine = engine_retain(earlier->engine);
     self->holders = 1;
 
@@ -191,7 +195,7 @@ status view_try_section(view *self, const catalog *target, json_object *section,
 view_name view_name_of(const view *self)
 {
     return (view_name){self->release.release, self->pricing_version, self->search_revision,
-                       self->plugins.stamp, self->position};
+                       self->plugins.stamp,   self->position,        self->pages_revision};
 }
 
 uint64_t view_stamp_of(const view *self)

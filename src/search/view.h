@@ -19,11 +19,13 @@ typedef struct view_name {
     int64_t search_revision; /* of the configuration, when its section `search` last changed */
     uint64_t plugin_stamp;   /* of that section's files */
     int64_t position;        /* in the log of live changes */
+    int64_t pages_revision;  /* only for caches: a view of other pages finds the same offers */
 } view_name;
 
 enum { SEARCH_LATEST = -1, CHANGES_LATEST = -1 };
 
-#define VIEW_LIVE ((view_name){MANIFEST_LIVE, PRICING_LATEST, SEARCH_LATEST, 0, CHANGES_LATEST})
+#define VIEW_LIVE                                                                                  \
+    ((view_name){MANIFEST_LIVE, PRICING_LATEST, SEARCH_LATEST, .position = CHANGES_LATEST})
 
 typedef struct view {
     manifest release; /* that of the offers, which own it */
@@ -37,6 +39,7 @@ typedef struct view {
 
     struct view *root; /* owns all the above, if this one was advanced from it */
     int64_t position;
+    int64_t pages_revision;
     engine *engine;
     atomic_size_t holders;
     _Atomic int64_t pinned_until; /* by the cursors that it gave out */

@@ -147,6 +147,21 @@ static const char *const catalog_migrations[] = {
     "  release INTEGER NOT NULL REFERENCES releases ON DELETE CASCADE,"
     "  file TEXT NOT NULL,"
     "  PRIMARY KEY (release, file)) WITHOUT ROWID;",
+    "CREATE TABLE pages ("
+    "  slug TEXT PRIMARY KEY,"
+    "  is_published INTEGER NOT NULL,"
+    "  category_key TEXT NOT NULL," /* this and the next two are empty for none */
+    "  category_slug TEXT NOT NULL,"
+    "  brand_key TEXT NOT NULL,"
+    "  created_at INTEGER NOT NULL,"
+    "  updated_at INTEGER NOT NULL,"
+    "  summary JSON_TEXT NOT NULL," /* all its members but the next two */
+    "  search JSON_TEXT,"
+    "  body TEXT NOT NULL,"
+    "  html TEXT NOT NULL);"
+    "CREATE INDEX pages_by_attachment ON pages (category_key, brand_key, is_published);"
+    "CREATE TABLE page_revision (number INTEGER NOT NULL);" /* one row */
+    "INSERT INTO page_revision VALUES (0);",
     NULL,
 };
 

@@ -1,0 +1,81 @@
+#include "jobs/tree_warmer.h"
+
+#include "jobs/catalog_finder.h"
+#include "navigation/tree_reading.h"
+
+#include <unistd.h>
+
+enum { TICK_MS = 20, TICKS_PER_OPENING = 50 };
+
+typedef struct warmed_catalog {
+    char *name;
+    tree_warmth warmth;
+    size_t ticks;
+} warmed_catalog;
+
+struct tree_warmer {
+    navigator *navigation;
+    const char *data_folder;
+    pthread_t thread;
+    atomic_bool is_stopping;
+    VECTOR(warmed_catalog) catalogs;
+};
+
+static void add_catalog(void *context, const char *name)
+{
+    tree_warmer *self = context;
+
+    VECTOR_PUSH(&self->catalogs, (warmed_catalog){.name = memory_copy_string(name)});
+}
+
+/* One that cannot be opened, such as for want of a release, is not tried at every tick. */
+static void look_at(tree_warmer *self, warmed_catalog *watched)
+{
+    slice name = slice_of(watched->name);
+
+    if (watched->ticks++ % TICKS_PER_OPENING == 0 ||
+        search_service_stamp(self->navigation->service, name) != 0)
+        tree_reading_warm(&watched->warmth, self->navigation, name, &self->is_stopping);
+}
+
+static void *run(void *context)
+{
+    tree_warmer *self = context;
+    catalog_finder finder = {0};
+    error ignored; /* the scheduler looks for catalogs too, and tells of a failure */
+
+    for (; !self->is_stopping; usleep(TICK_MS * 1000)) {
+        (void)catalog_finder_look(&finder, self->data_folder, add_catalog, self, &ignored);
+        for (size_t i = 0; i < self->catalogs.count && !self->is_stopping; i++)
+            look_at(self, &self->catalogs.items[i]);
+        tree_shelf_sweep(self->navigation->trees);
+    }
+    catalog_finder_close(&finder);
+    return NULL;
+}
+
+status tree_warmer_start(tree_warmer **out, navigator *navigation, const char *data_folder,
+                         error *err)
+{
+    tree_warmer *self = NEW(tree_warmer);
+
+    self->navigation = navigation;
+    self->data_folder = data_folder;
+    *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
+    if (*out != NULL)
+        return STATUS_OK;
+    free(self);
+    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the category trees");
+}
+
+void tree_warmer_stop(tree_warmer *self)
+{
+    if (self == NULL)
+        return;
+    self->is_stopping = true;
+    pthread_join(self->thread, NULL);
+    for (size_t i = 0; i < self->catalogs.count; i++)
+        free(self->catalogs.items[i].name);
+    free(self->catalogs.items);
+    free(self);
+}
