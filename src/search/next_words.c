@@ -1,11 +1,8 @@
 #include "search/next_words.h"
 
-#include "search/title_votes.h"
+#include "search/popular_words.h"
 
 enum { MOST_RARER_WORDS = 48, SAMPLED_TITLES = 400, SPARE_WORDS = 4 };
-
-/* Too many terms start with less. */
-enum { SHORTEST_CODE_START = 3 };
 
 typedef enum word_tier {
     TIER_DESCRIBED, /* it is in no title, brand or category */
@@ -17,6 +14,7 @@ typedef struct next_word {
     slice form;
     bool has_typed_marks;
     word_tier tier;
+    uint32_t favour; /* from the titles of popular products */
     uint64_t merit;
     bool is_phrase;
 } next_word;
@@ -40,6 +38,8 @@ static int compare_words(const void *left_item, const void *right_item)
         return COMPARE(right->has_typed_marks, left->has_typed_marks);
     if (left->tier != right->tier)
         return COMPARE(right->tier, left->tier);
+    if (left->favour != right->favour)
+        return COMPARE(right->favour, left->favour);
     if (left->merit != right->merit)
         return COMPARE(right->merit, left->merit);
     if (left->form.length != right->form.length)
@@ -155,20 +155,6 @@ static status survey_titles(proposals *self, bool with_codes, error *err)
     return survey(self, &(lexicon_matches){0}, asked, err);
 }
 
-static void ask_for_start(proposals *self)
-{
-    arena *pool = &self->asker->within->desk->pool;
-    text_query *asked = &self->query.text;
-    text_word *words = ARENA_ARRAY(pool, text_word, asked->count + 1);
-    text_choice *start = ARENA_NEW(pool, text_choice);
-
-    *start = choice_of_term(CHOICE_PREFIX, self->open->plain, 1, "prefix", pool);
-    for (size_t i = 0; i < asked->count; i++)
-        words[i] = asked->words[i];
-    words[asked->count++] = (text_word){self->open->plain, start, .count = 1};
-    asked->words = words;
-}
-
 /* A sample of all offers has few of the codes, so another is taken of those with such a code. */
 static status survey_codes(proposals *self, error *err)
 {
@@ -176,10 +162,11 @@ static status survey_codes(proposals *self, error *err)
     status result = STATUS_OK;
 
     /* A fraction's term is its decimals. */
-    if (is_fraction(open) || open->plain.length < SHORTEST_CODE_START)
+    if (is_fraction(open) || open->plain.length < SHORTEST_START)
         result = ask_for(self, open->whole, err);
     else
-        ask_for_start(self);
+        self->query.text =
+            text_with_start(self->query.text, self->open->plain, &self->asker->within->desk->pool);
     return result == STATUS_OK ? survey_titles(self, true, err) : result;
 }
 
@@ -220,7 +207,27 @@ static bool wants_codes(const proposals *self)
 {
     if (self->open->is_code)
         return self->words.count < self->asker->limit;
-    return self->words.count == 0 && self->open->plain.length >= SHORTEST_CODE_START;
+    return self->words.count == 0 && self->open->plain.length >= SHORTEST_START;
+}
+
+static status favour_popular(proposals *self, error *err)
+{
+    reading *within = self->asker->within;
+    slice *forms = ARENA_ARRAY(&within->desk->pool, slice, self->words.count);
+    title_votes found;
+
+    for (size_t i = 0; i < self->words.count; i++)
+        forms[i] = self->words.items[i].form;
+
+    status result = popular_words_find(&found, within, self->query, self->open,
+                                       (slice_list){forms, self->words.count}, err);
+
+    for (const title_vote *each = found.items; each < found.items + found.count; each++) {
+        if (each->is_phrase || !self->has_phrase)
+            propose(self, (next_word){each->text, .tier = TIER_FIRST, .favour = each->votes,
+                                      .is_phrase = each->is_phrase});
+    }
+    return result;
 }
 
 static status gather(proposals *self, int edits, error *err)
@@ -234,6 +241,8 @@ static status gather(proposals *self, int edits, error *err)
         result = survey_lexicon(self, edits, err);
     if (result == STATUS_OK && edits == 0 && !self->has_context && wants_more(self))
         result = survey_titles(self, false, err);
+    if (result == STATUS_OK && edits == 0 && self->words.count > 1)
+        result = favour_popular(self, err);
     if (result == STATUS_OK && edits == 0 && wants_codes(self))
         result = survey_codes(self, err);
     return result;

@@ -94,6 +94,7 @@ void plugin_push_hit(lua_State *state, reading *within, const engine_hit *hit)
         STATUS_OK)
         luaL_error(state, "%s", err.message);
     reading_mark_private(&item, within);
+    view_popularity_add(&item, within->view->popularity, &within->desk->pool);
     lua_createtable(state, 0, USUAL_HIT_MEMBERS);
     set_offer(state, &item, scratch);
     set_amount(state, "price", hit->prices.price, within);

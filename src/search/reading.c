@@ -161,6 +161,7 @@ void reading_show(shown_offer *out, reading *self, const offer *item, const offe
         out->decimals = currency_decimals(item->currency);
         return;
     }
+    view_popularity_add(&out->item, self->view->popularity, &self->desk->pool);
     out->item.price = prices->price;
     out->item.currency = self->prices->currency;
     out->item.sale_price = AMOUNT_NONE;

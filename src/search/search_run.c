@@ -10,6 +10,18 @@
 #include "search/score_json.h"
 #include "search/steering.h"
 
+/* Without words, relevance is popularity. It goes by the cursor's view, so a walk keeps its order.
+ */
+static void prefer_popular(engine_query *query, const view *searched)
+{
+    static const sort_term by_relevance = {.by_relevance = true};
+
+    if (query->sort_count == 0 && view_popularity_has_offers(searched->popularity)) {
+        query->sort = &by_relevance;
+        query->sort_count = 1;
+    }
+}
+
 status search_ask_engine(engine_result *out, reading *within, search_request *request, error *err)
 {
     status result;
@@ -17,6 +29,7 @@ status search_ask_engine(engine_result *out, reading *within, search_request *re
     if ((result = cursor_resume(within, request, err)) != STATUS_OK ||
         (result = reading_choose_channel(within, request->channel, err)) != STATUS_OK)
         return result;
+    prefer_popular(&request->query, within->view);
     return request->shares_facets ? cached_facets_search(out, within, request, err)
                                   : steering_run(out, within, request, err);
 }

@@ -41,7 +41,7 @@ static status compile_parts(search_settings *self, json_object *section, const f
         (result = popular_queries_compile(&self->popular, json_member(section, "popular_queries"),
                                           self->spoken.code, err)) != STATUS_OK)
         return result;
-    self->uses_scores = popularity_is_enabled(section) && !schema->is_records;
+    self->uses_scores = popularity_is_enabled(section) && (schema == NULL || !schema->is_records);
     self->plugins = json_object_get(json_member(section, "plugins"));
     return rule_set_compile(&self->rules, json_member(section, "rules"), self->spoken.code, schema,
                             &self->pool, err);

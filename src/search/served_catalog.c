@@ -47,17 +47,26 @@ static status advance_within(view **out, served_catalog *self, view *from, catal
 {
     view_name latest = {.plugin_stamp = from->plugins.stamp, .position = from->position};
     log_head head;
+    int64_t scored;
     status result;
 
     if ((result = change_log_head(&head, store->db, err)) != STATUS_OK ||
         (result = page_revision_read(&latest.pages_revision, store, err)) != STATUS_OK ||
+        (result = popularity_latest_version(&scored, store, err)) != STATUS_OK ||
         (result = pricing_latest_version(&latest.pricing_version, store, err)) != STATUS_OK ||
         (result = config_section_revision(&latest.search_revision, store, SEARCH_SECTION, err)) !=
             STATUS_OK)
         return result;
     latest.release = head.release;
-    if (store == self->store)
+    latest.popularity_version = from->popularity_version;
+    if (store == self->store) {
         self->folded_at = head.folded_at;
+        self->popularity_version = scored;
+
+        /* New scores wait for served_catalog_take_fold, but old ones never come back. */
+        latest.popularity_version =
+            MAXIMUM(from->popularity_version, self->live->popularity_version);
+    }
     if (!view_is(from, latest) || head.folded_at > change_tail_end(from->offers->tail))
         return STATUS_OK;
     if (head.position == from->position && latest.pages_revision == from->pages_revision) {
@@ -128,6 +137,8 @@ static status open_folded(view **out, served_catalog *self, const view *live, er
 
     if (result == STATUS_OK)
         result = view_open(out, self->second_store, VIEW_LIVE, live, err);
+    if (result == STATUS_OK)
+        view_prepare(*out);
     for (int round = 0; result == STATUS_OK && round < ROUNDS; round++) {
         view *before = *out;
 
@@ -143,7 +154,8 @@ status served_catalog_take_fold(served_catalog *self, error *err)
 
     view *live = served_catalog_live(self);
     view *folded = NULL;
-    status result = live->release.folded_at < self->folded_at
+    status result = live->release.folded_at < self->folded_at ||
+                            live->popularity_version < self->popularity_version
                         ? open_folded(&folded, self, live, err)
                         : STATUS_OK;
 

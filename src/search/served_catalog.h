@@ -15,7 +15,8 @@ typedef struct served_catalog {
     pthread_mutex_t taking_fold; /* guards the next */
     catalog *second_store;       /* NULL until there is a fold */
     const char *data_folder;
-    _Atomic int64_t folded_at; /* as it was last read */
+    _Atomic int64_t folded_at; /* this and the next are as they were last read */
+    _Atomic int64_t popularity_version;
     pthread_mutex_t switching; /* guards the views, and is held only to count one */
     view *live;
     retired_views retired;
@@ -30,8 +31,9 @@ void served_catalog_close(served_catalog *self);
 /* After a fold it goes on with the files that it has, which hold the same. */
 status served_catalog_refresh(served_catalog *self, int64_t now, error *err);
 
-/* Moves to the files of a fold that a refresh has seen. The changes since are indexed again first,
- * and neither refreshes nor writers wait for that. */
+/* Moves to the files of a fold, or to scores of popularity, that a refresh has seen. The changes
+ * since are indexed again and the scores laid out first, and neither refreshes nor writers wait for
+ * that. */
 status served_catalog_take_fold(served_catalog *self, error *err);
 
 /* The caller releases the result. */

@@ -5,6 +5,7 @@
 #include "search/field_warnings.h"
 #include "search/parameter.h"
 #include "search/search_run.h"
+#include "text/unicode.h"
 
 enum { DEFAULT_LIMIT = 5, MOST_LIMIT = 50 };
 
@@ -33,26 +34,57 @@ static bool has_any(const suggestions *found)
            0;
 }
 
-static status find_popular(found_values *out, const suggester *self, int edits, error *err)
+static bool is_listed(const found_values *list, slice text)
 {
-    const popular_queries *known = self->within->view->settings->popular;
-    arena *pool = &self->within->desk->pool;
+    buffer wanted = {0};
+    buffer listed = {0};
+    bool is_found = false;
+
+    unicode_fold_case(&wanted, text);
+    for (size_t i = 0; !is_found && i < list->count; i++) {
+        buffer_clear(&listed);
+        unicode_fold_case(&listed, list->items[i].value);
+        is_found = slice_equals(buffer_slice(&listed), buffer_slice(&wanted));
+    }
+    buffer_free(&wanted);
+    buffer_free(&listed);
+    return is_found;
+}
+
+static status add_popular(found_values *out, const suggester *self, const popular_queries *known,
+                          error *err)
+{
+    slice_list texts = popular_queries_match(
+        known, &out->query, self->limit + SUGGEST_MOST_FAILURES, &self->within->desk->pool);
     status result = STATUS_OK;
-
-    if (edits > 0 && !name_query_loosen(&out->query, popular_queries_lexicons(known), edits, pool))
-        return STATUS_OK;
-
-    slice_list texts =
-        popular_queries_match(known, &out->query, self->limit + SUGGEST_MOST_FAILURES, pool);
 
     for (size_t i = 0; result == STATUS_OK && i < texts.count && out->count < self->limit; i++) {
         facet_value *next = &out->items[out->count];
 
+        if (is_listed(out, texts.items[i]))
+            continue;
         next->value = texts.items[i];
         result = suggester_count(&next->count, self, next->value, FILTER_EVERYTHING, err);
         out->count += next->count > 0;
     }
     return result;
+}
+
+/* Those of the settings, and then those that were learned from searches. */
+static status find_popular(found_values *out, const suggester *self, int edits, error *err)
+{
+    const view *of_release = self->within->view;
+    const popular_queries *learned = view_popularity_queries(of_release->popularity);
+    lexicon_list words = popular_queries_lexicons(of_release->settings->popular);
+
+    if (learned != NULL)
+        words.items[words.count++] = popular_queries_lexicons(learned).items[0];
+    if (edits > 0 && !name_query_loosen(&out->query, words, edits, &self->within->desk->pool))
+        return STATUS_OK;
+
+    status result = add_popular(out, self, of_release->settings->popular, err);
+
+    return result == STATUS_OK && learned != NULL ? add_popular(out, self, learned, err) : result;
 }
 
 /* A rule or a plugin may act on the very filter that choosing the value adds. */

@@ -125,6 +125,30 @@ static status open_settings(view *self, catalog *target, int64_t revision, const
     return result;
 }
 
+/* Scores can be computed again, so a damaged file of them is no reason not to serve. */
+static status open_popularity(view *self, catalog *target, int64_t version, const view *earlier,
+                              error *err)
+{
+    bool is_latest = version == POPULARITY_LATEST;
+    status result = is_latest ? popularity_latest_version(&version, target, err) : STATUS_OK;
+    folder_lock lock = {0};
+
+    self->popularity_version = version;
+    if (result != STATUS_OK || version == 0 || !self->settings->uses_scores)
+        return result;
+    if (earlier != NULL && earlier->popularity_version == version &&
+        earlier->settings->uses_scores &&
+        strcmp(earlier->release.language, self->release.language) == 0) {
+        self->popularity = view_popularity_retain(earlier->popularity);
+        return STATUS_OK;
+    }
+    if ((result = catalog_lock_files(&lock, target, LOCK_SHARED, err)) != STATUS_OK)
+        return result;
+    result = view_popularity_open(&self->popularity, target, version, self->release.language, err);
+    folder_lock_release(&lock);
+    return result == STATUS_NOT_FOUND && !is_latest ? result : STATUS_OK;
+}
+
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err)
 {
     view *self = NEW(view);
@@ -147,6 +171,9 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
         result = page_revision_read(&self->pages_revision, target, err);
     if (result == STATUS_OK && (result = advance_engine(self, engine_at, err)) == STATUS_OK)
         result = open_settings(self, target, name.search_revision, earlier, err);
+    if (result == STATUS_OK && (result = open_popularity(self, target, name.popularity_version,
+                                                         earlier, err)) == STATUS_OK)
+        embedded_use_scores(&self->engine, view_popularity_scores(self->popularity));
     if (result == STATUS_OK)
         plugin_set_open(&self->plugins, self->settings->plugins, target->plugins_folder,
                         self->release.language);
@@ -192,10 +219,17 @@ status view_try_section(view *self, const catalog *target, json_object *section,
     return plugin_set_refuse_faults(&self->plugins, err);
 }
 
+void view_prepare(view *self)
+{
+    embedded_prepare_scores(self->engine);
+    view_popularity_queries(self->popularity);
+}
+
 view_name view_name_of(const view *self)
 {
-    return (view_name){self->release.release, self->pricing_version, self->search_revision,
-                       self->plugins.stamp,   self->position,        self->pages_revision};
+    return (view_name){self->release.release,   self->pricing_version, self->search_revision,
+                       self->plugins.stamp,     self->position,        self->pages_revision,
+                       self->popularity_version};
 }
 
 uint64_t view_stamp_of(const view *self)
@@ -209,6 +243,7 @@ bool view_leads_to(const view *self, view_name name)
 {
     return self->release.release == name.release && self->pricing_version == name.pricing_version &&
            self->search_revision == name.search_revision &&
+           self->popularity_version == name.popularity_version &&
            self->plugins.stamp == name.plugin_stamp && self->position <= name.position &&
            name.position <= change_tail_end(self->offers->tail);
 }
@@ -241,6 +276,7 @@ void view_release(view *self)
         view_release(self->root);
     } else {
         rule_book_release(self->prices);
+        view_popularity_release(self->popularity);
         plugin_set_close(&self->plugins);
         search_settings_release(self->settings);
         stored_offers_release(self->offers);

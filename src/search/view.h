@@ -9,6 +9,7 @@
 #include "query/engine.h"
 #include "search/plugin_set.h"
 #include "search/search_settings.h"
+#include "search/view_popularity.h"
 #include "store/manifest.h"
 
 #include <stdatomic.h>
@@ -20,12 +21,14 @@ typedef struct view_name {
     uint64_t plugin_stamp;   /* of that section's files */
     int64_t position;        /* in the log of live changes */
     int64_t pages_revision;  /* only for caches: a view of other pages finds the same offers */
+    int64_t popularity_version;
 } view_name;
 
 enum { SEARCH_LATEST = -1, CHANGES_LATEST = -1 };
 
 #define VIEW_LIVE                                                                                  \
-    ((view_name){MANIFEST_LIVE, PRICING_LATEST, SEARCH_LATEST, .position = CHANGES_LATEST})
+    ((view_name){MANIFEST_LIVE, PRICING_LATEST, SEARCH_LATEST, .position = CHANGES_LATEST,         \
+                 .popularity_version = POPULARITY_LATEST})
 
 typedef struct view {
     manifest release; /* that of the offers, which own it */
@@ -35,6 +38,8 @@ typedef struct view {
     int64_t search_revision;
     search_settings *settings;
     plugin_set plugins;
+    int64_t popularity_version;
+    view_popularity *popularity; /* NULL without scores, or if the settings leave them out */
     uint64_t lineage; /* a restored folder uses the same numbers again, under another of these */
 
     struct view *root; /* owns all the above, if this one was advanced from it */
@@ -56,6 +61,9 @@ status view_advance(view **out, view *earlier, int64_t position, error *err);
 
 /* Gives a view that nobody else holds a checked section `search` in place of the stored one. */
 status view_try_section(view *self, const catalog *target, json_object *section, error *err);
+
+/* Does now what its first searches would have to do with its scores. */
+void view_prepare(view *self);
 
 view_name view_name_of(const view *self);
 
