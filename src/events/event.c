@@ -2,6 +2,8 @@
 
 #include "base/packing.h"
 
+enum { MARK_TRUSTED = 1, MARK_REFUND = 2 };
+
 const char *event_type_name(event_type type)
 {
     static const char *const names[EVENT_TYPE_COUNT] = {"search", "view", "click", "click_out",
@@ -12,8 +14,10 @@ const char *event_type_name(event_type type)
 
 void event_pack(buffer *out, const event *item)
 {
-    const int64_t numbers[] = {item->type,   item->results,  item->position,  item->quantity,
-                               item->amount, item->currency, item->is_trusted};
+    const int64_t marks =
+        (item->is_trusted ? MARK_TRUSTED : 0) | (item->is_refund ? MARK_REFUND : 0);
+    const int64_t numbers[] = {item->type,   item->results,  item->position, item->quantity,
+                               item->amount, item->currency, marks};
     const slice texts[] = {item->visitor,   item->channel, item->query,
                            item->search_id, item->source,  item->offer_id,
                            item->product,   item->brand,   item->category};
@@ -40,7 +44,11 @@ bool event_unpack(event *out, slice packed)
     out->quantity = unpack_integer(&from);
     out->amount = unpack_integer(&from);
     out->currency = (currency)unpack_integer(&from);
-    out->is_trusted = unpack_integer(&from) != 0;
+
+    int64_t marks = unpack_integer(&from);
+
+    out->is_trusted = (marks & MARK_TRUSTED) != 0;
+    out->is_refund = (marks & MARK_REFUND) != 0;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = unpack_text(&from);
     return !from.is_damaged && from.rest.length == 0;

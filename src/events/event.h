@@ -29,6 +29,7 @@ typedef struct event {
     int64_t position;
     int64_t quantity;
     amount amount;
+    bool is_refund; /* a purchase whose amount was paid back; it counts only in aggregations */
     currency currency;
     bool is_trusted; /* it came with a write key, or from the operator */
 

@@ -23,8 +23,8 @@ static status open_view(view **out, const event_access *access, error *err)
     made->release.schema = event_record_schema;
     made->release.private_fields = NULL;
     if ((result = rule_book_compile(&made->prices, &no_rules, err)) != STATUS_OK ||
-        (result = search_settings_compile(&made->settings, NULL, language_code, NULL, err)) !=
-            STATUS_OK)
+        (result = search_settings_compile(&made->settings, NULL, language_code,
+                                          &event_record_schema, err)) != STATUS_OK)
         return result;
     return event_index_engine(&made->engine, access->index, &terms, err);
 }

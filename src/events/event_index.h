@@ -1,5 +1,6 @@
-/* A catalog's events as records in an engine. It is derived from the store on first use, lives in
- * memory, and then reads only what is new. Any number of threads may share it. */
+/* A catalog's events as records in an engine. It is derived from the store on first use, is
+ * kept in files but for the latest events, and then reads only what is new. Any number of threads
+ * may share it. */
 #ifndef AISLE_EVENTS_EVENT_INDEX_H
 #define AISLE_EVENTS_EVENT_INDEX_H
 

@@ -136,11 +136,19 @@ static status read_money(event *out, json_object *given, currency usual, error *
                                SLICE_ARGUMENTS(slice_excerpt(code)));
     if (typed.length == 0)
         return STATUS_OK;
-    if (!amount_parse(&out->amount, typed))
+
+    bool is_negative = typed.data[0] == '-';
+
+    if (!amount_parse(&out->amount, slice_after(typed, is_negative)))
         return parameter_error(err, "amount",
-                               "amount is like \"19.99\", with no sign and at most four decimals, "
+                               "amount is like \"19.99\", with at most four decimals, "
                                "not \"%.*s\"",
                                SLICE_ARGUMENTS(slice_excerpt(typed)));
+    out->is_refund = is_negative && out->amount > 0;
+    if (out->is_refund && (out->type != EVENT_PURCHASE || !out->is_trusted))
+        return parameter_error(err, "amount",
+                               "a negative amount is a refund; send it as a purchase, with a "
+                               "write key");
     out->currency = unit;
     return STATUS_OK;
 }

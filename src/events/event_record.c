@@ -53,6 +53,7 @@ const offer *event_record_make(event_record *self, const event *item)
 
     /* In byte order of their names. */
     if (item->amount != AMOUNT_NONE) {
+        buffer_append_string(&self->scratch, item->is_refund ? "-" : "");
         amount_write(&self->scratch, item->amount, currency_decimals(item->currency));
         add_written(self, "amount");
     }

@@ -8,6 +8,8 @@ static const char *const migrations[] = {
     "CREATE INDEX events_by_time ON events (time);"
     /* How many events callers without a write key have added on each day. */
     "CREATE TABLE public_intake (day INTEGER PRIMARY KEY, events INTEGER NOT NULL);",
+    /* A row for each time that events were deleted before they had expired. */
+    "CREATE TABLE withdrawals (number INTEGER PRIMARY KEY);",
     NULL,
 };
 
@@ -109,12 +111,13 @@ status event_store_walk(database *store, int64_t since, int64_t until, event_vis
                      visit, context, err);
 }
 
-status event_store_walk_after(database *store, int64_t number, event_visitor visit, void *context,
-                              error *err)
+status event_store_walk_numbers(database *store, int64_t after, int64_t last, event_visitor visit,
+                                void *context, error *err)
 {
     return walk_rows(
         store,
-        SQL_WITH("SELECT * FROM events WHERE number > ? ORDER BY number", sql_integer(number)),
+        SQL_WITH("SELECT * FROM events WHERE number > ? AND number <= ? ORDER BY number",
+                 sql_integer(after), sql_integer(last)),
         visit, context, err);
 }
 
@@ -153,6 +156,25 @@ status event_store_delete(int64_t *deleted, database *store, int64_t before, int
                                : result;
 }
 
+status event_store_withdraw(database *store, const char *id_prefix, error *err)
+{
+    /* No UTF-8 text has the byte FF. */
+    const sql steps[] = {
+        SQL_WITH("DELETE FROM events WHERE id >= ?1 AND id < ?1 || x'FF'", sql_string(id_prefix)),
+        SQL("INSERT INTO withdrawals VALUES (NULL)"),
+    };
+    status result = database_begin(store, err);
+
+    if (result != STATUS_OK)
+        return result;
+    return database_end(store, database_execute_all(store, steps, COUNT_OF(steps), err), err);
+}
+
+status event_store_count_withdrawals(int64_t *out, database *store, error *err)
+{
+    return select_integer(out, store, SQL("SELECT count(*) FROM withdrawals"), err);
+}
+
 status event_store_empty_log(database *store, error *err)
 {
     /* Writers wait for as long as this waits for readers. */
@@ -171,5 +193,5 @@ static status pass_over(void *context, const event *item, error *err)
 
 status event_store_check(database *store, error *err)
 {
-    return event_store_walk_after(store, 0, pass_over, NULL, err);
+    return event_store_walk_numbers(store, 0, INT64_MAX, pass_over, NULL, err);
 }

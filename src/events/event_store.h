@@ -24,9 +24,9 @@ typedef status (*event_visitor)(void *context, const event *item, error *err);
 status event_store_walk(database *store, int64_t since, int64_t until, event_visitor visit,
                         void *context, error *err);
 
-/* Those that came after the event of this number, by arrival. */
-status event_store_walk_after(database *store, int64_t number, event_visitor visit, void *context,
-                              error *err);
+/* Those with numbers in (after, last], by arrival. */
+status event_store_walk_numbers(database *store, int64_t after, int64_t last, event_visitor visit,
+                                void *context, error *err);
 
 /* The number of the last event that was ever added, or zero. */
 status event_store_last_number(int64_t *out, database *store, error *err);
@@ -38,6 +38,10 @@ status event_store_note_public(database *store, int64_t day, int64_t count, erro
 /* Deletes at most so many of those from before the time. */
 status event_store_delete(int64_t *deleted, database *store, int64_t before, int64_t most,
                           error *err);
+
+/* Deletes those whose ids start so. The count of such calls tells an index to start afresh. */
+status event_store_withdraw(database *store, const char *id_prefix, error *err);
+status event_store_count_withdrawals(int64_t *out, database *store, error *err);
 
 /* The log still has the pages of deleted events. It stays as it is while others use it. This is the
  * last call before the store is closed. */

@@ -119,6 +119,8 @@ static status visit_event(void *context, const event *item, error *err)
         return error_set(err, STATUS_LATE,
                          "the report was stopped at its deadline; ask for a shorter time, or run "
                          "`aisle events report`");
+    if (item->is_refund)
+        return STATUS_OK;
     if (wanted->channel.length == 0 || slice_equals(item->channel, wanted->channel))
         self->count(self, item);
     return STATUS_OK;

@@ -77,7 +77,8 @@ static status count_event(void *context, const event *item, error *err)
 
     if (self->options->cancelled != NULL && *self->options->cancelled)
         return error_set(err, STATUS_UNAVAILABLE, "the server is stopping");
-    if (self->weights[item->type] == 0 || (self->wants_trusted && !item->is_trusted))
+    if (self->weights[item->type] == 0 || item->is_refund ||
+        (self->wants_trusted && !item->is_trusted))
         return STATUS_OK;
     if (item->type == EVENT_SEARCH) {
         if (may_be_suggested(item))
