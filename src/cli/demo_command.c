@@ -1,13 +1,14 @@
+#include "cli/demo_events.h"
 #include "cli/demo_examples.h"
+#include "cli/demo_pages.h"
 #include "cli/demo_pricing.h"
 #include "cli/output.h"
 #include "cli/progress_bar.h"
 #include "cli/sample_shop.h"
 #include "cli/serving.h"
-#include "search/service.h"
+#include "store/files.h"
 
 #include <dirent.h>
-#include <unistd.h>
 
 /* Where the sample goes when the default catalog has real offers. */
 #define SPARE_CATALOG "demo"
@@ -54,58 +55,42 @@ static status write_feeds(sample_feeds *feeds, size_t offers, error *err)
     }
     feeds->folder = folder;
 
-    /* Listed even after a failure, so that half-written feeds are removed too. */
-    status written = sample_shop_write(folder, offers, SAMPLE_SHOP_DEFAULT_SEED, err);
-    status listed = list_feeds(feeds, err);
+    status result = sample_shop_write(folder, offers, SAMPLE_SHOP_DEFAULT_SEED, err);
 
-    return listed != STATUS_OK ? listed : written;
+    return result == STATUS_OK ? list_feeds(feeds, err) : result;
 }
 
 static void remove_feeds(sample_feeds *feeds)
 {
-    for (size_t i = 0; i < feeds->paths.count; i++)
-        unlink(feeds->paths.items[i]);
     if (feeds->folder != NULL)
-        rmdir(feeds->folder);
+        files_remove(feeds->folder);
     free(feeds->folder);
     free(feeds->paths.items);
     arena_free(&feeds->names);
-}
-
-static status check_sources(json_object *report, error *err)
-{
-    json_object *sources = json_member(report, "sources");
-
-    for (size_t i = 0; i < json_length(sources); i++) {
-        const char *cause = json_member_string(json_object_array_get_idx(sources, i), "error");
-
-        if (cause != NULL)
-            return error_set(err, STATUS_SYSTEM, "cannot import the sample shop: %s", cause);
-    }
-    return STATUS_OK;
 }
 
 /* Moves *address to the spare catalog if it has to, and may. */
 static status import_feeds(json_object **report, catalog_address *address, bool may_move,
                            const import_options *options, error *err)
 {
-    status result = import_run(report, address, options, err);
+    status result = demo_import(report, address, options, err);
 
     if (result == STATUS_CONFLICT && may_move) {
         address->name = SPARE_CATALOG;
-        result = import_run(report, address, options, err);
+        result = demo_import(report, address, options, err);
     }
     if (result == STATUS_CONFLICT)
         return error_set(err, result,
                          "catalog %s has your own offers, which the sample shop would replace; "
                          "name a new one, as in `aisle demo --catalog sample`",
                          address->name);
-    return result == STATUS_OK ? check_sources(*report, err) : result;
+    return result;
 }
 
-static status make_shop(json_object **report, catalog_address *address, const invocation *call,
-                        size_t offers, error *err)
+static status make_sample(json_object **report, demo_contents *made, const invocation *call,
+                          size_t offers, error *err)
 {
+    catalog_address *address = &made->shop;
     sample_feeds feeds = {0};
     progress_bar bar;
 
@@ -128,18 +113,26 @@ static status make_shop(json_object **report, catalog_address *address, const in
         result = import_feeds(report, address, json_member(call->globals, "catalog") == NULL,
                               &options, err);
     progress_bar_finish(&bar);
+    if (result == STATUS_OK &&
+        (result = demo_pricing_install(&made->has_channels, address, err)) == STATUS_OK &&
+        (result = demo_pages_install(address, err)) == STATUS_OK &&
+        (result = demo_events_install(address, offers, err)) == STATUS_OK)
+        result = demo_records_install(&made->records, address, feeds.folder, err);
     json_object_put(options.settings);
     remove_feeds(&feeds);
     return result;
 }
 
-static void print_welcome(const invocation *call, json_object *report, const char *catalog_name,
-                          int64_t offers, const char *url, bool has_channels)
+static void print_welcome(const invocation *call, json_object *report, const demo_contents *made,
+                          int64_t offers, const char *url)
 {
+    const char *catalog_name = made->shop.name;
     buffer page = {0};
 
     if (call->wants_json) {
         json_set_string(report, "catalog", catalog_name);
+        json_set_string(report, "stores_catalog", made->records.stores);
+        json_set_string(report, "transactions_catalog", made->records.transactions);
         json_set_string(report, "url", url);
         output_json(report);
         return;
@@ -152,17 +145,16 @@ static void print_welcome(const invocation *call, json_object *report, const cha
     buffer_append_string(&page, " from ");
     count_write(&page, (int64_t)json_length(json_member(report, "sources")), "merchant");
     buffer_append_string(&page, ".\n");
-    demo_examples_write(&page, call, catalog_name, url, has_channels);
+    demo_examples_write(&page, call, made, url);
     output_send(&page);
 }
 
 static exit_status run_demo(const invocation *call)
 {
-    catalog_address address = call->address;
+    demo_contents made = {.shop = call->address};
     listener entrance = {.socket = -1};
     int64_t offers = SAMPLE_SHOP_DEFAULT_OFFERS;
     json_object *report = NULL;
-    bool has_channels = false;
     cache_settings caches;
     error err;
     status result;
@@ -171,11 +163,9 @@ static exit_status run_demo(const invocation *call)
         goto done;
     if ((result = serving_listen(&entrance, call, &err)) != STATUS_OK)
         goto done; /* a busy port is told before any work is done */
-    if ((result = make_shop(&report, &address, call, (size_t)offers, &err)) != STATUS_OK)
+    if ((result = make_sample(&report, &made, call, (size_t)offers, &err)) != STATUS_OK)
         goto done;
-    if ((result = demo_pricing_install(&has_channels, &address, &err)) != STATUS_OK)
-        goto done;
-    print_welcome(call, report, address.name, offers, entrance.url, has_channels);
+    print_welcome(call, report, &made, offers, entrance.url);
     if ((result = cache_flags_read(&caches, call, &err)) == STATUS_OK)
         result = serving_run(&entrance, call, &caches, &err);
 done:
@@ -193,9 +183,11 @@ static const flag flags[] = {
 const command demo_command = {
     .name = "demo",
     .summary = "Make a sample shop, serve it and print searches to try.",
-    .description = "It never mixes with your own offers: if the catalog has some, the sample goes "
-                   "into the catalog `" SPARE_CATALOG "`, and your first import into the sample's "
-                   "catalog replaces it.",
+    .description =
+        "It never mixes with your own offers: if the catalog has some, the sample goes "
+        "into the catalog `" SPARE_CATALOG "`, and your first import into the sample's "
+        "catalog replaces it, with its events and pages. Sample records go into the catalogs "
+        "`stores` and `transactions`, or `demo-stores` and `demo-transactions` if those are yours.",
     .flags = flags,
     .examples =
         (const char *const[]){"demo", "demo --offers 1000000 --listen 127.0.0.1:8080", NULL},

@@ -78,35 +78,60 @@ static void write_requests(buffer *out, const char *catalog, const char *url)
     free(search);
 }
 
-static void write_channels(buffer *out, const invocation *call, const char *catalog)
+/* One without a purpose goes under that of the one before. */
+typedef struct example_command {
+    const char *catalog; /* NULL if what it needs is not there */
+    const char *purpose;
+    const char *words;
+} example_command;
+
+static void write_commands(buffer *out, const invocation *call, const demo_contents *made)
 {
-    static const char *const examples[][2] = {
-        {"A running campaign in the United Kingdom; the other public channels are de, us and jp",
+    const char *shop = made->shop.name;
+    const char *priced = made->has_channels ? shop : NULL;
+    const char *payments = made->records.transactions;
+    const example_command examples[] = {
+        {priced, "A campaign in the United Kingdom, one customer's net prices, and all the rules",
          "search headphones --channel uk --sort discount_percent:desc"},
-        {"One customer's net prices, which extend those of the channel b2b",
-         "search laptop --channel acme"},
-        {"Every price on every channel, summed up", "prices --summary"},
-        {"The rates, channels and rules, to edit and `apply --dry-run`", "config"},
+        {priced, NULL, "search laptop --channel acme"},
+        {priced, NULL, "prices --summary"},
+        {priced, NULL, "config"},
+        {shop, "The category tree, and a category's page with its products",
+         "categories --depth 2"},
+        {shop, NULL, "pages show headphones"},
+        {shop, "What shoppers did in the last four weeks, and what that made popular",
+         "events report by-query --limit 10"},
+        {shop, NULL, "events report no-results"},
+        {shop, NULL, "popularity"},
+        {payments, "Exact sums net of refunds, and the share of payments that go through",
+         "aggregate --filter 'status = \"settled\"' --group-by currency --sum amount"},
+        {payments, NULL,
+         "aggregate --filter 'type = \"payment\"' --group-by method --numerator 'status = "
+         "\"settled\"'"},
     };
 
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
-        buffer_printf(out, "\n  # %s\n", examples[i][0]);
-        write_program(out, call, catalog);
-        buffer_printf(out, " %s\n", examples[i][1]);
+        if (examples[i].catalog == NULL)
+            continue;
+        if (examples[i].purpose != NULL)
+            buffer_printf(out, "\n  # %s\n", examples[i].purpose);
+        write_program(out, call, examples[i].catalog);
+        buffer_printf(out, " %s\n", examples[i].words);
     }
 }
 
-void demo_examples_write(buffer *out, const invocation *call, const char *catalog, const char *url,
-                         bool has_channels)
+void demo_examples_write(buffer *out, const invocation *call, const demo_contents *made,
+                         const char *url)
 {
+    const char *catalog = made->shop.name;
+
     buffer_append_string(out, "Try these in another terminal, in this folder:\n");
     for (const sample_search *example = sample_shop_examples; example->purpose != NULL; example++) {
         buffer_printf(out, "\n  # %s\n", example->purpose);
         write_program(out, call, catalog);
         write_search(out, example);
     }
-    if (has_channels)
-        write_channels(out, call, catalog);
+    write_commands(out, call, made);
     write_requests(out, catalog, url);
     buffer_append_string(out, "\n  # Your own feed, which takes the sample shop's place\n");
     write_program(out, call, catalog);

@@ -4,9 +4,16 @@
 
 #include "base/buffer.h"
 #include "cli/command.h"
+#include "cli/demo_records.h"
 
-/* `catalog` holds the sample shop, and `url` is where it is served. */
-void demo_examples_write(buffer *out, const invocation *call, const char *catalog, const char *url,
-                         bool has_channels);
+typedef struct demo_contents {
+    catalog_address shop;
+    bool has_channels;
+    demo_records records;
+} demo_contents;
+
+/* `url` is where they are served. */
+void demo_examples_write(buffer *out, const invocation *call, const demo_contents *made,
+                         const char *url);
 
 #endif

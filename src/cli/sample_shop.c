@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "cli/sample_feed.h"
 #include "cli/sample_random.h"
+#include "cli/sample_related.h"
+#include "cli/sample_stores.h"
 #include "model/gtin.h"
 
 /* GS1 keeps this prefix for demonstrations, so no real product has one of these numbers. */
@@ -21,6 +23,7 @@ enum {
     ON_SALE_PERCENT = 15,
     SOLD_OUT_PERCENT = 9,
     AWAITED_PERCENT = 3,
+    IN_STORES_PERCENT = 70,
 };
 
 typedef struct shop {
@@ -30,6 +33,7 @@ typedef struct shop {
     arena pool; /* holds the product at hand */
     buffer scratch;
     sample_feed feeds[SAMPLE_MERCHANT_COUNT];
+    sample_related related[SAMPLE_MERCHANT_COUNT];
 } shop;
 
 typedef struct product {
@@ -45,6 +49,7 @@ typedef struct product {
 
 /* A product as one merchant sells it. */
 typedef struct listing {
+    const product *item;
     sample_merchant_id merchant;
     const char *id;
     sample_row row;
@@ -191,7 +196,7 @@ static void list_product(listing *out, shop *maker, const product *item, sample_
                                       merchant->price_percent + PRICE_SPREAD_PERCENT);
     unsigned euros = item->list_euros * percent / 100;
 
-    *out = (listing){.merchant = seller, .row = item->row};
+    *out = (listing){item, .merchant = seller, .row = item->row};
     out->id = arena_printf(&maker->pool, "%s%zu", merchant->id_prefix, item->number);
     sample_row_add(&out->row, "link",
                    PRINTED(maker, "https://%s.example/p/%s", merchant->name, out->id));
@@ -201,6 +206,11 @@ static void list_product(listing *out, shop *maker, const product *item, sample_
         sample_row_add(&out->row, "sale_price",
                        PRINTED(maker, "%u.%02u EUR", euros, merchant->last_cents));
     }
+}
+
+static void add_scratch(sample_row *row, shop *maker, const char *name)
+{
+    sample_row_add(row, name, arena_copy(&maker->pool, buffer_slice(&maker->scratch)));
 }
 
 static void add_stock(sample_row *row, shop *maker)
@@ -217,6 +227,10 @@ static void add_stock(sample_row *row, shop *maker)
         stock = 1 + sample_skewed(&maker->dice, MOST_STOCK);
     }
     sample_row_add(row, "stock", PRINTED(maker, "%u", stock));
+    buffer_clear(&maker->scratch);
+    if (sample_chance(&maker->dice, IN_STORES_PERCENT))
+        sample_stores_deal_stock(&maker->scratch, &maker->dice, stock);
+    add_scratch(row, maker, "stock_by_location");
 }
 
 /* Does nothing once the shop is full, so the last product may be cut short. */
@@ -232,6 +246,10 @@ static status write_offer(shop *maker, const listing *listed, slice id, slice ti
     for (size_t i = 0; i < listed->row.count; i++)
         sample_row_add(&row, listed->row.cells[i].name, listed->row.cells[i].value);
     add_stock(&row, maker);
+    buffer_clear(&maker->scratch);
+    sample_related_add(&maker->scratch, &maker->related[listed->merchant], listed->item->department,
+                       listed->item->kind, id);
+    add_scratch(&row, maker, "related");
     return sample_feed_write(&maker->feeds[listed->merchant], &row, err);
 }
 

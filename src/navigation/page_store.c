@@ -181,7 +181,7 @@ status page_store_write(catalog *store, json_object *page, const char *html, err
 
     const sql statement = SQL_WITH(
         "REPLACE INTO pages VALUES (?1, ?2, ?3, ?4, ?5,"
-        " coalesce((SELECT created_at FROM pages WHERE slug = ?1), ?6), ?6, ?7, ?8, ?9, ?10)",
+        " coalesce((SELECT created_at FROM pages WHERE slug = ?1), ?6), ?6, ?7, ?8, ?9, ?10, 0)",
         sql_string(json_member_string(page, "slug")), sql_integer(page_is_published(page)),
         sql_buffer(&own.category_key), sql_buffer(&own.category_slug), sql_buffer(&own.brand_key),
         sql_integer(clock_now()), sql_json(summary), sql_json(json_member(page, "search")),

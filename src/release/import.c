@@ -1,5 +1,17 @@
 #include "release/import_job.h"
 
+#include "release/popularity.h"
+
+/* The sample's events have gone. If this fails, a server's schedule makes up for it. */
+static void score_without_sample(const catalog_address *address)
+{
+    json_object *scored;
+    error ignored;
+
+    (void)popularity_update(&scored, address, &(popularity_update_options){0}, &ignored);
+    json_object_put(scored);
+}
+
 status import_run(json_object **report, const catalog_address *address,
                   const import_options *options, error *err)
 {
@@ -13,6 +25,8 @@ status import_run(json_object **report, const catalog_address *address,
         (result = import_find_sources(&job, err)) == STATUS_OK)
         result = import_job_run(report, &job, err);
     import_job_close(&job);
+    if (json_member(*report, "replaced_sample") != NULL)
+        score_without_sample(address);
     return result;
 }
 

@@ -7,6 +7,9 @@
 
 #include <stdatomic.h>
 
+/* The events whose ids start so are the sample shop's, and go with it. */
+#define SAMPLE_EVENT_PREFIX "aisle-sample:"
+
 /* Which catalog of which data folder. */
 typedef struct catalog_address {
     const char *data_folder;
@@ -25,8 +28,9 @@ typedef struct import_options {
      * not, starts the catalog afresh (sources, language, currency, products_by), and its report has
      * "replaced_sample": true. */
     bool is_sample;
-    bool hold;  /* whatever the guards say */
-    bool force; /* release, whatever the guards say */
+    json_object *sample_section; /* stands in for the section `catalog` in a sample; or NULL */
+    bool hold;                   /* whatever the guards say */
+    bool force;                  /* release, whatever the guards say */
     bool is_dry_run;
     const slice_list *redirect_hosts; /* as in http_request */
     const atomic_bool *cancelled;     /* stops downloads; or NULL */

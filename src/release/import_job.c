@@ -22,8 +22,13 @@ status import_start_manifest(manifest *next, import_job *job, error *err)
     }
     if (next->language != NULL)
         return STATUS_OK;
-    return job->options->is_sample ? privacy_config_start(next, job->target, err)
-                                   : catalog_config_start(next, job->target, err);
+    if (!job->options->is_sample)
+        return catalog_config_start(next, job->target, err);
+
+    const section_change of_sample = {.after = job->options->sample_section};
+    status result = catalog_config_edit(next, &of_sample, err);
+
+    return result == STATUS_OK ? privacy_config_start(next, job->target, err) : result;
 }
 
 const char *import_grouping(const import_job *job, const manifest *base)

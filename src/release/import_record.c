@@ -1,6 +1,8 @@
 #include "release/import_record.h"
 
 #include "base/clock.h"
+#include "events/event_expiry.h"
+#include "navigation/sample_pages.h"
 #include "release/sample_pricing.h"
 #include "release/source_state.h"
 
@@ -191,20 +193,29 @@ static status remember_settings(const import_job *job, error *err)
     return result;
 }
 
-status import_record(const import_job *job, error *err)
+/* Events have a database of their own, so they go last: no rollback brings them back. */
+static status forget_sample(catalog *target, error *err)
 {
-    const sql forget_sample[] = {
+    const sql steps[] = {
         SQL("DELETE FROM sources WHERE name IN (SELECT source FROM release_sources)"),
         SQL("DELETE FROM releases"),
         SQL("DELETE FROM offer_counts"),
         SQL("DELETE FROM holds"),
         SQL("DELETE FROM snapshots"),
     };
-    status result = database_execute_all(job->target->db, forget_sample,
-                                         job->replaces_sample ? COUNT_OF(forget_sample) : 0, err);
+    status result;
 
-    if (result == STATUS_OK && job->replaces_sample)
-        result = sample_pricing_drop(job->target, err);
+    if ((result = database_execute_all(target->db, steps, COUNT_OF(steps), err)) != STATUS_OK ||
+        (result = sample_pricing_drop(target, err)) != STATUS_OK ||
+        (result = sample_pages_drop(target, err)) != STATUS_OK)
+        return result;
+    return events_withdraw(target, SAMPLE_EVENT_PREFIX, err);
+}
+
+status import_record(const import_job *job, error *err)
+{
+    status result = job->replaces_sample ? forget_sample(job->target, err) : STATUS_OK;
+
     if (result == STATUS_OK)
         result = remember_settings(job, err);
     for (size_t i = 0; result == STATUS_OK && i < job->sources.count; i++) {

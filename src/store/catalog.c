@@ -158,7 +158,8 @@ static const char *const catalog_migrations[] = {
     "  summary JSON_TEXT NOT NULL," /* all its members but the next two */
     "  search JSON_TEXT,"
     "  body TEXT NOT NULL,"
-    "  html TEXT NOT NULL);"
+    "  html TEXT NOT NULL,"
+    "  is_sample INTEGER NOT NULL);"
     "CREATE INDEX pages_by_attachment ON pages (category_key, brand_key, is_published);"
     "CREATE TABLE page_revision (number INTEGER NOT NULL);" /* one row */
     "INSERT INTO page_revision VALUES (0);",
