@@ -8,6 +8,27 @@
 #define PACKED_MARK '\xff'
 #define NAME_OF_LOCATION "stock_by_location."
 
+static const pattern_list store_names = NAMES(
+    "store", "storecode", "storeid", "storenumber", "storeno", "store.code", "store.id", "location",
+    "locationcode", "locationid", "location.code", "location.id", "storename", "locationname");
+
+pair_member location_pair_member(slice location, buffer *scratch)
+{
+    pair_member found = PAIR_OTHER;
+
+    recipe_write_key(scratch, location);
+
+    slice key = slice_of(buffer_string(scratch));
+
+    if (patterns_match(NULL, store_names, key))
+        found = PAIR_STORE;
+    else if (patterns_match(NULL, common_dialect.columns[ROLE_STOCK], key) ||
+             slice_is(key, "count"))
+        found = PAIR_COUNT;
+    buffer_clear(scratch);
+    return found;
+}
+
 bool location_pattern_is(const map_entry *entry)
 {
     return entry->target.role == ROLE_STOCK_BY_LOCATION &&
@@ -62,9 +83,6 @@ void location_column_apply_map(column *out, const recipe *rules, slice name)
 
 unsigned location_column_rank(const column *meaning, const recipe *rules)
 {
-    pattern_list names = NAMES("store", "storecode", "storeid", "storenumber", "storeno",
-                               "store.code", "store.id", "location", "locationcode", "locationid",
-                               "location.code", "location.id", "storename", "locationname");
     buffer key = {0};
     unsigned position;
 
@@ -72,7 +90,7 @@ unsigned location_column_rank(const column *meaning, const recipe *rules)
         return 0;
     recipe_write_key(&key, meaning->attribute);
 
-    bool names_store = patterns_match(&position, names, slice_of(buffer_string(&key)));
+    bool names_store = patterns_match(&position, store_names, slice_of(buffer_string(&key)));
 
     buffer_free(&key);
     return names_store ? position + 1 : 0;

@@ -22,6 +22,11 @@ void location_column_apply_map(column *out, const recipe *rules, slice name);
 /* For a column's `store_rank`. */
 unsigned location_column_rank(const column *meaning, const recipe *rules);
 
+/* In a list such as [{"store": "berlin", "stock": 3}], the members' names stand where a column has
+ * its store's. `scratch` is empty, and is left so. */
+typedef enum pair_member { PAIR_OTHER, PAIR_STORE, PAIR_COUNT } pair_member;
+pair_member location_pair_member(slice location, buffer *scratch);
+
 /* Whether its rows may each be of one store. */
 static inline bool mapping_is_by_store(const mapping *columns)
 {

@@ -22,7 +22,7 @@ static void read_location(offer_maker *maker, slice location, slice count)
         maker_remark(maker, FAULT_BAD_NUMBER, ROLE_STOCK_BY_LOCATION, count);
 }
 
-void maker_add_locations(offer_maker *maker, slice location, slice value)
+static void read_field(offer_maker *maker, slice location, slice value)
 {
     if (packed_locations_unwrap(&maker->packed_locations, value))
         return;
@@ -39,6 +39,58 @@ void maker_add_locations(offer_maker *maker, slice location, slice value)
         read_location(maker, characters_trim(slice_first(pair, split)),
                       characters_trim(slice_after(pair, split + (colon != NULL))));
         value = slice_after(value, pair.length + 1);
+    }
+}
+
+static bool gives_locations(const offer_maker *maker, const record_field *item)
+{
+    return (maker_column(maker, item)->roles & ROLE_BIT(ROLE_STOCK_BY_LOCATION)) != 0;
+}
+
+static pair_member member_of(offer_maker *maker, const record_field *item)
+{
+    return gives_locations(maker, item)
+               ? location_pair_member(maker_column(maker, item)->location, &maker->scratch)
+               : PAIR_OTHER;
+}
+
+/* Which member comes first in a list of pairs. One store alone may well be called `store`. */
+static pair_member find_pairs(offer_maker *maker, const record *fields)
+{
+    enum { MOST_MEMBERS = 8 };
+    const record_field *first = maker->chosen[ROLE_STOCK_BY_LOCATION];
+    size_t count = MINIMUM(fields->count - (size_t)(first - fields->fields), MOST_MEMBERS);
+    pair_member leading = PAIR_OTHER;
+
+    for (size_t i = 0; maker_column(maker, first)->location.length > 0 && i < count; i++) {
+        pair_member next = member_of(maker, &first[i]);
+
+        if (leading == PAIR_OTHER)
+            leading = next;
+        else if (next != PAIR_OTHER && next != leading)
+            return leading;
+    }
+    return PAIR_OTHER;
+}
+
+static void read_fields(offer_maker *maker, const record *fields)
+{
+    pair_member leading = find_pairs(maker, fields);
+    slice waiting = {0};
+
+    for (const record_field *item = fields->fields; item < fields->fields + fields->count; item++) {
+        slice location = maker_column(maker, item)->location;
+        pair_member next = leading != PAIR_OTHER ? member_of(maker, item) : PAIR_OTHER;
+
+        if (gives_locations(maker, item) && (leading == PAIR_OTHER || location.length == 0)) {
+            read_field(maker, location, item->value);
+        } else if (next != PAIR_OTHER && next == leading) {
+            waiting = item->value;
+        } else if (next != PAIR_OTHER && waiting.length > 0) {
+            read_location(maker, next == PAIR_STORE ? item->value : waiting,
+                          next == PAIR_STORE ? waiting : item->value);
+            waiting = (slice){0};
+        }
     }
 }
 
@@ -80,6 +132,8 @@ static int64_t stock_of_store(const offer *row, const offer_maker *maker)
 
 void maker_read_locations(offer *out, offer_maker *maker, const record *fields)
 {
+    if (maker_has(maker, ROLE_STOCK_BY_LOCATION))
+        read_fields(maker, fields);
     maker->store =
         fields->count > 0 && mapping_is_by_store(maker->columns) ? find_store(maker, fields) : NULL;
     if (maker->store != NULL && maker->packed_locations.length == 0) {

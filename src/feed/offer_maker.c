@@ -120,8 +120,7 @@ static bool take_field(offer_maker *maker, role which, const record_field *item)
         maker_add_related(maker, item);
         return true;
     case ROLE_STOCK_BY_LOCATION:
-        maker_add_locations(maker, meaning->location, item->value);
-        return true;
+        return true; /* maker_read_locations needs them all together */
     case ROLE_PUBLISHED:
         maker_read_status(maker, item->value);
         return false; /* a `status` may as well be "refurbished" */

@@ -83,7 +83,6 @@ void maker_read_popularity(offer *out, offer_maker *maker);
 void maker_read_update_time(offer *out, offer_maker *maker);
 
 /* offer_locations.c. They are read after the stock. */
-void maker_add_locations(offer_maker *maker, slice location, slice value);
 void maker_read_locations(offer *out, offer_maker *maker, const record *fields);
 
 #endif
