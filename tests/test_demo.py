@@ -69,8 +69,9 @@ def test_the_sample_is_the_same_each_time_and_leaves_no_feeds_behind(aisle):
 
 def test_the_samples_events_scores_and_pages_go_with_it_and_ones_own_stay(aisle):
     def types(server):
-        path = "/v1/catalogs/main/aggregate?from=events&group_by=type"
-        return {row["type"]: row["count"] for row in server.get(path, admin).json["rows"]}
+        asked = {"from": "events", "group_by": "type"}
+        rows = server.post("/v1/catalogs/main/aggregate", asked, admin).json["rows"]
+        return {row["type"]: row["count"] for row in rows}
 
     def pages():
         return {page["slug"]: page["title"] for page in aisle.json("pages", "list")["pages"]}
@@ -102,6 +103,8 @@ def test_sample_records_keep_out_of_ones_own_catalogs(aisle):
     assert "--catalog demo-transactions aggregate" in server.process.stdout
     assert aisle.json("status", "--catalog", "stores")["offers"] == 2
     assert "no offers yet" in aisle.run("status", "--catalog", "transactions", status=1).stderr
-    stores = {hit["id"] for hit in aisle.json("search", "--catalog=demo-stores", "--limit=50")["hits"]}
+    stores = {
+        hit["id"] for hit in aisle.json("search", "--catalog=demo-stores", "--limit=50")["hits"]
+    }
     stocked = {store for offer in aisle.export() for store in offer.get("stock_by_location", ())}
     assert (len(stores), stocked) == (12, stores)

@@ -102,7 +102,9 @@ def test_scores_outlast_writes_imports_rollbacks_and_a_restore(shop, tmp_path):
     shop.call("PATCH", "/offers/acme/b", {"stock": 4})
     assert ids(shop.search(sort="popularity:desc")) == ids(shop.search(q="kettle")) == "cbead"
 
-    send(aisle, KETTLES.replace("Kettle", "Steel Kettle") + "e,Kettle,9 EUR\n", "released", "--force")
+    send(
+        aisle, KETTLES.replace("Kettle", "Steel Kettle") + "e,Kettle,9 EUR\n", "released", "--force"
+    )
     for command in (["verify"], ["rollback"], ["reindex"]):
         aisle.run(*command)
         assert popularity(aisle.json("search")) == {"c": 3, "b": 2, "e": 1}

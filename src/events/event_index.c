@@ -71,7 +71,7 @@ static void delete_expired(generation *parts, uint32_t part, event_stretch *of_p
 static bool drop_expired(event_segments *segments, generation *parts, int64_t oldest)
 {
     event_stretch *stretches = segments->stretches.items;
-    size_t count = segments->stretches.count;
+    size_t count = parts->count;
     size_t kept = 0;
 
     for (uint32_t part = 0; part < count; part++) {
