@@ -10,6 +10,7 @@ from pathlib import Path
 
 import bombs
 import cached_answers
+import categories
 import daily_sums
 import deliveries
 import many_sources
@@ -45,6 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     names = parser.add_subparsers(dest="name", required=True)
     names.add_parser("resources", parents=[common], help="memory to import, and time to start")
     names.add_parser("deliveries", parents=[common], help="sending changed prices to a file")
+    names.add_parser("categories", parents=[common], help="the tree, idle and after changes")
     names.add_parser("bombs", help="time and memory to refuse hostile feeds")
     sources = names.add_parser("sources", parents=[common], help="many small sources against one")
     sources.add_argument("--each", type=positive, default=500, help="offers a source; default: 500")
@@ -105,6 +107,8 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
     if arguments.name == "cache":
         race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
         return cached_answers.measure(BINARY, race)
+    if arguments.name == "categories":
+        return categories.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "resources":
         return resources.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "deliveries":
