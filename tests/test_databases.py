@@ -1,5 +1,6 @@
 """Reading rows, polling and reconciliation, on PostgreSQL and MariaDB."""
 
+import json
 import re
 import time
 import uuid
@@ -382,3 +383,30 @@ def test_mysql_rights_and_tls(aisle, mariadb):
     ]:
         configure(aisle, polled(shop, url=shop.url_of("reader") + parameters))
         reconcile(aisle, status=status)
+
+
+def test_records_keep_every_digit_and_fraction(aisle, database):
+    moment = {"postgres": "timestamptz", "mysql": "datetime(6)"}[database.kind]
+    offset = {"postgres": "+00", "mysql": ""}[database.kind]
+    database.execute(
+        f"""CREATE TABLE payments (id int PRIMARY KEY, amount decimal(26, 8), currency char(3),
+            status varchar(9), settled boolean, updated_at {moment})""",
+        f"""INSERT INTO payments VALUES (1, -123456789012345678.12345678, 'KWD', 'draft', true,
+            '2020-06-01 10:00:00.000120{offset}'), (2, 1.5, 'eur', NULL, false, '2020-06-01')""",
+    )
+    fields = {"amount": "money", "updated_at": "time", "settled": "boolean"}
+    aisle.run("apply", "-", stdin=json.dumps({"catalog": {"kind": "records", "fields": fields}}))
+    query = "SELECT * FROM payments"
+    follow(aisle, {"type": database.kind, "url": database.url, "query": query, "poll": {}})
+    assert offers_of(aisle)["1"] == {
+        "source": "shop",
+        "id": "1",
+        "amount": "-123456789012345678.12345678",
+        "currency": "KWD",
+        "settled": True,
+        "status": "draft",
+        "updated_at": "2020-06-01T10:00:00.00012Z",
+    }
+    database.execute(f"UPDATE payments SET amount = -2, {TOUCH} WHERE id = 2")
+    wait_until(lambda: offers_of(aisle)["2"]["amount"] == "-2.00")
+    assert counts(reconcile(aisle)) == ["in_step", 0, 0, 0]

@@ -22,7 +22,7 @@ from following import (
 )
 from harness import wait_until
 from kafka_broker import need_client_library
-from releasing import states
+from releasing import configure, states
 
 pytestmark = pytest.mark.upstream
 
@@ -313,3 +313,23 @@ def test_wrong_settings_and_a_broker_that_is_down_are_named(aisle):
         aisle.serve()
         wait_for_error(aisle, "Connection refused")
         wait_for_error(aisle, "fetch.wait", "misspelt")
+
+
+def test_records_from_debezium(aisle, broker, topic):
+    broker.create(topic, 1)
+    fields = {"amount": "money", "fee": "money", "at": "time"}
+    types = {"amount": "decimal(10,2)", "at": "timestamp"}
+    configure(
+        aisle,
+        catalog={"kind": "records", "fields": fields},
+        sources={"shop": source(broker, topic, column_types=types)},
+    )
+    aisle.serve()
+    broker.send(
+        topic,
+        event("c", 1, {"id": 1, "amount": "+DE=", "fee": "1.250", "at": 1798797600000120}),
+        event("c", 2, {"id": 2, "fee": "R123"}),
+    )
+    assert "the column fee is a decimal in base64" in letters(aisle, 1)[0]["error"]
+    expected = {"amount": "-19.99", "fee": "1.25", "at": "2027-01-01T10:00:00.00012Z"}
+    assert_becomes(lambda: offers(aisle), {"1": {"source": "shop", "id": "1"} | expected})

@@ -10,6 +10,9 @@ const search_parameter aggregate_parameters[] = {
     {"q", PARAMETER_TEXT, "TEXT", "Only what has these words."},
     {"match", PARAMETER_TEXT, "all|any", "Whether it needs all the words, or any of them."},
     {"filter", PARAMETER_TEXT, "CONDITION", "Only what passes, such as 'status = \"paid\"'."},
+    {"near", PARAMETER_TEXT, "LAT,LON", "Only what is around this place..."},
+    {"radius", PARAMETER_TEXT, "DISTANCE", "...within this distance, such as 5km."},
+    {"near_field", PARAMETER_TEXT, "FIELD", "Which field of places, if there are several."},
     {"channel", PARAMETER_TEXT, "NAME", "Whose offers and prices to use."},
     {"group_by", PARAMETER_LIST, "GROUPS",
      "Up to three of FIELD, FIELD:0..10..100 and FIELD:hour|day|week|month|quarter|year."},
@@ -34,7 +37,8 @@ const search_parameter aggregate_parameters[] = {
 };
 
 /* What the names of a search mean here too. */
-static const char *const shared_with_search[] = {"q", "match", "filter", "channel"};
+static const char *const shared_with_search[] = {"q",      "match",      "filter", "near",
+                                                 "radius", "near_field", "channel"};
 
 status aggregate_request_field(field *out, slice *name, const aggregate_request *request,
                                const char *parameter, slice typed, error *err)

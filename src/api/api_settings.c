@@ -1,5 +1,6 @@
 #include "api/api_settings.h"
 
+#include "release/schema_config.h"
 #include "store/config.h"
 
 #include <pthread.h>
@@ -9,7 +10,9 @@ enum { NEVER_READ = -1 };
 typedef struct followed_catalog {
     catalog *store;
     int64_t revision;
+    int64_t kind_revision;
     atomic_bool is_public;
+    atomic_bool holds_records;
     _Atomic(shape_settings *) shapes; /* NULL, as most are, is read without a lock */
     struct followed_catalog *next;
 } followed_catalog;
@@ -76,6 +79,22 @@ static status take_section(api_settings *self, followed_catalog *followed, json_
     return STATUS_OK;
 }
 
+static status follow_kind(followed_catalog *followed, error *err)
+{
+    field_schema schema;
+    arena pool = {0};
+    int64_t revision;
+    status result = config_section_revision(&revision, followed->store, "catalog", err);
+
+    if (result == STATUS_OK && revision != followed->kind_revision &&
+        (result = schema_config_load(&schema, followed->store, &pool, err)) == STATUS_OK) {
+        followed->holds_records = schema.is_records;
+        followed->kind_revision = revision;
+    }
+    arena_free(&pool);
+    return result;
+}
+
 static status follow_catalog(api_settings *self, followed_catalog *followed, error *err)
 {
     json_object *section = NULL;
@@ -87,7 +106,7 @@ static status follow_catalog(api_settings *self, followed_catalog *followed, err
         (result = take_section(self, followed, section, err)) == STATUS_OK)
         followed->revision = revision;
     json_object_put(section);
-    return result;
+    return result == STATUS_OK ? follow_kind(followed, err) : result;
 }
 
 status api_settings_refresh(api_settings *self, error *err)
@@ -119,6 +138,7 @@ static status add_catalog(followed_catalog **out, api_settings *self, slice name
     status result = catalog_open(&added->store, self->data_folder, name, CATALOG_EXISTING, err);
 
     added->revision = NEVER_READ;
+    added->kind_revision = NEVER_READ;
     if (result != STATUS_OK || (result = follow_catalog(self, added, err)) != STATUS_OK) {
         close_catalog(added);
         return result;
@@ -147,8 +167,17 @@ status api_settings_is_public(bool *out, api_settings *self, slice catalog_name,
     followed_catalog *followed;
     status result = find_or_add(&followed, self, catalog_name, err);
 
-    *out = result == STATUS_OK && followed->is_public;
+    *out = result == STATUS_OK && followed->is_public && !followed->holds_records;
     return result;
+}
+
+bool api_settings_holds_records(api_settings *self, slice catalog_name)
+{
+    followed_catalog *followed;
+    error unused;
+
+    return find_or_add(&followed, self, catalog_name, &unused) == STATUS_OK &&
+           followed->holds_records;
 }
 
 status api_settings_shapes(shape_settings **out, api_settings *self, slice catalog_name, error *err)

@@ -16,7 +16,11 @@ void api_settings_free(api_settings *self);
 /* Cheap when nothing changed: a server calls it several times a second. */
 status api_settings_refresh(api_settings *self, error *err);
 
+/* A catalog of records never is. */
 status api_settings_is_public(bool *out, api_settings *self, slice catalog_name, error *err);
+
+/* False too if the catalog cannot be read. */
+bool api_settings_holds_records(api_settings *self, slice catalog_name);
 
 /* The caller releases *out, which is NULL after a failure, and if the catalog has none. */
 status api_settings_shapes(shape_settings **out, api_settings *self, slice catalog_name,

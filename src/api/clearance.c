@@ -6,6 +6,19 @@
 
 #include <inttypes.h>
 
+static bool is_only_for_offers(const route *found)
+{
+    static const char *const starts[] = {"}/prices", "}/pricing", "}/jobs", "}/products",
+                                         "}/categories"};
+    const char *rest = strchr(found->path, '}');
+
+    for (size_t i = 0; rest != NULL && i < COUNT_OF(starts); i++) {
+        if (slice_starts_with(slice_of(rest), slice_of(starts[i])))
+            return true;
+    }
+    return false;
+}
+
 unsigned clearance_begin(route_call *call, const route *found, error *err)
 {
     read_request *request = &call->request;
@@ -18,6 +31,12 @@ unsigned clearance_begin(route_call *call, const route *found, error *err)
         error_write(err, "this key is over its rate limit; try again in %" PRId64 " s",
                     call->seconds_to_wait);
         return HTTP_TOO_MANY_REQUESTS;
+    }
+    if (is_only_for_offers(found) &&
+        api_settings_holds_records(call->backend->settings, request->catalog)) {
+        error_write(err, "this route is for offers, and the catalog holds records, which have no "
+                         "prices, products or categories; use /search or /aggregate");
+        return HTTP_BAD_REQUEST;
     }
     request->is_anonymous = call->key.role == KEY_NONE;
     request->sees_private = call->key.role == KEY_ADMIN;

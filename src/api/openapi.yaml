@@ -140,7 +140,7 @@ operations:
   GET /facets/{field}: &facet
     id: searchFacet
     table: search
-    only: [facet_limit, q, match, relax, prefix, filter, group, channel, rules]
+    only: [facet_limit, q, match, relax, prefix, filter, near, radius, near_field, group, channel, rules]
     parameters:
       facet_query: {type: string, maxLength: 1024, description: What the values have to match.}
     answer: FacetValues
@@ -148,7 +148,7 @@ operations:
   GET /offers: {id: lookUpOffers, table: lookup, answer: Lookup}
   POST /offers/lookup: {id: lookUpOffersByPost, table: lookup, answer: Lookup}
   GET /offers/{source}/{id}:
-    {id: getOffer, table: lookup, only: [channel, view, fields], answer: Offer}
+    {id: getOffer, table: lookup, only: [channel, view, fields], answer: OfferOrRecord}
   PUT /offers/{source}/{id}:
     id: putOffer
     parameters: &write_parameters {version: *version}
@@ -257,7 +257,7 @@ operations:
       type: object
       required: [catalog, release, offers, sources]
       properties:
-        {catalog: *text, language: *text, currency: *text, products_by: *texts,
+        {catalog: *text, kind: {enum: [offers, records]}, language: *text, currency: *text, products_by: *texts,
          release: *maybe_count, released_at: *time, offers: *count, products: *count,
          disk_bytes: *count, index: *object, sources: *sources, writes: *object}
   GET /config:
@@ -763,11 +763,23 @@ document:
           popularity: *number
           updated_at: *moment
           attributes: {type: object, additionalProperties: {type: [string, array], items: *text}}
+      Record:
+        type: object
+        description: >-
+          What a catalog of records has in place of offers. Money is a decimal string, and a time is
+          in UTC.
+        examples: [{source: pay, id: T1, amount: "12.50", currency: EUR, created_at: "2027-06-01T10:00:00Z"}]
+        required: [source, id]
+        properties: {source: *text, id: *text, distance_km: *number, highlight: *object, explain: *object}
+        additionalProperties:
+          {type: [string, number, boolean, array], items: {type: [string, number, boolean]}}
+      OfferOrRecord:
+        anyOf: [{$ref: "#/components/schemas/Offer"}, {$ref: "#/components/schemas/Record"}]
       OfferInput:
         type: object
         description: >-
-          Read like a record of a JSON feed, so any other member is an attribute. In a patch, null
-          removes a field.
+          Read like a record of a JSON feed, so any other member is an attribute, as all are in a
+          catalog of records. In a patch, null removes a field.
         examples: [{title: Mug, price: "7.50", currency: EUR, color: Blue}]
         properties:
           title: *text
@@ -792,6 +804,7 @@ document:
               product: *text
               offers: *count
               price_range: *range
+              distance_km: *number
               pinned: *boolean
               highlight: *object
               explain: {type: object, properties: {score: *number, words: *objects, factors: *objects}}
@@ -810,7 +823,9 @@ document:
           degraded: *boolean
           relaxed: &relaxed
             {type: object, required: [q, reason], properties: {q: *text, reason: *text, steps: *texts}}
-          hits: {type: array, items: {$ref: "#/components/schemas/Hit"}}
+          hits:
+            type: array
+            items: {anyOf: [{$ref: "#/components/schemas/Hit"}, {$ref: "#/components/schemas/Record"}]}
           facets:
             type: object
             additionalProperties:
@@ -863,7 +878,7 @@ document:
             type: array
             items:
               allOf:
-                - $ref: "#/components/schemas/Offer"
+                - $ref: "#/components/schemas/OfferOrRecord"
                 - {type: object, required: [asked], properties: {asked: *text}}
           missing: *texts
           truncated: {<<: *texts, description: The GTINs with more offers than `limit`.}

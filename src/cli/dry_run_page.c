@@ -1,5 +1,6 @@
 #include "cli/dry_run_page.h"
 
+#include "cli/records_table.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 
@@ -43,7 +44,10 @@ void dry_run_page_write(buffer *out, json_object *sources)
                       json_member_string(source, "source"), json_member_string(source, "format"),
                       json_member_string(source, "dialect"));
         write_mapping(out, json_member(source, "mapping"));
-        if (json_length(first_offers) > 0) {
+        if (json_length(first_offers) > 0 &&
+            strstr(json_member_string(source, "dialect"), "records") != NULL) {
+            records_table_write(out, first_offers, NULL, terminal_columns(STDOUT_FILENO));
+        } else if (json_length(first_offers) > 0) {
             table_write_objects(out, offer_members, first_offers);
             buffer_append_byte(out, '\n');
         }

@@ -123,6 +123,7 @@ static void choose_columns(hit_columns *chosen, json_object *parameters, arena *
         {"title", "Title", COLUMN_CUT, write_field},
         {"price", "Price", COLUMN_RIGHT, write_price},
         {"regular_price", "Was", COLUMN_RIGHT | COLUMN_OPTIONAL, write_former_price},
+        {"distance_km", "Km", COLUMN_RIGHT | COLUMN_OPTIONAL, write_field},
     };
     static const hit_column trailing[] = {
         {"id", "Source/id", COLUMN_CUT, write_key},

@@ -35,8 +35,12 @@ static void note_terms(json_object *notes, const view *live, const key_request *
                 notes, json_object_new_string(arena_printf(
                            &pool, "the source \"%.*s\" has no offers", SLICE_ARGUMENTS(name))));
     }
-    if (filter_parse(&condition, slice_of(terms->filter), &pool, &fault) == STATUS_OK)
+    if (filter_parse_in(&condition, slice_of(terms->filter), &live->release.schema, &pool,
+                        &fault) == STATUS_OK)
         note_fields(notes, live, &condition);
+    else
+        json_object_array_add(notes, json_object_new_string(arena_printf(
+                                         &pool, "the key opens nothing: %s", fault.message)));
     arena_free(&pool);
 }
 

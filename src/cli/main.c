@@ -2,13 +2,20 @@
 #include "cli/audit_trail.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "release/schema_config.h"
 
 static bool is_on(const invocation *call, const char *global)
 {
     return json_object_get_boolean(json_member(call->globals, global));
 }
 
-static exit_status dispatch(const invocation *call)
+static bool is_only_for_offers(const command *given)
+{
+    return given == &prices_command || given == &explain_command || given == &pricing_command ||
+           given == &rates_command || given == &fixed_prices_command || given == &jobs_command;
+}
+
+static exit_status dispatch(invocation *call)
 {
     if (is_on(call, "version")) {
         output_write(SLICE("aisle " AISLE_VERSION "\n"));
@@ -21,6 +28,13 @@ static exit_status dispatch(const invocation *call)
     if (call->command == NULL) {
         help_print(NULL);
         output_complain("no command was given; `aisle demo` is a good first one");
+        return EXIT_WRONG_USAGE;
+    }
+    if (is_only_for_offers(call->command) && schema_config_holds_records(&call->address)) {
+        output_complain(arena_printf(
+            &call->pool,
+            "%s is for offers, and the catalog %s holds records; name another with --catalog",
+            call->command->name, call->address.name));
         return EXIT_WRONG_USAGE;
     }
 

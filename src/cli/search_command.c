@@ -2,6 +2,7 @@
 #include "cli/search_page.h"
 #include "cli/shopper_read.h"
 #include "cli/values_page.h"
+#include "release/schema_config.h"
 
 static exit_status ask(const invocation *call, answer_maker make_answer, page_writer write_page)
 {
@@ -34,7 +35,9 @@ static exit_status run_search(const invocation *call)
 {
     if (json_member(call->flags, "facet_query") != NULL)
         return ask(call, search_one_facet, facet_page_write);
-    return ask(call, search_run, search_page_write);
+    return ask(call, search_run,
+               schema_config_holds_records(&call->address) ? search_page_write_records
+                                                           : search_page_write);
 }
 
 static exit_status run_suggest(const invocation *call)
@@ -53,6 +56,7 @@ static const char *const examples[] = {
     "search --filter 'category = \"TV\" AND price <= 500' --sort price:asc",
     "search headphones --filter 'brand IN [\"Sony\", \"LG\"]' --json",
     "search shirt --group none --fields title,color,size,price",
+    "search --catalog stores --near 52.52,13.405 --radius 5km",
     "search headphones --facets brand --facet-query so",
     NULL,
 };

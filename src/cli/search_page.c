@@ -3,6 +3,7 @@
 #include "cli/hit_notes.h"
 #include "cli/hits_table.h"
 #include "cli/output.h"
+#include "cli/records_table.h"
 #include "cli/terminal.h"
 
 enum { GAP = 2, WIDEST_FACET_NAME = 20 };
@@ -106,15 +107,14 @@ static void write_steering(buffer *out, json_object *answer)
     buffer_free(&value);
 }
 
-static void write_totals(buffer *out, json_object *answer, json_object *parameters)
+static void write_totals(buffer *out, json_object *answer, const char *noun)
 {
     int64_t shown = (int64_t)json_length(json_member(answer, "hits"));
     int64_t total = json_member_integer(answer, "total");
-    bool counts_offers = slice_is(json_slice(json_member(parameters, "group")), "none");
 
     if (shown < total)
         buffer_printf(out, "%s of ", count_format(shown).digits);
-    count_write(out, total, counts_offers ? "offer" : "product");
+    count_write(out, total, noun);
     buffer_printf(out, " (release %s, %.1f ms)\n", json_member_string(answer, "release"),
                   json_object_get_double(json_member(answer, "took_ms")));
     if (json_member(answer, "next") != NULL)
@@ -127,14 +127,32 @@ void search_page_write_changes(buffer *out, json_object *answer)
     write_relaxation(out, json_member(answer, "relaxed"));
 }
 
-void search_page_write(buffer *out, json_object *answer, json_object *parameters, size_t columns)
+typedef void (*table_writer)(buffer *out, json_object *hits, json_object *parameters,
+                             size_t columns);
+
+static void write_hits(buffer *out, json_object *answer, json_object *parameters, size_t columns,
+                       table_writer write_table)
 {
     json_object *hits = json_member(answer, "hits");
 
     search_page_write_changes(out, answer);
     if (json_length(hits) > 0)
-        hits_table_write(out, hits, parameters, columns);
+        write_table(out, hits, parameters, columns);
     hit_notes_write(out, hits);
     write_facets(out, json_member(answer, "facets"), columns);
-    write_totals(out, answer, parameters);
+}
+
+void search_page_write(buffer *out, json_object *answer, json_object *parameters, size_t columns)
+{
+    bool counts_offers = slice_is(json_slice(json_member(parameters, "group")), "none");
+
+    write_hits(out, answer, parameters, columns, hits_table_write);
+    write_totals(out, answer, counts_offers ? "offer" : "product");
+}
+
+void search_page_write_records(buffer *out, json_object *answer, json_object *parameters,
+                               size_t columns)
+{
+    write_hits(out, answer, parameters, columns, records_table_write);
+    write_totals(out, answer, "record");
 }

@@ -21,6 +21,7 @@ static const char *text_of(json_object *report, const char *name)
 static void write_catalog(buffer *out, json_object *report)
 {
     json_object *index = json_member(report, "index");
+    bool of_records = slice_is(json_slice(json_member(report, "kind")), "records");
 
     buffer_printf(out, "Catalog   %s\n", text_of(report, "catalog"));
     if (json_member(report, "release") == NULL) {
@@ -28,14 +29,17 @@ static void write_catalog(buffer *out, json_object *report)
         return;
     }
     buffer_printf(out, "Language  %s\n", text_of(report, "language"));
-    buffer_printf(out, "Currency  %s\n", text_of(report, "currency"));
+    if (!of_records)
+        buffer_printf(out, "Currency  %s\n", text_of(report, "currency"));
     buffer_printf(out, "Release   %s, of %s\n", text_of(report, "release"),
                   text_of(report, "released_at"));
-    buffer_printf(out, "Offers    %s\n",
+    buffer_printf(out, "%-10s%s", of_records ? "Records" : "Offers",
                   count_format(json_member_integer(report, "offers")).digits);
-    buffer_printf(out, "Products  %s, by ",
-                  count_format(json_member_integer(report, "products")).digits);
-    write_list(out, json_member(report, "products_by"));
+    if (!of_records) {
+        buffer_printf(out, "\nProducts  %s, by ",
+                      count_format(json_member_integer(report, "products")).digits);
+        write_list(out, json_member(report, "products_by"));
+    }
     buffer_append_string(out, "\nIndex     ");
     count_write(out, json_member_integer(index, "segments"), "segment");
     buffer_append_string(out, ", ");

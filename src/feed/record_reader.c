@@ -77,9 +77,9 @@ status record_reader_set_terms(record_reader *self, const record_terms *terms, e
     return result;
 }
 
-bool record_reader_is_for_records(const record_reader *self)
+const field_schema *record_reader_schema(const record_reader *self)
 {
-    return recipe_is_for_records(&self->settings.rules);
+    return &self->settings.rules.declared.schema;
 }
 
 static row_list *start_record(record_reader *self, lane *which)

@@ -27,7 +27,8 @@ typedef struct record_terms {
 /* Needed before the first record. It copies them, and fails if the settings do not go with them. */
 status record_reader_set_terms(record_reader *self, const record_terms *terms, error *err);
 
-bool record_reader_is_for_records(const record_reader *self);
+/* That of the latest terms. */
+const field_schema *record_reader_schema(const record_reader *self);
 
 /* *out is borrowed until the next call. If the record is unpublished or dropped, *is_kept is false.
  * STATUS_INVALID: it is rejected. Either way the id is set if it could be read. */

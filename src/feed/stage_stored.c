@@ -34,6 +34,10 @@ status staging_read_stored(staging *job, const offer_set *stored, error *err)
     if (stored_rules->is_supplement != job->rules.is_supplement)
         return error_set(err, STATUS_INVALID, "the role of %s has changed; import it again",
                          job->options->source);
+    if (recipe_is_for_records(stored_rules) != recipe_is_for_records(&job->rules))
+        return error_set(err, STATUS_INVALID,
+                         "catalog.kind has changed since %s was read; import it again",
+                         job->options->source);
     if (json_parse(&job->earlier_notes, labels->notes, err) != STATUS_OK)
         return error_set(err, STATUS_CORRUPT, "the notes of %s are damaged; import it again",
                          job->options->source);

@@ -50,8 +50,8 @@ static int take_minus(slice *text)
     return 0;
 }
 
-/* `CR` and `DR` are an account's sides, and whose debit it is cannot be known. */
-static bool read_mention(written_money *out, slice text)
+/* A code that ISO 4217 lacks counts only in capitals, and apart from the number. */
+static bool read_mention(written_money *out, slice text, bool is_apart)
 {
     if (text.length == 0 || currency_mention_read(&out->mention, text))
         return true;
@@ -60,7 +60,7 @@ static bool read_mention(written_money *out, slice text)
         if (ascii_lower(text.data[i]) == text.data[i])
             return false;
     }
-    return typed_money_is_code(text);
+    return is_apart && typed_money_is_code(text);
 }
 
 bool typed_money_read(written_money *out, slice text, notation assumed)
@@ -90,7 +90,10 @@ bool typed_money_read(written_money *out, slice text, notation assumed)
         return false;
     out->digits = parts.number;
     out->value.is_negative = minuses > 0;
-    return read_mention(out, parts.before) && read_mention(out, parts.after);
+
+    bool is_apart = find_byte(text, 0, ' ') < text.length;
+
+    return read_mention(out, parts.before, is_apart) && read_mention(out, parts.after, is_apart);
 }
 
 bool typed_decimal_write(buffer *out, const decimal *value, size_t decimals)

@@ -3,9 +3,13 @@
 #include "base/clock.h"
 #include "text/value_key.h"
 
+#include <math.h>
+
+typedef enum decoding { AS_NUMBERS, AS_TIMES, AS_POINTS } decoding;
+
 typedef struct decoded_column {
     uint32_t first_value; /* tells the field */
-    bool is_time;
+    decoding kind;
     void *items;
     struct decoded_column *next;
 } decoded_column;
@@ -43,11 +47,24 @@ static fine_moment time_of(slice entry)
                        moment_kind_of(time));
 }
 
-static void decode(void *out, const column *values, bool is_time)
+static void decode_points(geo_point *out, const column *values)
 {
+    for (uint32_t i = 0; i <= values->value_count; i++) {
+        if (i == 0 || !geo_point_parse(&out[i], value_entry_spelling(column_entry(values, i - 1))))
+            out[i] = (geo_point){NAN, NAN};
+    }
+}
+
+static void decode(void *out, const column *values, decoding kind)
+{
+    bool is_time = kind == AS_TIMES;
     fine_moment *times = out;
     decimal *numbers = out;
 
+    if (kind == AS_POINTS) {
+        decode_points(out, values);
+        return;
+    }
     if (is_time)
         times[0] = MOMENT_NONE;
     else
@@ -66,32 +83,34 @@ static bool is_stored(const segment *offers, const column *values)
     return values->serial == offers->columns.serial && values->value_count > 0;
 }
 
-static const decoded_column *find_kept(const segment *offers, const column *values, bool is_time)
+static const decoded_column *find_kept(const segment *offers, const column *values, decoding kind)
 {
     const decoded_column *kept = segment_unpatched((segment *)offers)->decoded;
 
-    while (kept != NULL && (kept->first_value != values->first_value || kept->is_time != is_time))
+    while (kept != NULL && (kept->first_value != values->first_value || kept->kind != kind))
         kept = kept->next;
     return kept;
 }
 
 bool decoded_column_is_kept(const segment *offers, const column *values, bool is_time)
 {
-    return !is_stored(offers, values) || find_kept(offers, values, is_time) != NULL;
+    return !is_stored(offers, values) ||
+           find_kept(offers, values, is_time ? AS_TIMES : AS_NUMBERS) != NULL;
 }
 
-static const void *get(const segment *offers, const column *values, bool is_time, arena *pool)
+static const void *get(const segment *offers, const column *values, decoding kind, arena *pool)
 {
-    size_t size = is_time ? sizeof(fine_moment) : sizeof(decimal);
+    static const size_t sizes[] = {sizeof(decimal), sizeof(fine_moment), sizeof(geo_point)};
+    size_t size = sizes[kind];
 
     if (!is_stored(offers, values)) {
         void *items = arena_allocate(pool, values->value_count + 1, size);
 
-        decode(items, values, is_time);
+        decode(items, values, kind);
         return items;
     }
 
-    const decoded_column *kept = find_kept(offers, values, is_time);
+    const decoded_column *kept = find_kept(offers, values, kind);
 
     if (kept != NULL)
         return kept->items;
@@ -99,9 +118,9 @@ static const void *get(const segment *offers, const column *values, bool is_time
     /* Two threads may both add it, which is cheaper than having every one take a lock. */
     decoded_column *made = NEW(decoded_column);
 
-    *made = (decoded_column){values->first_value, is_time,
+    *made = (decoded_column){values->first_value, kind,
                              memory_resize(NULL, values->value_count + 1, size), NULL};
-    decode(made->items, values, is_time);
+    decode(made->items, values, kind);
     while (!atomic_compare_exchange_weak(&segment_unpatched((segment *)offers)->decoded,
                                          &made->next, made))
         continue;
@@ -110,12 +129,17 @@ static const void *get(const segment *offers, const column *values, bool is_time
 
 const decimal *decoded_numbers(const segment *offers, const column *values, arena *pool)
 {
-    return get(offers, values, false, pool);
+    return get(offers, values, AS_NUMBERS, pool);
 }
 
 const fine_moment *decoded_times(const segment *offers, const column *values, arena *pool)
 {
-    return get(offers, values, true, pool);
+    return get(offers, values, AS_TIMES, pool);
+}
+
+const geo_point *decoded_points(const segment *offers, const column *values, arena *pool)
+{
+    return get(offers, values, AS_POINTS, pool);
 }
 
 void decoded_columns_free(segment *offers)

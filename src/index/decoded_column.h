@@ -1,5 +1,5 @@
-/* A column's values as numbers or as times. They are read from their spellings on first use, and
- * kept with the segment. */
+/* A column's values as numbers, times or places. They are read from their spellings on first use,
+ * and kept with the segment. */
 #ifndef AISLE_INDEX_DECODED_COLUMN_H
 #define AISLE_INDEX_DECODED_COLUMN_H
 
@@ -21,7 +21,10 @@ static inline bool is_number(decimal value)
 const decimal *decoded_numbers(const segment *offers, const column *values, arena *pool);
 const fine_moment *decoded_times(const segment *offers, const column *values, arena *pool);
 
-/* Whether that would find them ready. */
+/* Likewise. A value that is no place has NAN for its degrees. */
+const geo_point *decoded_points(const segment *offers, const column *values, arena *pool);
+
+/* Whether the numbers or the times are ready. */
 bool decoded_column_is_kept(const segment *offers, const column *values, bool is_time);
 
 /* Of a segment that is being freed. */

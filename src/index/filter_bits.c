@@ -1,5 +1,7 @@
 #include "index/filter_bits.h"
 
+#include "index/distances.h"
+
 enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS, STEPS_PER_LOOK_AT_CLOCK = 64 };
 
 static bool has_any(const uint64_t *bits, size_t words)
@@ -115,6 +117,18 @@ static bool narrow_one_by_one(uint64_t *bits, const search *self, const filter *
     return has_any(bits, words);
 }
 
+static bool narrow_to_circle(uint64_t *bits, const search *self, const filter *node)
+{
+    placed_offers placed = placed_offers_of(self->segment, node->which, self->pool);
+    size_t words = self->segment->words;
+
+    FOR_EACH_BIT (offer_number, bits, words) {
+        if (placed_offers_distance(&placed, offer_number, *node->circle) > node->circle->kilometres)
+            bitset_remove(bits, offer_number);
+    }
+    return has_any(bits, words);
+}
+
 bool filter_narrow(uint64_t *bits, search *self, const filter *node)
 {
     /* A filter may have thousands of terms. */
@@ -130,6 +144,8 @@ bool filter_narrow(uint64_t *bits, search *self, const filter *node)
         if (is_price_range(node))
             return keep_within(bits, self, self->prices->price, node->amounts[0]);
         return narrow_one_by_one(bits, self, node);
+    case FILTER_NEAR:
+        return narrow_to_circle(bits, self, node);
     case FILTER_SHARE:
         return narrow_one_by_one(bits, self, node);
     default:

@@ -1,12 +1,25 @@
 #include "index/sort_keys.h"
 
+#include <math.h>
+
+static const placed_offers *place_all(search *self, field which)
+{
+    placed_offers *parts = ARENA_ARRAY(self->pool, placed_offers, self->index->count);
+
+    for (size_t i = 0; i < self->index->count; i++)
+        parts[i] = placed_offers_of(self->index->parts[i].segment, which, self->pool);
+    return parts;
+}
+
 void sort_keys_prepare(sort_keys *out, search *self)
 {
     *out = (sort_keys){.within = self};
     for (size_t i = 0; i < self->query->sort_count; i++) {
         const sort_term *term = &self->query->sort[i];
 
-        if (!term->by_relevance && field_type_of(term->which.id) != FIELD_TYPE_PRICE)
+        if (term->origin != NULL)
+            out->placed[i] = place_all(self, term->which);
+        else if (!term->by_relevance && field_type_of(term->which.id) != FIELD_TYPE_PRICE)
             out->orders[i] = field_order_get(self->orders, self->index, term->which, self->pool);
     }
 }
@@ -44,12 +57,27 @@ static int64_t sparse_key(const field_order *order, const ordered_column *of_par
     return best;
 }
 
+/* The bits of a double that is not negative are in its order. */
+static int64_t distance_key(const placed_offers *placed, const sort_term *term, size_t offer_number)
+{
+    double distance =
+        placed_offers_distance(placed, offer_number, (geo_circle){*term->origin, INFINITY});
+    int64_t key;
+
+    if (isinf(distance))
+        return SORT_KEY_MISSING;
+    memcpy(&key, &distance, sizeof key);
+    return term->descending ? -key : key;
+}
+
 static inline int64_t field_key(const sort_keys *sort, size_t level, size_t part, size_t *at,
                                 size_t offer_number)
 {
     const sort_term *term = &sort->within->query->sort[level];
     const field_order *order = sort->orders[level];
 
+    if (order == NULL && term->origin != NULL)
+        return distance_key(&sort->placed[level][part], term, offer_number);
     if (order == NULL) {
         offer_prices prices = price_table_get(sort->within->parts[part].prices, offer_number);
 

@@ -2,6 +2,7 @@
 #ifndef AISLE_INDEX_SORT_KEYS_H
 #define AISLE_INDEX_SORT_KEYS_H
 
+#include "index/distances.h"
 #include "index/search.h"
 
 /* No key is higher, which leaves INT64_MAX free for a caller to mark offers with. */
@@ -18,7 +19,8 @@ typedef struct candidate {
 
 typedef struct sort_keys {
     const search *within;
-    const field_order *orders[SORT_MAX_TERMS]; /* NULL for relevance and prices */
+    const field_order *orders[SORT_MAX_TERMS];   /* NULL for relevance, prices and distances */
+    const placed_offers *placed[SORT_MAX_TERMS]; /* by part, for distances */
 } sort_keys;
 
 void sort_keys_prepare(sort_keys *out, search *self);

@@ -10,6 +10,11 @@ typedef struct geo_point {
     double longitude;
 } geo_point;
 
+typedef struct geo_circle {
+    geo_point centre;
+    double kilometres; /* its edge belongs to it */
+} geo_circle;
+
 /* Two plain decimals within their ranges, with a comma between them: `52.52,13.405`. */
 bool geo_point_parse(geo_point *out, slice text);
 

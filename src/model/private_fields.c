@@ -55,7 +55,10 @@ static listing find_entry(const char *setting, int mark, slice name)
 
 bool private_fields_have_attribute(const char *setting, slice name, bool by_name)
 {
-    listing as_private = find_entry(setting, PRIVATE_MARK, name);
+    /* In a record, a field such as `sku` is an attribute. */
+    listing as_builtin = find_entry(setting, BUILTIN_MARK, name);
+    listing as_private =
+        as_builtin != LISTED_NOWHERE ? as_builtin : find_entry(setting, PRIVATE_MARK, name);
 
     return as_private == LISTED_ITSELF || ((by_name || as_private == LISTED_BY_PARENT) &&
                                            find_entry(setting, PUBLIC_MARK, name) != LISTED_ITSELF);
@@ -69,7 +72,8 @@ bool private_fields_have_builtin(const char *setting, field_id id)
 bool private_fields_search_attribute(const char *setting, slice name, bool by_name)
 {
     return !private_fields_have_attribute(setting, name, by_name) &&
-           find_entry(setting, UNSEARCHED_MARK, name) == LISTED_NOWHERE;
+           find_entry(setting, UNSEARCHED_MARK, name) == LISTED_NOWHERE &&
+           find_entry(setting, UNSEARCHED_BUILTIN_MARK, name) == LISTED_NOWHERE;
 }
 
 bool private_fields_search_builtin(const char *setting, field_id id)

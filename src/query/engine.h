@@ -27,6 +27,7 @@ typedef struct sort_term {
     bool by_relevance;
     field which;
     bool descending;
+    const geo_point *origin; /* unless NULL, by how far the field's nearest place is from here */
 } sort_term;
 
 typedef struct field_list {

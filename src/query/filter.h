@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "model/field_schema.h"
+#include "model/geo_point.h"
 #include "model/product.h"
 
 enum { FILTER_MAX_BYTES = 64 * KIB, FILTER_MAX_DEPTH = 64 };
@@ -16,6 +17,7 @@ typedef enum filter_kind {
     FILTER_AMOUNTS, /* the channel's price, regular price or discount is in one of `amounts` */
     FILTER_PRODUCT,
     FILTER_SHARE, /* one of several disjoint parts of the catalog, each of whole products */
+    FILTER_NEAR,  /* the field has a place in `circle` */
 } filter_kind;
 
 /* The keys, as text/value_key.h writes them, that are at least `low` and below `high`. */
@@ -40,6 +42,7 @@ typedef struct filter {
         amount_range *amounts; /* rising, and not overlapping unless equal */
         product_key product;
         size_t share;
+        const geo_circle *circle;
     };
 } filter;
 
@@ -74,7 +77,7 @@ static inline bool filter_has_operands(const filter *node)
 
 static inline bool filter_has_field(const filter *node)
 {
-    return node->kind == FILTER_VALUES || node->kind == FILTER_AMOUNTS;
+    return node->kind == FILTER_VALUES || node->kind == FILTER_AMOUNTS || node->kind == FILTER_NEAR;
 }
 
 /* Whether it tests this field and no other. */

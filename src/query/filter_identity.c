@@ -28,6 +28,8 @@ static void add_member(buffer *out, const filter *node, size_t number, arena *po
     } else if (node->kind == FILTER_VALUES) {
         identity_add_text(out, node->keys[number].low);
         identity_add_text(out, node->keys[number].high);
+    } else if (node->kind == FILTER_NEAR) {
+        buffer_append_bytes(out, node->circle, sizeof *node->circle);
     } else {
         buffer_append_bytes(out, &node->amounts[number], sizeof(amount_range));
     }

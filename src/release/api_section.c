@@ -10,8 +10,8 @@ status api_section_check(json_object *section, error *err)
 {
     static const json_rule members[] = {
         {"public", .kind = RULE_BOOLEAN},
-        {"private_fields", .check = privacy_config_check_private},
-        {"public_fields", .check = privacy_config_check_public},
+        {.name = "private_fields"},
+        {.name = "public_fields"},
         SHAPE_SETTINGS_MEMBERS,
         {0},
     };
@@ -28,7 +28,8 @@ static void note_listed(json_object *effects, const view *live, const char *nami
     for (size_t i = 0; i < listed_count(names); i++) {
         buffer_clear(&name);
         field_write_name(&name, json_slice(listed_item(names, i)));
-        field_notes_add(effects, live, naming, field_resolve(buffer_slice(&name)));
+        field_notes_add(effects, live, naming,
+                        field_schema_resolve(&live->release.schema, buffer_slice(&name)));
     }
     buffer_free(&name);
 }

@@ -73,12 +73,8 @@ static status set_schema(manifest *next, json_object *section, error *err)
     bool was_records = next->schema.is_records;
     status result = schema_config_read(&next->schema, section, &next->strings, err);
 
-    if (result == STATUS_OK && next->language != NULL && next->schema.is_records != was_records)
-        return error_set(err, STATUS_INVALID,
-                         "catalog.kind: this catalog already holds %s, and cannot change its kind; "
-                         "%s, or name a new catalog with --catalog",
-                         was_records ? "records" : "offers",
-                         was_records ? "keep `kind: records` in the section" : "leave `kind` out");
+    if (result == STATUS_OK && next->language != NULL)
+        result = schema_config_keep_kind(&next->schema, was_records, err);
     if (next->schema.is_records && json_member(section, "currency") == NULL)
         next->currency = CURRENCY_XXX;
     return result;

@@ -56,6 +56,7 @@ hash_text import_assembly(const import_job *job, const char *name, json_object *
     for (size_t i = 0; i < COUNT_OF(only_for_files); i++)
         json_object_object_del(bearing, only_for_files[i]);
     buffer_append(&text, json_text(bearing));
+    buffer_append_string(&text, job->base.schema.is_records ? "records" : "");
     buffer_append(&text, slice_of(job->base.schema.declared));
     buffer_append(&text, slice_of(job->base.schema.time_zone));
     for (size_t i = 0; i < job->supplements.count; i++) {

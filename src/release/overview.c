@@ -15,6 +15,7 @@ static void describe_release(json_object *report, const catalog *target, const v
     size_t deleted = 0;
 
     json_set_string(report, "catalog", target->name);
+    json_set_string(report, "kind", live->schema.is_records ? "records" : "offers");
     json_set_string(report, "language", live->language);
     json_set_string(report, "currency", currency_name(live->currency).letters);
 

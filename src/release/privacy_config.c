@@ -8,13 +8,13 @@
 
 enum { MOST_NAMES = 200 };
 
-static status check_name(slice typed, bool is_private, error *err)
+static status check_name(slice typed, bool is_private, const field_schema *schema, error *err)
 {
     buffer name = {0};
 
     field_write_name(&name, typed);
 
-    field which = field_resolve(buffer_slice(&name));
+    field which = field_schema_resolve(schema, buffer_slice(&name));
     bool is_named = which.name.length > 0 && memchr(typed.data, '*', typed.length) == NULL &&
                     memchr(typed.data, ',', typed.length) == NULL &&
                     !slice_is(buffer_slice(&name), "attributes");
@@ -32,7 +32,8 @@ static status check_name(slice typed, bool is_private, error *err)
                                 : "it is public unless private_fields lists it");
 }
 
-static status check_names(json_object *names, bool is_private, error *err)
+static status check_names(json_object *names, bool is_private, const field_schema *schema,
+                          error *err)
 {
     static const json_rule text = {.kind = RULE_TEXT};
     static const json_rule list = {.kind = RULE_LIST, .each = &text, .takes_one = true};
@@ -43,18 +44,23 @@ static status check_names(json_object *names, bool is_private, error *err)
                          "there are over %d names; nest the fields under one, and list that",
                          MOST_NAMES);
     for (size_t i = 0; result == STATUS_OK && i < listed_count(names); i++)
-        result = check_name(json_slice(listed_item(names, i)), is_private, err);
+        result = check_name(json_slice(listed_item(names, i)), is_private, schema, err);
     return result;
 }
 
-status privacy_config_check_private(json_object *names, error *err)
+status privacy_config_check(json_object *section, const field_schema *schema, error *err)
 {
-    return check_names(names, true, err);
-}
+    static const char *const lists[] = {"private_fields", "public_fields"};
 
-status privacy_config_check_public(json_object *names, error *err)
-{
-    return check_names(names, false, err);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        json_object *names = json_member(section, lists[i]);
+
+        if (names != NULL && check_names(names, i == 0, schema, err) != STATUS_OK) {
+            error_prefix(err, "api.%s: ", lists[i]);
+            return STATUS_INVALID;
+        }
+    }
+    return STATUS_OK;
 }
 
 typedef enum name_kind { NAMES_PRIVATE, NAMES_PUBLIC, NAMES_FLAGGED } name_kind;
@@ -74,8 +80,13 @@ static void append_names(buffer *setting, json_object *names, name_kind kind)
     uint32_t *order = string_table_order(&distinct);
 
     for (size_t i = 0; i < string_table_count(&distinct); i++) {
-        field which = field_resolve(string_table_get(&distinct, order[i]));
+        slice listed = string_table_get(&distinct, order[i]);
+        field which = field_resolve(listed);
 
+        /* Only a catalog of records takes such a name, and has it as an attribute's. */
+        if (which.id != FIELD_ATTRIBUTE &&
+            (kind == NAMES_PUBLIC || !private_fields_may_take(which.id)))
+            which = (field){FIELD_ATTRIBUTE, listed};
         if (kind == NAMES_FLAGGED)
             private_fields_append_unsearched(setting, which);
         else

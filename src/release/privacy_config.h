@@ -5,8 +5,7 @@
 
 #include "release/apply.h"
 
-status privacy_config_check_private(json_object *names, error *err);
-status privacy_config_check_public(json_object *names, error *err);
+status privacy_config_check(json_object *section, const field_schema *schema, error *err);
 
 /* Gives a manifest that has had no import the configured ones. */
 status privacy_config_start(manifest *fresh, catalog *target, error *err);

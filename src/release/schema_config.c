@@ -2,10 +2,6 @@
 
 #include "base/json_check.h"
 #include "base/string_table.h"
-#include "feed/stage.h"
-#include "release/source_config.h"
-#include "release/sources.h"
-#include "search/search_settings.h"
 #include "store/config.h"
 
 enum { MOST_DECLARED = 200 };
@@ -195,86 +191,28 @@ status schema_config_load(field_schema *out, catalog *target, arena *pool, error
     return result;
 }
 
-static status check_sources(json_object *section, const field_schema *schema, error *err)
+status schema_config_keep_kind(const field_schema *next, bool was_records, error *err)
 {
-    status result = STATUS_OK;
-
-    if (section == NULL)
-        return STATUS_OK;
-    json_object_object_foreach (section, name, settings) {
-        if (settings == NULL || result != STATUS_OK)
-            continue;
-
-        json_object *bearing = source_config_is_live(settings)
-                                   ? source_config_for_records(settings)
-                                   : source_config_for_staging(settings);
-
-        if ((result = stage_check_settings(bearing, schema, err)) != STATUS_OK)
-            error_prefix(err, "sources.%s: ", name);
-        json_object_put(bearing);
-    }
-    return result;
-}
-
-static status check_search(json_object *section, const field_schema *schema, error *err)
-{
-    search_settings *compiled = NULL;
-    status result = section != NULL
-                        ? search_settings_compile(&compiled, section, LANGUAGE_DEFAULT, schema, err)
-                        : STATUS_OK;
-
-    search_settings_release(compiled);
-    return result;
-}
-
-static status check_pricing(json_object *section, const field_schema *schema, error *err)
-{
-    if (!schema->is_records || section == NULL || json_object_object_length(section) == 0)
+    if (next->is_records == was_records)
         return STATUS_OK;
     return error_set(err, STATUS_INVALID,
-                     "pricing: a catalog of records has no prices, channels or deliveries; leave "
-                     "the section empty, or use a catalog of offers");
+                     "catalog.kind: this catalog already holds %s, and cannot change its kind; %s, "
+                     "or name a new catalog with --catalog",
+                     was_records ? "records" : "offers",
+                     was_records ? "keep `kind: records` in the section" : "leave `kind` out");
 }
 
-/* The document's, else if `wants_stored` the catalog's. The caller puts *out. */
-static status find_section(json_object **out, json_object *document, catalog *target,
-                           const char *name, bool wants_stored, error *err)
+bool schema_config_holds_records(const catalog_address *address)
 {
-    *out = json_object_get(json_member(document, name));
-    if (target == NULL || !wants_stored || json_object_object_get_ex(document, name, NULL))
-        return STATUS_OK;
-    return strcmp(name, "sources") == 0 ? sources_section_read(out, target, err)
-                                        : config_read(out, target, name, err);
-}
-
-status schema_config_check_sections(json_object *document, const catalog_address *address,
-                                    error *err)
-{
-    static const struct {
-        const char *name;
-        status (*check)(json_object *section, const field_schema *schema, error *err);
-    } checks[] = {
-        {"sources", check_sources}, {SEARCH_SECTION, check_search}, {"pricing", check_pricing}};
-    bool may_change = json_object_object_get_ex(document, "catalog", NULL);
-    json_object *section = NULL;
-    catalog *target = NULL;
-    field_schema schema;
+    field_schema schema = {0};
     arena pool = {0};
-    status result =
-        catalog_open(&target, address->data_folder, slice_of(address->name), CATALOG_EXISTING, err);
+    catalog *target;
+    error unused;
 
-    if (result == STATUS_OK || result == STATUS_NOT_FOUND)
-        result = find_section(&section, document, target, "catalog", true, err);
-    if (result == STATUS_OK)
-        result = schema_config_read(&schema, section, &pool, err);
-    for (size_t i = 0; result == STATUS_OK && i < COUNT_OF(checks); i++) {
-        json_object_put(section);
-        result = find_section(&section, document, target, checks[i].name, may_change, err);
-        if (result == STATUS_OK)
-            result = checks[i].check(section, &schema, err);
-    }
-    json_object_put(section);
+    if (catalog_open(&target, address->data_folder, slice_of(address->name), CATALOG_EXISTING,
+                     &unused) == STATUS_OK)
+        (void)schema_config_load(&schema, target, &pool, &unused);
     catalog_close(target);
     arena_free(&pool);
-    return result;
+    return schema.is_records;
 }

@@ -10,6 +10,12 @@ status schema_config_read(field_schema *out, json_object *section, arena *pool, 
 /* The same from the stored section. */
 status schema_config_load(field_schema *out, catalog *target, arena *pool, error *err);
 
+/* For a catalog that has a release. */
+status schema_config_keep_kind(const field_schema *next, bool was_records, error *err);
+
+/* False too if the catalog cannot be read. */
+bool schema_config_holds_records(const catalog_address *address);
+
 /* Whether the catalog's other sections, as the document would leave them, go with its schema. */
 status schema_config_check_sections(json_object *document, const catalog_address *address,
                                     error *err);

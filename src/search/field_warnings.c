@@ -51,7 +51,7 @@ static void check_chosen(missing_fields *missing, const reading *within, slice_l
     for (size_t i = 0; i < attributes.count; i++) {
         slice name = attributes.items[i];
 
-        if (!offer_member_is_added(name))
+        if (!offer_member_is_added(name) && !slice_is(name, "distance_km"))
             check_field(missing, reading_field(within, (field){FIELD_ATTRIBUTE, name}));
     }
 }
@@ -79,11 +79,13 @@ static void consider_attribute(spelling_guess *guess, slice name, const reading 
 static const char *warning_for(field which, slice_list attribute_names, const reading *within)
 {
     spelling_guess guess = {.typed = slice_trim(which.name)};
+    bool is_records = reading_schema(within)->is_records;
 
     if (which.id == FIELD_CATEGORIES)
         return "no offer has a category";
     if (which.id == FIELD_ATTRIBUTE) {
-        spelling_consider(&guess, SLICE("category"));
+        if (!is_records)
+            spelling_consider(&guess, SLICE("category"));
         for (field_id id = 0; id < FIELD_ATTRIBUTE; id++) {
             if (reading_field(within, field_builtin(id)).id == id)
                 spelling_consider(&guess, field_builtin(id).name);
@@ -91,7 +93,8 @@ static const char *warning_for(field which, slice_list attribute_names, const re
         for (size_t i = 0; i < attribute_names.count; i++)
             consider_attribute(&guess, attribute_names.items[i], within);
     }
-    return arena_printf(&within->desk->pool, "no offer has the field \"%.*s\"%s%.*s%s",
+    return arena_printf(&within->desk->pool, "no %s has the field \"%.*s\"%s%.*s%s",
+                        is_records ? "record" : "offer",
                         SLICE_ARGUMENTS(slice_excerpt(guess.typed)),
                         guess.best.length > 0 ? "; did you mean " : "", SLICE_ARGUMENTS(guess.best),
                         guess.best.length > 0 ? "?" : "");

@@ -1,5 +1,6 @@
 /* The part of reading.h that keeps a caller to its channels and offers. */
 #include "search/offer_names.h"
+#include "search/parameter.h"
 #include "search/query_words.h"
 #include "search/reading.h"
 
@@ -50,6 +51,8 @@ static status refuse_channel(const reading *self, error *err)
 
 status reading_find_channel(const channel **out, const reading *self, slice name, error *err)
 {
+    if (reading_schema(self)->is_records && name.length > 0 && !slice_is(name, CHANNEL_DEFAULT))
+        return parameter_error(err, "channel", "records are not sold on channels; leave it out");
     name = name.length > 0 ? name : reading_own_channel(self);
 
     status result = rule_book_find_channel(out, self->view->prices,

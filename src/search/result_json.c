@@ -107,6 +107,7 @@ status hits_write(buffer *out, reading *within, const search_request *request,
 
         if (as_hits && shown.as_record == NULL)
             write_product(out, within, request, hit);
+        nearness_write(out, &request->near, &item);
         if (as_hits)
             explanation_write(out, within, &request->query, hit);
         if (finder != NULL) {

@@ -23,6 +23,9 @@ const search_parameter search_parameters[] = {
     {"prefix", PARAMETER_BOOLEAN, NULL, "The last word may be unfinished."},
     {"explain", PARAMETER_BOOLEAN, NULL, "Say how each hit came by its score."},
     {"filter", PARAMETER_TEXT, "CONDITION", "Such as 'brand = \"Sony\" AND price <= 500'."},
+    {"near", PARAMETER_TEXT, "LAT,LON", "Nearest to this place first, with each hit's distance."},
+    {"radius", PARAMETER_TEXT, "DISTANCE", "Only what is so near, such as 5km, 300m or 10mi."},
+    {"near_field", PARAMETER_TEXT, "FIELD", "Which field of places, if there are several."},
     {"facets", PARAMETER_LIST, "FIELDS", "Count the hits by each of these fields."},
     {"facet_limit", PARAMETER_INTEGER, "N", "Values to list for each facet. Default: 10."},
     {"sort", PARAMETER_LIST, "FIELD:asc|desc", "The order of the hits. Default: relevance."},
@@ -66,19 +69,22 @@ static status read_condition(search_request *out, const reading *within, json_ob
     arena *pool = &within->desk->pool;
     slice text = {0};
     slice share = {0};
-    filter terms[2];
+    filter terms[3];
     status result;
 
     if ((result = parameter_text(&text, parameters, "filter", err)) != STATUS_OK ||
         (result = parameter_text(&share, parameters, "slice", err)) != STATUS_OK ||
+        (result = nearness_read(&out->near, within, parameters, err)) != STATUS_OK ||
         (result = read_share(&terms[1], share, err)) != STATUS_OK ||
         (result = reading_parse_filter(&terms[0], within, text, "filter", err)) != STATUS_OK)
         return result;
+    terms[2] = out->near.within;
     out->query.condition = filter_all_of(terms, COUNT_OF(terms), pool);
     return STATUS_OK;
 }
 
-static status read_sort_term(sort_term *out, slice typed, const reading *within, error *err)
+static status read_sort_term(sort_term *out, slice typed, const nearness *near,
+                             const reading *within, error *err)
 {
     slice direction = typed;
     slice name = {0};
@@ -104,23 +110,33 @@ static status read_sort_term(sort_term *out, slice typed, const reading *within,
     if (result == STATUS_OK && field_type_of(out->which.id) == FIELD_TYPE_PRESENCE)
         return parameter_error(err, "sort", "cannot sort by %.*s; choose a field such as price",
                                SLICE_ARGUMENTS(out->which.name));
+    if (near->origin != NULL && (slice_is_ignoring_case(slice_trim(name), DISTANCE_NAME) ||
+                                 slice_is_ignoring_case(slice_trim(name), "distance_km"))) {
+        out->which = near->which;
+        out->origin = near->origin;
+    }
     out->which = reading_field(within, out->which);
-    return result;
+    return result == STATUS_OK ? nearness_check_sort(near, within, out->which, err) : result;
 }
 
 static status read_sort(search_request *out, const reading *within, json_object *parameters,
                         error *err)
 {
     static const sort_term by_relevance = {.by_relevance = true};
+    const slice by_distance = SLICE(DISTANCE_NAME);
     arena *pool = &within->desk->pool;
     slice_list typed = {0};
     status result = parameter_list(&typed, parameters, "sort", SORT_MAX_TERMS, pool, err);
+
+    if (typed.count == 0 && out->near.origin != NULL)
+        typed = (slice_list){&by_distance, 1};
+
     sort_term *terms = ARENA_ARRAY(pool, sort_term, typed.count);
 
     out->query.sort = typed.count > 0 ? terms : &by_relevance;
     out->query.sort_count = typed.count > 0 ? typed.count : slice_trim(out->text).length > 0;
     for (size_t i = 0; result == STATUS_OK && i < typed.count; i++)
-        result = read_sort_term(&terms[i], typed.items[i], within, err);
+        result = read_sort_term(&terms[i], typed.items[i], &out->near, within, err);
     return result;
 }
 
@@ -222,6 +238,9 @@ static void identify(search_request *out, const reading *within)
     for (const sort_term *term = query->sort; term < query->sort + query->sort_count; term++) {
         buffer_append_byte(made, (char)(term->by_relevance ? 'r' : 'a' + term->descending));
         identity_add_field(made, term->which);
+        identity_add_text(made, term->origin != NULL
+                                    ? (slice){(const char *)term->origin, sizeof *term->origin}
+                                    : SLICE(""));
     }
     out->identity = identity_take(made, 0, &within->desk->pool);
     out->hash = slice_hash(out->identity);
@@ -249,6 +268,9 @@ status search_request_read(search_request *out, const reading *within, json_obje
         (result = field_choice_read(&out->fields, parameters, within->shape, reading_schema(within),
                                     &within->desk->pool, err)) != STATUS_OK)
         return result;
+    if (reading_schema(within)->is_records && query->variants.count > 0)
+        return parameter_error(err, "variants", "records have no variants; use facets");
+    query->by_product &= !reading_schema(within)->is_records;
     identify(out, within);
     out->shares_facets = known == search_parameters;
     return STATUS_OK;

@@ -2,6 +2,7 @@
 #ifndef AISLE_SEARCH_SEARCH_REQUEST_H
 #define AISLE_SEARCH_SEARCH_REQUEST_H
 
+#include "search/nearness.h"
 #include "search/offer_json.h"
 #include "search/query_text.h"
 
@@ -36,6 +37,7 @@ typedef struct search_request {
     slice *variant_names;
     field_choice fields;
     field_list highlighted;
+    nearness near;
     slice identity;     /* all that decides which hits there are, and in which order */
     uint64_t hash;      /* of that */
     bool shares_facets; /* with other requests of that identity */

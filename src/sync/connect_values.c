@@ -1,7 +1,7 @@
 #include "sync/connect_values.h"
 
 #include "base/clock.h"
-#include "model/moment.h"
+#include "model/instant.h"
 
 #include <gmp.h>
 #include <sodium.h>
@@ -177,10 +177,15 @@ static status read_decimal(json_object **out, json_object *value, int64_t scale,
 /* NULL for PostgreSQL's infinities. */
 static json_object *read_time(int64_t count, column_type type)
 {
+    char fraction[INSTANT_MOST_DECIMALS];
+    size_t digits = 0; /* up to the last that is not zero */
     buffer text = {0};
 
-    for (int64_t i = 0; i < type.scale; i++)
+    for (size_t i = (size_t)type.scale; i-- > 0;) {
+        fraction[i] = (char)('0' + (count % 10 + 10) % 10);
+        digits = digits == 0 && fraction[i] != '0' ? i + 1 : digits;
         count = count / 10 - (count % 10 < 0);
+    }
     if ((type.kind == COLUMN_DATE && __builtin_mul_overflow(count, SECONDS_PER_DAY, &count)) ||
         count < FIRST_SECOND || count > LAST_SECOND)
         return NULL;
@@ -192,6 +197,8 @@ static json_object *read_time(int64_t count, column_type type)
     else
         moment_write(&text,
                      moment_make(count, type.kind == COLUMN_DATE ? MOMENT_DATE : MOMENT_LOCAL));
+    if (type.kind == COLUMN_TIMESTAMP && digits > 0)
+        buffer_printf(&text, ".%.*s", (int)digits, fraction);
 
     json_object *written = json_new_slice(buffer_slice(&text));
 

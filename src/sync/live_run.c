@@ -66,6 +66,12 @@ static status learn_terms(live_run *run, error *err)
     return run->knows_terms ? STATUS_OK : STATUS_SYSTEM;
 }
 
+status live_run_schema(const field_schema **out, live_run *run, error *err)
+{
+    *out = record_reader_schema(run->reader);
+    return learn_terms(run, err);
+}
+
 /* A first load that found no currency would set every row aside, so it stops the run instead. */
 static status check_currency(const live_run *run, const offer *item, status so_far, error *err)
 {

@@ -15,6 +15,9 @@ const char *live_run_identity(const live_run *run);
 /* Borrowed, with `${VAR}` expanded. */
 json_object *live_run_settings(const live_run *run);
 
+/* The catalog's, borrowed until the batch is committed. */
+status live_run_schema(const field_schema **out, live_run *run, error *err);
+
 /* What was last committed, or NULL. Borrowed until the next commit. */
 json_object *live_run_checkpoint(const live_run *run);
 

@@ -268,14 +268,14 @@ static status apply_rest(offer *out, const offer *current, json_object *rest, re
     bool is_kept;
 
     quick_values_put(&unpriced.item, quick_values_of(&OFFER_EMPTY));
-    unpriced.item.currency = CURRENCY_NONE;
     unpriced.item.locations = SLICE("");
     shown_offer_write_json(&text, &unpriced);
 
     status result = json_parse(&whole, buffer_slice(&text), err);
 
     if (result == STATUS_OK) {
-        for (field_id id = 0; record_reader_is_for_records(reader) && id < FIELD_ATTRIBUTE; id++) {
+        for (field_id id = 0; record_reader_schema(reader)->is_records && id < FIELD_ATTRIBUTE;
+             id++) {
             if (id != FIELD_ID)
                 json_object_object_del(whole, field_builtin(id).name.data);
         }

@@ -238,6 +238,16 @@ static void settle(topic_changes *self, const topic_record *taken, int64_t versi
     free(place);
 }
 
+static status read_message(topic_message *out, topic_bytes bytes, live_run *run, error *err)
+{
+    const field_schema *declared;
+    status result = topic_message_read(out, bytes, live_run_settings(run), err);
+
+    if (result != STATUS_OK || (result = live_run_schema(&declared, run, err)) != STATUS_OK)
+        return result;
+    return topic_message_settle_declared(out, live_run_settings(run), declared, err);
+}
+
 status topic_changes_add(topic_changes *self, const topic_record *taken, error *err)
 {
     partition_position *partition = &self->position.partitions.items[taken->partition];
@@ -250,7 +260,7 @@ status topic_changes_add(topic_changes *self, const topic_record *taken, error *
         return STATUS_OK;
     }
 
-    status result = topic_message_read(&message, taken->bytes, live_run_settings(self->run), err);
+    status result = read_message(&message, taken->bytes, self->run, err);
     int64_t version = topic_position_take_versions(
         &self->position, taken->partition, message.time != 0 ? message.time : taken->time,
         MAXIMUM(message.rows.count, 1) * VERSIONS_PER_ROW);
@@ -281,8 +291,7 @@ status topic_changes_replay(live_run *run, slice place, slice letter, error *err
         result = error_set(err, STATUS_INVALID,
                            "there is no message to read again; have the producer send it anew, and "
                            "discard this letter");
-    else if ((result = topic_message_read(&message, bytes, live_run_settings(run), err)) ==
-             STATUS_OK)
+    else if ((result = read_message(&message, bytes, run, err)) == STATUS_OK)
         result = apply(&self, &message, version, err);
     topic_message_free(&message);
     topic_changes_free(&self);

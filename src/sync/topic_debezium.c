@@ -26,26 +26,78 @@ static bool holds_price(const char *column, json_object *settings)
            slice_is(json_slice(json_member(map, "sale_price")), column);
 }
 
-/* Without a schema, a price in base64 has no scale, and `B88=` must not be read as 88. */
-static status settle_prices(json_object *row, bool has_schema, json_object *settings, error *err)
+static bool is_decimal(slice typed, const field_schema *declared)
+{
+    buffer name = {0};
+
+    field_write_name(&name, typed);
+
+    declared_type type =
+        field_schema_type(declared, field_schema_resolve(declared, buffer_slice(&name)));
+
+    buffer_free(&name);
+    return type == DECLARED_MONEY || type == DECLARED_NUMBER;
+}
+
+static bool holds_declared(const char *column, json_object *settings, const field_schema *declared)
+{
+    json_object *map = json_member(settings, "map");
+
+    if (map != NULL) {
+        json_object_object_foreach (map, name, source_name) {
+            if (slice_is(json_slice(source_name), column))
+                return is_decimal(slice_of(name), declared);
+        }
+    }
+    return is_decimal(slice_of(column), declared);
+}
+
+/* Without a schema, a decimal in base64 has no scale, and `B88=` must not be read as 88. */
+static status settle_decimal(json_object *row, const char *name, bool has_schema, error *err)
+{
+    json_object *value = json_member(row, name);
+    json_object *number = connect_number_of(value);
+    int64_t whole;
+
+    if (number != NULL)
+        json_object_object_add(row, name, number);
+    else if (!has_schema && connect_is_base64(value) && !connect_is_unavailable(value) &&
+             !slice_to_integer(&whole, json_slice(value)))
+        return error_set(err, STATUS_INVALID,
+                         "the column %s is a decimal in base64, and the message has no schema "
+                         "to give its scale; set column_types: {%s: \"decimal(10,2)\"} with "
+                         "the column's own type, or decimal.handling.mode=string in Debezium",
+                         name, name);
+    return STATUS_OK;
+}
+
+/* Those of the declared fields or, without `declared`, of prices. */
+static status settle_decimals(json_object *row, bool has_schema, json_object *settings,
+                              const field_schema *declared, error *err)
 {
     json_object_object_foreach (row, name, value) {
-        json_object *number;
-        int64_t whole;
-
-        if (!holds_price(name, settings) || connect_is_unavailable(value))
-            continue;
-        if ((number = connect_number_of(value)) != NULL)
-            json_object_object_add(row, name, number);
-        else if (!has_schema && connect_is_base64(value) &&
-                 !slice_to_integer(&whole, json_slice(value)))
-            return error_set(err, STATUS_INVALID,
-                             "the column %s is a decimal in base64, and the message has no schema "
-                             "to give its scale; set column_types: {%s: \"decimal(10,2)\"} with "
-                             "the column's own type, or decimal.handling.mode=string in Debezium",
-                             name, name);
+        if (json_object_is_type(value, json_type_string) &&
+            (declared != NULL ? holds_declared(name, settings, declared)
+                              : holds_price(name, settings)) &&
+            settle_decimal(row, name, has_schema, err) != STATUS_OK)
+            return STATUS_INVALID;
     }
     return STATUS_OK;
+}
+
+status topic_message_settle_declared(topic_message *self, json_object *settings,
+                                     const field_schema *declared, error *err)
+{
+    status result = STATUS_OK;
+
+    if (!self->is_debezium || declared->declared == NULL)
+        return STATUS_OK;
+    for (size_t i = 0; result == STATUS_OK && i < self->rows.count; i++) {
+        if (self->rows.items[i].after != NULL)
+            result = settle_decimals(self->rows.items[i].after, self->has_schema, settings,
+                                     declared, err);
+    }
+    return result;
 }
 
 static status decode_row(json_object *row, json_object *schema, json_object *settings, error *err)
@@ -57,7 +109,7 @@ static status decode_row(json_object *row, json_object *schema, json_object *set
 
     status result = connect_decode_row(row, schema, json_member(settings, "column_types"), err);
 
-    return result == STATUS_OK ? settle_prices(row, schema != NULL, settings, err) : result;
+    return result == STATUS_OK ? settle_decimals(row, schema != NULL, settings, NULL, err) : result;
 }
 
 static int64_t time_of(json_object *payload)
@@ -106,6 +158,8 @@ status debezium_read_envelope(topic_message *out, typed_json value, json_object 
     json_object *schema = json_member(source, "schema");
     slice operation = json_slice(json_member(value.payload, "op"));
 
+    out->is_debezium = true;
+    out->has_schema = value.schema != NULL;
     out->time = time_of(value.payload);
     out->has_tombstone_next = slice_is(operation, "d");
     if (!topic_message_set_table(out,
@@ -147,6 +201,8 @@ status debezium_read_unwrapped(topic_message *out, typed_json value, json_object
     bool is_delete = slice_is(json_slice(json_member(row, "__deleted")), "true") ||
                      slice_is(json_slice(json_member(row, "__op")), "d");
 
+    out->is_debezium = true;
+    out->has_schema = value.schema != NULL;
     out->has_tombstone_next = is_delete;
     if (!topic_message_set_table(out, json_slice(json_member(row, "__db")),
                                  json_slice(json_member(row, "__table")), settings))

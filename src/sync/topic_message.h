@@ -3,6 +3,7 @@
 #define AISLE_SYNC_TOPIC_MESSAGE_H
 
 #include "base/json.h"
+#include "model/field_schema.h"
 
 typedef struct topic_bytes {
     slice key;
@@ -30,12 +31,18 @@ typedef struct topic_message {
     buffer table;            /* `schema.table`, if the message names one */
     int64_t time;            /* when it was captured, in microseconds since 1970, or zero */
     bool has_tombstone_next; /* it is a delete of Debezium's, of whatever table */
+    bool is_debezium;
+    bool has_schema;
 } topic_message;
 
 /* `settings` are the source's, of which `format`, `table`, `column_types` and `map` count. The
  * caller frees *out, also after a failure. STATUS_CONFLICT: the settings are at fault, and not the
  * message. */
 status topic_message_read(topic_message *out, topic_bytes bytes, json_object *settings, error *err);
+
+/* Treats the columns that give declared money and numbers as that did those of prices. */
+status topic_message_settle_declared(topic_message *self, json_object *settings,
+                                     const field_schema *declared, error *err);
 void topic_message_free(topic_message *self);
 
 #endif

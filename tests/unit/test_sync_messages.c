@@ -90,7 +90,7 @@ TEST(decimals_are_exact)
 TEST(times_become_iso_8601)
 {
     check_column(TIME(Date), "20819", "'2027-01-01'");
-    check_column(TIME(Timestamp), "-1", "'1969-12-31T23:59:59'");
+    check_column(TIME(Timestamp), "-1", "'1969-12-31T23:59:59.999'");
     check_column(TIME(MicroTimestamp), "1798797600000000", "'2027-01-01T10:00:00'");
     check_column(TIME(NanoTimestamp), "1798797600000000000", "'2027-01-01T10:00:00'");
     check_column(TIME(MicroTime), "36061000000", "'10:01:01'");
