@@ -160,6 +160,17 @@ def test_another_process_s_change_is_purged(front):
     wait_until(lambda: front.proxy.get(path).status == 200)
 
 
+def test_new_scores_of_popularity_are_purged(front):
+    path = f"{CATALOG}/offers/shop/4?channel=default"
+    purchase = '{"id": "1", "type": "purchase", "offer": "shop/4"}'
+
+    front.settle()
+    assert "popularity" not in front.cache(path).json
+    front.aisle.run("events", "load", "-", stdin=purchase)
+    front.aisle.run("popularity", "update")
+    wait_until(lambda: front.proxy.get(path).json.get("popularity") == 5, PATIENCE_SECONDS)
+
+
 @pytest.mark.slow
 def test_no_grace_outlives_a_campaign(front):
     ends = int(time.time()) + 4
