@@ -31,7 +31,7 @@ def test_every_printed_example_finds_something(aisle):
         if data:
             assert server.post(target.path, json.loads(data[1])).json["total"] > 0
         else:
-            assert server.get(f"{target.path}?{target.query}").json["total"] > 0
+            assert server.get(target.path).json["products"]["total"] > 0
     state = aisle.json("status")
     assert state["products"] < state["offers"] == 20_000
 
@@ -83,11 +83,11 @@ def test_the_samples_events_scores_and_pages_go_with_it_and_ones_own_stay(aisle)
     aisle.run("events", "load", "-", stdin='{"id": "mine", "type": "view"}')
     aisle.run("pages", "put", "deals", aisle.write("deals.yaml", "title: Mine"))
 
-    aisle.serve("--offers", 1000, command="demo")
+    assert "--catalog demo-" not in aisle.serve("--offers", 1000, command="demo").process.stdout
     assert types(server) == sample | {"view": sample["view"] + 1}
     assert (len(pages()), pages()["deals"]) == (3, "Mine")
     assert aisle.json("popularity")["offers"] > 0
-    assert aisle.json("status", "--catalog", "stores")["release"] == 2
+    assert aisle.json("status", "--catalog", "stores")["offers"] == 12
 
     aisle.run("import", aisle.write("own.csv", csv_feed(2)))
     assert types(server) == {"view": 1}

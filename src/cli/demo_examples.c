@@ -60,14 +60,15 @@ static void write_requests(buffer *out, const char *catalog, const char *url)
     const sample_search *example = &sample_shop_examples[0];
     const char *curl = strchr(url, '[') != NULL ? "  curl --globoff" : "  curl";
     char *search = string_format("%s/v1/catalogs/%s/search", url, catalog);
-    char *listing = string_format("%s?facets=category&limit=2", search);
+    char *listing = string_format("%s/v1/catalogs/%s/pages/headphones", url, catalog);
     json_object *body = json_object_new_object();
 
     set_if_given(body, "q", example->text);
     set_if_given(body, "filter", example->filter);
     set_if_given(body, "facets", example->facets);
     json_set_integer(body, "limit", 2);
-    buffer_printf(out, "\n  # Over HTTP\n%s", curl);
+    buffer_printf(out, "\n  # Over HTTP: a category's page with its products, and a search\n%s",
+                  curl);
     write_word(out, listing);
     buffer_printf(out, "\n%s", curl);
     write_word(out, search);
@@ -96,9 +97,8 @@ static void write_commands(buffer *out, const invocation *call, const demo_conte
         {priced, NULL, "search laptop --channel acme"},
         {priced, NULL, "prices --summary"},
         {priced, NULL, "config"},
-        {shop, "The category tree, and a category's page with its products",
-         "categories --depth 2"},
-        {shop, NULL, "pages show headphones"},
+        {shop, "The category tree, and the content pages", "categories --depth 2"},
+        {shop, NULL, "pages list"},
         {shop, "What shoppers did in the last four weeks, and what that made popular",
          "events report by-query --limit 10"},
         {shop, NULL, "events report no-results"},

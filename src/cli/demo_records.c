@@ -41,11 +41,22 @@ status demo_import(json_object **report, const catalog_address *address,
     return result;
 }
 
+static bool is_configured_by_hand(json_object *history)
+{
+    for (size_t i = 0; i < json_length(history); i++) {
+        json_object *edit = json_object_array_get_idx(history, i);
+
+        if (!slice_is(json_slice(json_member(edit, "author")), "import"))
+            return true;
+    }
+    return false;
+}
+
 /* A sample that someone has configured is theirs. */
 static status check_free(bool *is_free, const catalog_address *address, error *err)
 {
     manifest live = {0};
-    int64_t revision = 0;
+    json_object *history = NULL;
     catalog *target;
     status result =
         catalog_open(&target, address->data_folder, slice_of(address->name), CATALOG_EXISTING, err);
@@ -54,8 +65,9 @@ static status check_free(bool *is_free, const catalog_address *address, error *e
     if (result != STATUS_OK)
         return *is_free ? STATUS_OK : result;
     if ((result = manifest_load(&live, target, MANIFEST_LIVE, err)) == STATUS_OK)
-        result = config_revision(&revision, target, err);
-    *is_free = revision == 0 && live.is_sample && live.schema.is_records;
+        result = config_history(&history, target, err);
+    *is_free = live.is_sample && live.schema.is_records && !is_configured_by_hand(history);
+    json_object_put(history);
     manifest_free(&live);
     catalog_close(target);
     return result;
