@@ -13,31 +13,51 @@ static uint32_t code_of_number(bucket_codes *codes, int64_t number)
     return string_table_add(&codes->identities, (slice){(const char *)&number, sizeof number}) + 1;
 }
 
-/* Times are in order, so most are in the same stretch as the one before. */
-static void code_times(uint32_t *out, bucket_codes *codes, const fine_moment *times, size_t count)
+/* The first place from `start` on whose time is not before `until`, or `end`. */
+static size_t find_time(const fine_moment *times, size_t start, size_t end, fine_moment until)
 {
-    calendar stretches = codes->wanted->stretches;
-    fine_moment from = 0;
-    fine_moment until = 0;
-    uint32_t code = 0;
+    while (start < end) {
+        size_t middle = start + (end - start) / 2;
 
-    for (size_t i = 1; i <= count; i++) {
-        moment_kind kind = moment_kind_of(times[i]);
-        int64_t end;
+        if (times[middle] < until)
+            start = middle + 1;
+        else
+            end = middle;
+    }
+    return start;
+}
 
-        if (kind == MOMENT_INSTANT && times[i] >= from && times[i] < until) {
-            out[i] = code;
-        } else if (kind == MOMENT_INSTANT) {
-            code = code_of_number(codes,
-                                  calendar_find(&end, stretches, fine_moment_seconds(times[i])));
-            from = times[i];
-            until = moment_make(end * MICROSECONDS_PER_SECOND, MOMENT_NONE);
-            out[i] = code;
-        } else if (kind != MOMENT_NONE) {
-            out[i] =
-                code_of_number(codes, calendar_find_wall(stretches, fine_moment_seconds(times[i])));
+/* Gives the value its code and, if they are in order, those after it that have the same. Returns
+ * the next. */
+static size_t code_instants(bucket_codes *codes, decoded_times_list times, size_t value)
+{
+    int64_t until;
+    int64_t start =
+        calendar_find(&until, codes->wanted->stretches, fine_moment_seconds(times.items[value]));
+    uint32_t code = code_of_number(codes, start);
+    size_t end = times.are_rising_instants
+                     ? find_time(times.items, value + 1, codes->source.value_count + 1,
+                                 moment_make(until * MICROSECONDS_PER_SECOND, MOMENT_NONE))
+                     : value + 1;
+
+    for (size_t i = value; i < end; i++)
+        codes->by_value[i] = code;
+    return end;
+}
+
+static void code_times(bucket_codes *codes, decoded_times_list times)
+{
+    for (size_t value = 1; value <= codes->source.value_count;) {
+        fine_moment time = times.items[value];
+
+        if (moment_kind_of(time) == MOMENT_INSTANT) {
+            value = code_instants(codes, times, value);
+        } else if (time != MOMENT_NONE) {
+            codes->by_value[value++] = code_of_number(
+                codes, calendar_find_wall(codes->wanted->stretches, fine_moment_seconds(time)));
         } else {
-            out[i] = CODE_UNPLACED;
+            codes->by_value[value++] = CODE_UNPLACED;
+            codes->has_strays = true;
         }
     }
 }
@@ -58,17 +78,19 @@ static int64_t edges_passed(const grouping *wanted, decimal value)
 }
 
 /* Ranges are few, so they get their codes at once and in order. */
-static void code_numbers(uint32_t *out, bucket_codes *codes, const decimal *numbers, size_t count)
+static void code_numbers(bucket_codes *codes, const decimal *numbers)
 {
     while (bucket_codes_count(codes) <= codes->wanted->edge_count + 1)
         code_of_number(codes, (int64_t)bucket_codes_count(codes) - 1);
-    for (size_t i = 1; i <= count; i++) {
-        if (is_number(numbers[i]))
-            out[i] = (uint32_t)edges_passed(codes->wanted, numbers[i]) + 1;
-        else if (numbers[i] == NUMBER_ABSENT)
-            out[i] = 0;
-        else
-            out[i] = numbers[i] == NUMBER_TOO_LONG ? CODE_UNKNOWN : CODE_UNPLACED;
+    for (size_t i = 1; i <= codes->source.value_count; i++) {
+        if (is_number(numbers[i])) {
+            codes->by_value[i] = (uint32_t)edges_passed(codes->wanted, numbers[i]) + 1;
+        } else if (numbers[i] == NUMBER_ABSENT) {
+            codes->by_value[i] = 0;
+        } else {
+            codes->by_value[i] = numbers[i] == NUMBER_TOO_LONG ? CODE_UNKNOWN : CODE_UNPLACED;
+            codes->has_strays = true;
+        }
     }
 }
 
@@ -122,21 +144,27 @@ static uint32_t code_of_value(bucket_codes *codes, const value_rows *rows, uint3
     return code;
 }
 
-status bucket_codes_assign(bucket_codes *codes, value_rows *rows, const search *self, arena *pool,
-                           error *err)
+void bucket_codes_enter(bucket_codes *codes, const search *self, arena *pool)
 {
-    grouping_kind kind = codes->wanted->kind;
-    uint32_t *table = ARENA_ARRAY(pool, uint32_t, rows->value_count + 1);
+    const grouping *wanted = codes->wanted;
+
+    codes->source = value_source(self, wanted->which);
+    codes->by_value = ARENA_ARRAY(pool, uint32_t, codes->source.value_count + 1);
+    codes->has_strays = false;
+    if (wanted->kind == GROUP_BY_CALENDAR)
+        code_times(codes, decoded_times(self->segment, &codes->source, pool));
+    else if (wanted->kind == GROUP_BY_RANGE)
+        code_numbers(codes, value_source_numbers(&codes->source, self, wanted->which, pool));
+    else
+        memset(codes->by_value, UINT8_MAX, (codes->source.value_count + 1) * sizeof(uint32_t));
+    codes->by_value[0] = 0;
+}
+
+status bucket_codes_assign(bucket_codes *codes, value_rows *rows, error *err)
+{
+    uint32_t *table = codes->by_value;
     uint32_t *values = rows->values;
 
-    if (kind == GROUP_BY_CALENDAR)
-        code_times(table, codes, decoded_times(self->segment, &rows->source, pool),
-                   rows->value_count);
-    else if (kind == GROUP_BY_RANGE)
-        code_numbers(table, codes, value_rows_numbers(rows, self, pool), rows->value_count);
-    else
-        memset(table, UINT8_MAX, (rows->value_count + 1) * sizeof *table);
-    table[0] = 0;
     for (size_t i = 0, count = rows->rows.count; i < count; i++) {
         uint32_t value = values[i];
 
@@ -145,7 +173,7 @@ status bucket_codes_assign(bucket_codes *codes, value_rows *rows, const search *
         if (values[i] == CODE_UNPLACED) {
             codes->unplaced++;
             values[i] = 0;
-        } else if (kind == GROUP_BY_VALUE) {
+        } else if (codes->wanted->kind == GROUP_BY_VALUE) {
             values[i] = table[value] = code_of_value(codes, rows, value);
         } else {
             return value_rows_refuse(rows, value, err);

@@ -10,6 +10,7 @@ typedef enum decoding { AS_NUMBERS, AS_TIMES, AS_POINTS } decoding;
 typedef struct decoded_column {
     uint32_t first_value; /* tells the field */
     decoding kind;
+    bool are_rising_instants;
     void *items;
     struct decoded_column *next;
 } decoded_column;
@@ -47,6 +48,27 @@ static fine_moment time_of(slice entry)
                        moment_kind_of(time));
 }
 
+static void decode_numbers(decimal *out, const column *values)
+{
+    out[0] = NUMBER_ABSENT;
+    for (uint32_t value = 0; value < values->value_count; value++)
+        out[value + 1] = number_of(column_entry(values, value));
+}
+
+/* Whether they are all instants, and in order. */
+static bool decode_times(fine_moment *out, const column *values)
+{
+    bool are_rising = true;
+
+    out[0] = MOMENT_NONE;
+    for (uint32_t value = 0; value < values->value_count; value++) {
+        out[value + 1] = time_of(column_entry(values, value));
+        are_rising &= moment_kind_of(out[value + 1]) == MOMENT_INSTANT &&
+                      (value == 0 || out[value] <= out[value + 1]);
+    }
+    return are_rising;
+}
+
 static void decode_points(geo_point *out, const column *values)
 {
     for (uint32_t i = 0; i <= values->value_count; i++) {
@@ -55,26 +77,14 @@ static void decode_points(geo_point *out, const column *values)
     }
 }
 
-static void decode(void *out, const column *values, decoding kind)
+static void decode(decoded_column *out, const column *values)
 {
-    bool is_time = kind == AS_TIMES;
-    fine_moment *times = out;
-    decimal *numbers = out;
-
-    if (kind == AS_POINTS) {
-        decode_points(out, values);
-        return;
-    }
-    if (is_time)
-        times[0] = MOMENT_NONE;
+    if (out->kind == AS_TIMES)
+        out->are_rising_instants = decode_times(out->items, values);
+    else if (out->kind == AS_POINTS)
+        decode_points(out->items, values);
     else
-        numbers[0] = NUMBER_ABSENT;
-    for (uint32_t value = 0; value < values->value_count; value++) {
-        if (is_time)
-            times[value + 1] = time_of(column_entry(values, value));
-        else
-            numbers[value + 1] = number_of(column_entry(values, value));
-    }
+        decode_numbers(out->items, values);
 }
 
 /* A column that patches made lasts only as long as they do, and has few values. */
@@ -98,48 +108,47 @@ bool decoded_column_is_kept(const segment *offers, const column *values, bool is
            find_kept(offers, values, is_time ? AS_TIMES : AS_NUMBERS) != NULL;
 }
 
-static const void *get(const segment *offers, const column *values, decoding kind, arena *pool)
+static const decoded_column *get(const segment *offers, const column *values, decoding kind,
+                                 arena *pool)
 {
     static const size_t sizes[] = {sizeof(decimal), sizeof(fine_moment), sizeof(geo_point)};
     size_t size = sizes[kind];
-
-    if (!is_stored(offers, values)) {
-        void *items = arena_allocate(pool, values->value_count + 1, size);
-
-        decode(items, values, kind);
-        return items;
-    }
-
-    const decoded_column *kept = find_kept(offers, values, kind);
+    bool is_to_keep = is_stored(offers, values);
+    const decoded_column *kept = is_to_keep ? find_kept(offers, values, kind) : NULL;
 
     if (kept != NULL)
-        return kept->items;
+        return kept;
+
+    decoded_column *made = is_to_keep ? NEW(decoded_column) : ARENA_NEW(pool, decoded_column);
+
+    made->first_value = values->first_value;
+    made->kind = kind;
+    made->items = is_to_keep ? memory_resize(NULL, values->value_count + 1, size)
+                             : arena_allocate(pool, values->value_count + 1, size);
+    decode(made, values);
 
     /* Two threads may both add it, which is cheaper than having every one take a lock. */
-    decoded_column *made = NEW(decoded_column);
-
-    *made = (decoded_column){values->first_value, kind,
-                             memory_resize(NULL, values->value_count + 1, size), NULL};
-    decode(made->items, values, kind);
-    while (!atomic_compare_exchange_weak(&segment_unpatched((segment *)offers)->decoded,
-                                         &made->next, made))
+    while (is_to_keep && !atomic_compare_exchange_weak(
+                             &segment_unpatched((segment *)offers)->decoded, &made->next, made))
         continue;
-    return made->items;
+    return made;
 }
 
 const decimal *decoded_numbers(const segment *offers, const column *values, arena *pool)
 {
-    return get(offers, values, AS_NUMBERS, pool);
+    return get(offers, values, AS_NUMBERS, pool)->items;
 }
 
-const fine_moment *decoded_times(const segment *offers, const column *values, arena *pool)
+decoded_times_list decoded_times(const segment *offers, const column *values, arena *pool)
 {
-    return get(offers, values, AS_TIMES, pool);
+    const decoded_column *found = get(offers, values, AS_TIMES, pool);
+
+    return (decoded_times_list){found->items, found->are_rising_instants};
 }
 
 const geo_point *decoded_points(const segment *offers, const column *values, arena *pool)
 {
-    return get(offers, values, AS_POINTS, pool);
+    return get(offers, values, AS_POINTS, pool)->items;
 }
 
 void decoded_columns_free(segment *offers)

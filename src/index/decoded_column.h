@@ -16,10 +16,15 @@ static inline bool is_number(decimal value)
     return value > NUMBER_TOO_LONG;
 }
 
+typedef struct decoded_times_list {
+    const fine_moment *items;
+    bool are_rising_instants; /* as those of a declared field are */
+} decoded_times_list;
+
 /* Both are by the column's value plus one, and borrowed from the segment or from `pool`. A value
  * that is no time gives MOMENT_NONE. */
 const decimal *decoded_numbers(const segment *offers, const column *values, arena *pool);
-const fine_moment *decoded_times(const segment *offers, const column *values, arena *pool);
+decoded_times_list decoded_times(const segment *offers, const column *values, arena *pool);
 
 /* Likewise. A value that is no place has NAN for its degrees. */
 const geo_point *decoded_points(const segment *offers, const column *values, arena *pool);

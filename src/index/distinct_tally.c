@@ -40,7 +40,8 @@ static void add_products(distinct_tally *tally, const group_rows *rows, const se
 
 static void add_values(distinct_tally *tally, const value_rows *rows, arena *pool)
 {
-    uint32_t *known = ARENA_ZEROED(pool, uint32_t, rows->value_count + 1); /* each plus one */
+    uint32_t *known =
+        ARENA_ZEROED(pool, uint32_t, rows->source.value_count + 1); /* each plus one */
 
     for (size_t i = 0; i < rows->rows.count; i++) {
         uint32_t value = rows->values[i];

@@ -63,7 +63,7 @@ status group_level_split(group_rows *rows, group_level *level, size_t parent_cou
 
     if ((result = value_rows_make(&valued, rows, self, level->codes.wanted->which, pool, err)) !=
             STATUS_OK ||
-        (result = bucket_codes_assign(&level->codes, &valued, self, pool, err)) != STATUS_OK)
+        (result = bucket_codes_assign(&level->codes, &valued, err)) != STATUS_OK)
         return result;
     *rows = valued.rows;
     if (fit_grid(level, parent_count)) {

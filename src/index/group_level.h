@@ -25,8 +25,8 @@ static inline size_t group_level_count(const group_level *level)
     return string_table_count(&level->subgroups);
 }
 
-/* The rows are of the segment being searched, in groups below `parent_count`. They become those of
- * the smaller groups, and may then be in `pool`. */
+/* The rows are of the segment that its codes have entered, in groups below `parent_count`. They
+ * become those of the smaller groups, and may then be in `pool`. */
 status group_level_split(group_rows *rows, group_level *level, size_t parent_count,
                          const search *self, arena *pool, error *err);
 

@@ -1,6 +1,7 @@
 #include "index/match_aggregate.h"
 
 #include "base/parallel.h"
+#include "index/alike_rows.h"
 #include "index/distinct_tally.h"
 #include "index/filter_bits.h"
 #include "index/group_level.h"
@@ -106,19 +107,49 @@ static void count_rows(aggregator *totals, const group_rows *rows, search *self)
     search_return_bits(self, passed);
 }
 
+static size_t count_groups(const aggregator *totals, size_t levels)
+{
+    return levels > 0 ? group_level_count(&totals->levels[levels - 1]) : 1;
+}
+
+static status split_rows(group_rows *rows, aggregator *totals, const search *self, error *err)
+{
+    status result = STATUS_OK;
+
+    for (size_t i = 0; result == STATUS_OK && i < totals->wanted->grouping_count; i++) {
+        result = group_level_split(rows, &totals->levels[i], count_groups(totals, i), self,
+                                   &totals->scratch, err);
+        if (count_groups(totals, i + 1) > totals->wanted->most_groups)
+            return error_set(err, STATUS_TOO_LARGE, "there are too many groups");
+    }
+    return result;
+}
+
+static status find_groups(group_rows *rows, aggregator *totals, const search *self, error *err)
+{
+    size_t levels = totals->wanted->grouping_count;
+    group_rows firsts;
+
+    for (size_t i = 0; i < levels; i++)
+        bucket_codes_enter(&totals->levels[i].codes, self, &totals->scratch);
+    if (levels < 2 || !alike_rows_find(&firsts, rows, totals->levels, levels, &totals->scratch))
+        return split_rows(rows, totals, self, err);
+
+    status result = split_rows(&firsts, totals, self, err);
+
+    if (result == STATUS_OK)
+        alike_rows_follow(rows, &firsts);
+    return result;
+}
+
 static status add_part(aggregator *totals, search *self, error *err)
 {
     const aggregation *wanted = totals->wanted;
     arena *pool = &totals->scratch;
     group_rows rows = list_rows(self, pool);
-    size_t groups = 1;
-    status result = STATUS_OK;
+    status result = find_groups(&rows, totals, self, err);
+    size_t groups = count_groups(totals, wanted->grouping_count);
 
-    for (size_t i = 0; result == STATUS_OK && i < wanted->grouping_count; i++) {
-        result = group_level_split(&rows, &totals->levels[i], groups, self, pool, err);
-        if ((groups = group_level_count(&totals->levels[i])) > wanted->most_groups)
-            return error_set(err, STATUS_TOO_LARGE, "there are too many groups");
-    }
     if (result != STATUS_OK)
         return result;
     while (totals->counts.count < groups)

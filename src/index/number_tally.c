@@ -1,6 +1,6 @@
 #include "index/number_tally.h"
 
-enum { WHOLE_PERCENT = 100 };
+enum { WHOLE_PERCENT = 100, ROWS_AHEAD = 48 };
 
 typedef struct running_sum {
     decimal_sum sum;
@@ -29,11 +29,11 @@ static void make_room(number_tally *tally, size_t group_count)
 
 static const decimal *times_as_numbers(const value_rows *rows, const search *self, arena *pool)
 {
-    const fine_moment *times = decoded_times(self->segment, &rows->source, pool);
-    decimal *numbers = ARENA_ARRAY(pool, decimal, rows->value_count + 1);
+    const fine_moment *times = decoded_times(self->segment, &rows->source, pool).items;
+    decimal *numbers = ARENA_ARRAY(pool, decimal, rows->source.value_count + 1);
 
     numbers[0] = NUMBER_ABSENT;
-    for (size_t i = 1; i <= rows->value_count; i++)
+    for (size_t i = 1; i <= rows->source.value_count; i++)
         numbers[i] = times[i] != MOMENT_NONE ? times[i] : NUMBER_UNREADABLE;
     return numbers;
 }
@@ -48,6 +48,7 @@ static status add_to_sums(number_tally *tally, const value_rows *rows, const dec
     for (size_t i = 0, count = rows->rows.count; i < count; i++) {
         decimal number = numbers[values[i]];
 
+        __builtin_prefetch(&numbers[values[MINIMUM(i + ROWS_AHEAD, count - 1)]]);
         if (is_number(number)) {
             decimal_sum_add(&sums[groups[i]].sum, number);
             sums[groups[i]].count++;
@@ -88,8 +89,9 @@ status number_tally_add(number_tally *tally, const group_rows *rows, size_t grou
     if (result != STATUS_OK)
         return result;
 
-    const decimal *numbers = tally->wanted->is_time ? times_as_numbers(&valued, self, pool)
-                                                    : value_rows_numbers(&valued, self, pool);
+    const decimal *numbers = tally->wanted->is_time
+                                 ? times_as_numbers(&valued, self, pool)
+                                 : value_source_numbers(&valued.source, self, valued.which, pool);
 
     make_room(tally, group_count);
     if (tally->wanted->wants_ends)

@@ -8,6 +8,7 @@
 #include "index/match_aggregate.h"
 #include "index/match_survey.h"
 #include "index/ranking.h"
+#include "index/split_matches.h"
 #include "index/text_match.h"
 #include "index/text_score.h"
 
@@ -131,12 +132,7 @@ static const match_list *list_split_matches(search_plan *plan, search *self, con
         list->offers = ARENA_ARRAY(self->pool, uint16_t, self->largest_part);
         list->runs = ARENA_ARRAY(self->pool, uint16_t, self->largest_part);
     }
-    list->set.count = 0;
-    for (size_t word = 0; word < self->segment->words; word++) {
-        for (uint64_t left = bits[word] & self->split_offers[word]; left != 0; left &= left - 1)
-            list->offers[list->set.count++] =
-                (uint16_t)(word * WORD_BITS + (size_t)__builtin_ctzll(left));
-    }
+    list->set.count = split_matches_list(list->offers, self, bits);
     list_runs(list, self);
     return list;
 }

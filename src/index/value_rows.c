@@ -66,16 +66,18 @@ static bool is_price(field which)
     return field_type_of(which.id) == FIELD_TYPE_PRICE;
 }
 
+column value_source(const search *self, field which)
+{
+    return is_price(which) ? (column){.value_count = (uint32_t)self->segment->count}
+                           : segment_column(self->segment, which);
+}
+
 status value_rows_make(value_rows *out, const group_rows *rows, const search *self, field which,
                        arena *pool, error *err)
 {
-    *out = (value_rows){*rows, .value_count = self->segment->count, .which = which};
-    if (!is_price(which)) {
-        out->source = segment_column(self->segment, which);
-        out->value_count = out->source.value_count;
-        if (out->source.dense == NULL)
-            return make_sparse_rows(out, rows, pool, err);
-    }
+    *out = (value_rows){*rows, .which = which, .source = value_source(self, which)};
+    if (!is_price(which) && out->source.dense == NULL)
+        return make_sparse_rows(out, rows, pool, err);
 
     uint32_t *restrict values = out->values = ARENA_ARRAY(pool, uint32_t, rows->count);
     const uint16_t *dense = out->source.dense;
@@ -92,17 +94,18 @@ status value_rows_make(value_rows *out, const group_rows *rows, const search *se
     return STATUS_OK;
 }
 
-const decimal *value_rows_numbers(const value_rows *rows, const search *self, arena *pool)
+const decimal *value_source_numbers(const column *source, const search *self, field which,
+                                    arena *pool)
 {
-    if (!is_price(rows->which))
-        return decoded_numbers(self->segment, &rows->source, pool);
+    if (!is_price(which))
+        return decoded_numbers(self->segment, source, pool);
 
-    decimal *numbers = ARENA_ARRAY(pool, decimal, rows->value_count + 1);
+    decimal *numbers = ARENA_ARRAY(pool, decimal, source->value_count + 1);
 
     numbers[0] = NUMBER_ABSENT;
-    for (size_t i = 0; i < rows->value_count; i++) {
+    for (size_t i = 0; i < source->value_count; i++) {
         amount price = price_table_sells(self->prices, i)
-                           ? offer_prices_get(price_table_get(self->prices, i), rows->which.id)
+                           ? offer_prices_get(price_table_get(self->prices, i), which.id)
                            : AMOUNT_NONE;
 
         numbers[i + 1] = price == AMOUNT_NONE ? NUMBER_ABSENT : price * (DECIMAL_ONE / AMOUNT_UNIT);
