@@ -2,6 +2,7 @@
 
 #include "analytics/aggregate.h"
 #include "search/parameter.h"
+#include "search/reading_location.h"
 
 enum { DEFAULT_PLACES = 6, MOST_PLACES = 30 };
 
@@ -14,6 +15,7 @@ const search_parameter aggregate_parameters[] = {
     {"radius", PARAMETER_TEXT, "DISTANCE", "...within this distance, such as 5km."},
     {"near_field", PARAMETER_TEXT, "FIELD", "Which field of places, if there are several."},
     {"channel", PARAMETER_TEXT, "NAME", "Whose offers and prices to use."},
+    LOCATION_PARAMETER,
     {"group_by", PARAMETER_LIST, "GROUPS",
      "Up to three of FIELD, FIELD:0..10..100 and FIELD:hour|day|week|month|quarter|year."},
     {"time_zone", PARAMETER_TEXT, "ZONE", "Of calendars, such as Europe/Berlin. Default: UTC."},
@@ -37,8 +39,8 @@ const search_parameter aggregate_parameters[] = {
 };
 
 /* What the names of a search mean here too. */
-static const char *const shared_with_search[] = {"q",      "match",      "filter", "near",
-                                                 "radius", "near_field", "channel"};
+static const char *const shared_with_search[] = {"q",      "match",      "filter",  "near",
+                                                 "radius", "near_field", "channel", "location"};
 
 status aggregate_request_field(field *out, slice *name, const aggregate_request *request,
                                const char *parameter, slice typed, error *err)
@@ -166,8 +168,8 @@ static status read_search(aggregate_request *request, json_object *parameters, e
     return result;
 }
 
-status aggregate_request_read(aggregate_request *out, const reading *within,
-                              json_object *parameters, error *err)
+status aggregate_request_read(aggregate_request *out, reading *within, json_object *parameters,
+                              error *err)
 {
     status result;
 

@@ -50,7 +50,7 @@ typedef struct time_span {
 #define NO_BOUND INT64_MIN
 
 typedef struct aggregate_request {
-    const reading *within;
+    reading *within;
     search_request search; /* which offers */
     aggregation wanted;
     size_t named_groupings; /* the rest keep currencies apart */
@@ -67,8 +67,8 @@ typedef struct aggregate_request {
 } aggregate_request;
 
 /* The caller frees *out whatever comes of it. */
-status aggregate_request_read(aggregate_request *out, const reading *within,
-                              json_object *parameters, error *err);
+status aggregate_request_read(aggregate_request *out, reading *within, json_object *parameters,
+                              error *err);
 void aggregate_request_free(aggregate_request *request);
 
 /* The rest is for the files that read its parts. */

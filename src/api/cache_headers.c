@@ -105,7 +105,8 @@ void cache_headers_allow(http_reply *reply, const route *found, const route_call
     buffer *keys = begin_header(reply, SLICE("Surrogate-Key"));
 
     surrogate_key_of_catalog(keys, catalog_name);
-    if (is_of_one_offer(found))
+    /* With its related offers, one offer is a list too. */
+    if (is_of_one_offer(found) && json_member(call->request.parameters, "expand") == NULL)
         surrogate_key_of_offer(keys, catalog_name, call->placeholders[1], call->placeholders[2]);
     else
         surrogate_key_of_lists(keys, catalog_name);

@@ -71,6 +71,7 @@ tables:
     channel: {examples: [default]}
     view: {examples: [list]}
     fields: {maxItems: 200, examples: [[title, price]]}
+    expand: {maxItems: 10, examples: [[related]]}
     highlight: {maxItems: 50, examples: [["true"]]}
   suggest:
     <<: *search_refinements
@@ -140,7 +141,7 @@ operations:
   GET /facets/{field}: &facet
     id: searchFacet
     table: search
-    only: [facet_limit, q, match, relax, prefix, filter, near, radius, near_field, group, channel, rules]
+    only: [facet_limit, q, match, relax, prefix, filter, near, radius, near_field, group, channel, location, rules]
     parameters:
       facet_query: {type: string, maxLength: 1024, description: What the values have to match.}
     answer: FacetValues
@@ -148,7 +149,10 @@ operations:
   GET /offers: {id: lookUpOffers, table: lookup, answer: Lookup}
   POST /offers/lookup: {id: lookUpOffersByPost, table: lookup, answer: Lookup}
   GET /offers/{source}/{id}:
-    {id: getOffer, table: lookup, only: [channel, view, fields], answer: OfferOrRecord}
+    id: getOffer
+    table: lookup
+    only: [channel, location, view, fields, expand]
+    answer: OfferOrRecord
   PUT /offers/{source}/{id}:
     id: putOffer
     parameters: &write_parameters {version: *version}
@@ -187,7 +191,7 @@ operations:
   GET /products/{product}:
     id: getProduct
     table: search
-    only: [limit, offset, cursor, channel, view, fields]
+    only: [limit, offset, cursor, channel, location, view, fields, expand]
     answer:
       type: object
       required: [product, total, release, next, price_range, offers]
@@ -228,7 +232,7 @@ operations:
     table: search
     only:
       [q, filter, facets, facet_limit, sort, group, variants, limit, offset, cursor, channel, view,
-       fields, highlight]
+       fields, highlight, location, expand]
     answer:
       allOf: [{$ref: "#/components/schemas/Page"}]
       required: [body, html, products]
@@ -759,7 +763,10 @@ document:
           mpn: *text
           link: *text
           images: *texts
-          related: *texts
+          related:
+            type: array
+            items: {type: [string, object]}
+            description: Ids, or with expand=related the offers themselves.
           popularity: *number
           updated_at: *moment
           attributes: {type: object, additionalProperties: {type: [string, array], items: *text}}

@@ -8,6 +8,7 @@ static exit_status run_export(const invocation *call)
 {
     const export_options options = {json_member_string(call->flags, "format"), output_take, NULL};
     const char *channel = json_member_string(call->flags, "channel");
+    const char *location = json_member_string(call->flags, "location");
     const read_request request = {
         .catalog = slice_of(call->address.name),
         .parameters = json_object_new_object(),
@@ -20,6 +21,8 @@ static exit_status run_export(const invocation *call)
 
     if (channel != NULL)
         json_set_string(request.parameters, "channel", channel);
+    if (location != NULL)
+        json_set_string(request.parameters, "location", location);
     if (result == STATUS_OK) {
         result = export_run(service, &request, &options, &err);
         search_service_close(service);
@@ -41,6 +44,7 @@ static exit_status run_export(const invocation *call)
 static const flag flags[] = {
     {"format", FLAG_VALUE, "NAME", "jsonl (the default), csv or google-xml."},
     {"channel", FLAG_VALUE, "NAME", "The offers as sold on a channel, instead of as imported."},
+    {"location", FLAG_VALUE, "STORE", "With the stock and availability of one store."},
     {0},
 };
 

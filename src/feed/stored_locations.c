@@ -89,9 +89,10 @@ static uint64_t stamp_of(const change_state *state, int64_t since)
     return since != 0 ? slice_hash((slice){(const char *)span, sizeof span}) : 0;
 }
 
-uint64_t stored_locations_stamp(const stored_offers *self, slice source, const change_state *state)
+uint64_t stored_locations_hash(const stored_offers *self, const stored_place *place)
 {
-    return stamp_of(state, stored_locations_since(self, source, state));
+    return snapshot_entries(stored_layer(self, place->layer))[place->entry].hash ^
+           stamp_of(&place->state, stored_locations_since(self, place->source, &place->state));
 }
 
 /* Dates them from the latest, which keeps the numbers short. */
@@ -196,7 +197,7 @@ location_patches stored_locations_fold(location_builder *builder, const stored_o
     folded.dates = buffer_slice(&builder->dates);
 
     /* With no older file left, there is nothing more to empty. */
-    if (folded.list.length == 0 && file_count == self->release.change_files.count)
+    if (folded.patched_at < folded.emptied_at && file_count == self->release.change_files.count)
         return (location_patches){0};
     return folded;
 }

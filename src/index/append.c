@@ -1,6 +1,7 @@
 #include "index/append.h"
 
 #include "base/parallel.h"
+#include "feed/stored_locations.h"
 #include "index/generation_edit.h"
 #include "index/segment_writer.h"
 #include "index/shelf.h"
@@ -155,11 +156,15 @@ static status fill_shelf(shelf *waiting, const append_job *job, size_t *at, size
         const stored_offers *offers = job->update->offers;
         offer item;
 
-        if ((result = stored_layer_read(&item, reader, offers, pending->layer, pending->entry,
-                                        err)) == STATUS_OK)
-            shelf_add(waiting, &item,
-                      snapshot_entries(stored_layer(offers, pending->layer))[pending->entry].hash,
-                      *at == 0 || pending->product != pending[-1].product);
+        result = stored_layer_read(&item, reader, offers, pending->layer, pending->entry, err);
+        if (result != STATUS_OK)
+            break;
+
+        uint64_t hash =
+            snapshot_entries(stored_layer(offers, pending->layer))[pending->entry].hash ^
+            stored_locations_patch(&item, reader, offers, 0);
+
+        shelf_add(waiting, &item, hash, *at == 0 || pending->product != pending[-1].product);
     }
     offer_reader_free(reader);
     return result;

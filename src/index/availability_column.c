@@ -1,58 +1,61 @@
 #include "index/availability_column.h"
 
 #include "base/shared_block.h"
+#include "index/kernels.h"
 #include "index/segment_patch.h"
 #include "text/value_key.h"
 
-enum { STATE_COUNT = AVAILABILITY_BACKORDER + 1, ENTRIES_BYTES = 64 };
+#include <limits.h>
+
+enum { ENTRIES_BYTES = 64 };
 
 /* In the order of their names. */
-static const uint16_t value_of[STATE_COUNT] = {[AVAILABILITY_BACKORDER] = 0,
-                                               [AVAILABILITY_IN_STOCK] = 1,
-                                               [AVAILABILITY_OUT_OF_STOCK] = 2,
-                                               [AVAILABILITY_PREORDER] = 3};
+static const uint16_t value_of[AVAILABILITY_COUNT] = {[AVAILABILITY_BACKORDER] = 0,
+                                                      [AVAILABILITY_IN_STOCK] = 1,
+                                                      [AVAILABILITY_OUT_OF_STOCK] = 2,
+                                                      [AVAILABILITY_PREORDER] = 3};
 
 struct availability_column {
     column values;
     dictionary strings;
     postings lists;
-    uint32_t offsets[STATE_COUNT + 1];
+    uint32_t offsets[AVAILABILITY_COUNT + 1];
     char entries[ENTRIES_BYTES];
-    frequent_entry counts[STATE_COUNT];
+    frequent_entry counts[AVAILABILITY_COUNT];
     uint64_t bits[]; /* a bitset for each value, and then the dense column */
 };
 
 static size_t size_for(const segment *offers)
 {
-    return sizeof(availability_column) + STATE_COUNT * offers->words * sizeof(uint64_t) +
+    return sizeof(availability_column) + AVAILABILITY_COUNT * offers->words * sizeof(uint64_t) +
            offers->count * sizeof(uint16_t);
 }
 
 static uint16_t *dense_of(availability_column *self, const segment *offers)
 {
-    return (uint16_t *)(self->bits + STATE_COUNT * offers->words);
+    return (uint16_t *)(self->bits + AVAILABILITY_COUNT * offers->words);
 }
 
 /* Also gives it a new serial. */
 static void point_at_itself(availability_column *self, const segment *offers)
 {
-    static const uint32_t no_lists[STATE_COUNT + 1];
+    static const uint32_t no_lists[AVAILABILITY_COUNT + 1];
     static const uint16_t no_offer;
     static const uint8_t no_impact;
 
-    self->strings = (dictionary){STATE_COUNT, .offsets = self->offsets,
+    self->strings = (dictionary){AVAILABILITY_COUNT, .offsets = self->offsets,
                                  .bytes = {self->entries, ENTRIES_BYTES}};
-    self->lists = (postings){offers->words, no_lists,    &no_offer,  &no_impact,
-                             self->counts,  STATE_COUNT, self->bits, &no_impact};
+    self->lists = (postings){offers->words, no_lists,           &no_offer,  &no_impact,
+                             self->counts,  AVAILABILITY_COUNT, self->bits, &no_impact};
     self->values = (column){segment_new_serial(), &self->strings, &self->lists,
-                            .value_count = STATE_COUNT, .dense = dense_of(self, offers)};
+                            .value_count = AVAILABILITY_COUNT, .dense = dense_of(self, offers)};
 }
 
 static void write_entries(availability_column *self)
 {
     buffer entries = {0};
 
-    for (uint32_t value = 0; value < STATE_COUNT; value++) {
+    for (uint32_t value = 0; value < AVAILABILITY_COUNT; value++) {
         availability state = 0;
 
         while (value_of[state] != value)
@@ -90,6 +93,46 @@ static availability_column *make_column(const segment *offers)
     }
     point_at_itself(self, offers);
     return self;
+}
+
+/* As in stock or else out of it, eight offers at a time. Fills whole words. */
+static void spread_in_stock(uint16_t *restrict dense, const uint64_t *in_stock, size_t words)
+{
+    typedef uint16_t lanes __attribute__((vector_size(CHAR_BIT * sizeof(uint16_t))));
+    const lanes bit = {1, 1 << 1, 1 << 2, 1 << 3, 1 << 4, 1 << 5, 1 << 6, 1 << 7};
+    const uint16_t is_out = value_of[AVAILABILITY_OUT_OF_STOCK] + 1;
+    const uint16_t to_in = is_out ^ (value_of[AVAILABILITY_IN_STOCK] + 1);
+    const uint8_t *bytes = (const uint8_t *)in_stock;
+
+    for (size_t i = 0; i < words * sizeof *in_stock; i++) {
+        lanes values = ((lanes)((bit & (uint16_t)bytes[i]) == bit) & to_in) ^ is_out;
+
+        memcpy(dense + i * CHAR_BIT, &values, sizeof values);
+    }
+}
+
+column availability_column_of(const segment *offers, const uint64_t *states, arena *pool)
+{
+    size_t words = offers->words;
+    availability_column *self =
+        arena_allocate(pool, 1, size_for(offers) + WORD_BITS * sizeof(uint16_t));
+    uint16_t *dense = dense_of(self, offers);
+
+    memset(self, 0, sizeof *self);
+    write_entries(self);
+    spread_in_stock(dense, states + AVAILABILITY_IN_STOCK * words, words);
+    for (availability state = 0; state <= AVAILABILITY_BACKORDER; state++) {
+        const uint64_t *bits = states + state * words;
+        uint16_t value = value_of[state];
+        size_t count = kernels_best()->count_common(bits, bits, words);
+
+        bitset_copy(self->bits + value * words, bits, words);
+        self->counts[value].count = (uint32_t)count;
+        FOR_EACH_BIT (offer_number, bits, state >= AVAILABILITY_PREORDER && count > 0 ? words : 0)
+            dense[offer_number] = value + 1;
+    }
+    point_at_itself(self, offers);
+    return self->values;
 }
 
 column availability_column_get(const segment *offers)

@@ -6,10 +6,15 @@
 
 #include "index/segment.h"
 
+enum { AVAILABILITY_COUNT = AVAILABILITY_BACKORDER + 1 };
+
 typedef struct availability_column availability_column;
 
 /* Made on first use, and borrowed from the segment. */
 column availability_column_get(const segment *offers);
+
+/* One of other availabilities, in `pool`. `states` has a bitset for each, in their order. */
+column availability_column_of(const segment *offers, const uint64_t *states, arena *pool);
 
 /* Keeps the column, if it has been made, in step with a patch to a segment that is not shared. */
 void availability_column_set(segment *offers, size_t offer_number, availability state);

@@ -3,6 +3,7 @@
 #include "index/found_words.h"
 #include "index/generation_advance.h"
 #include "index/generation_edit.h"
+#include "index/store_view.h"
 #include "index/value_names.h"
 #include "index/vocabulary.h"
 
@@ -19,8 +20,24 @@ static status search_engine(engine_result *out, engine *base, const engine_query
                             arena *pool, error *err)
 {
     embedded *self = (embedded *)base;
+    field_orders at_store;
 
-    return index_search(out, &self->index, &self->orders, query, pool, err);
+    if (query->location.length == 0)
+        return index_search(out, &self->index, &self->orders, query, pool, err);
+    field_orders_open(&at_store, NULL);
+    at_store.shared = &self->orders;
+    at_store.store = store_view_open(&self->index, query->location, pool);
+
+    status result = index_search(out, &self->index, &at_store, query, pool, err);
+
+    field_orders_close(&at_store);
+    store_view_close(at_store.store);
+    return result;
+}
+
+static bool has_location(engine *base, slice name)
+{
+    return generation_has_store(&((embedded *)base)->index, name);
 }
 
 static uint64_t count_term(engine *base, slice term)
@@ -172,6 +189,7 @@ static const engine_functions functions = {
     .attribute_names = attribute_names,
     .sources = count_sources,
     .has_source = has_source,
+    .has_location = has_location,
     .batches = list_batches,
     .locate = locate,
     .close = close_engine,

@@ -2,6 +2,7 @@
 
 #include "base/shared_block.h"
 #include "index/place_column.h"
+#include "index/store_view.h"
 #include "index/value_names.h"
 
 void field_orders_open(field_orders *out, const field_orders *earlier)
@@ -131,16 +132,32 @@ static field_order **find_latest(order_history *history, field which)
     return &history->latest.items[history->latest.count - 1];
 }
 
-/* NULL if no segment has the field. */
-static field_order *make_order(order_history *history, const generation *index, field which)
+field_orders *field_orders_of(field_orders *orders, field which)
 {
+    return orders->store != NULL && !location_decides(which.id) ? orders->shared : orders;
+}
+
+column field_orders_column(const field_orders *orders, const generation *index, size_t part,
+                           field which)
+{
+    return orders->store != NULL && location_decides(which.id)
+               ? store_view_column(orders->store, part, which.id)
+               : segment_column(index->parts[part].segment, which);
+}
+
+/* NULL if no segment has the field. A store's lasts for one search, so its values go into `pool`
+ * with the results, and columns of places would cost more than they save. */
+static field_order *make_order(const field_orders *orders, const generation *index, field which,
+                               arena *pool)
+{
+    order_history *history = orders->history;
     field_order *order = NEW(field_order);
     size_t total = 0;
 
     *order = (field_order){1, which, .parts = NEW_ARRAY(ordered_column, index->count),
                            .part_count = index->count, .index = index};
     for (size_t part = 0; part < index->count; part++) {
-        order->parts[part].values = segment_column(index->parts[part].segment, which);
+        order->parts[part].values = field_orders_column(orders, index, part, which);
         total += order->parts[part].values.value_count;
     }
     if (total == 0) {
@@ -152,14 +169,14 @@ static field_order *make_order(order_history *history, const generation *index, 
 
     order->which.name =
         *latest != NULL ? (*latest)->which.name : arena_copy(&history->text, which.name);
-    number_values(order, *latest, &history->text);
+    number_values(order, *latest, orders->store != NULL ? pool : &history->text);
     order->count = order->numbering->count;
     order->number_count = order->numbering->number_count;
     order->entries = order->numbering->entries;
     order->depths = order->numbering->depths;
     if (order->numbering->has_contested)
         order->spellings = memory_zeroed(order->count + 1, sizeof *order->spellings);
-    if (which.id != FIELD_CATEGORIES)
+    if (which.id != FIELD_CATEGORIES && orders->store == NULL)
         place_columns_make(order, index);
     release_order(*latest);
     *latest = order;
@@ -179,13 +196,15 @@ static field_order *find_order(field_orders *orders, field which)
 const field_order *field_order_get(field_orders *orders, const generation *index, field which,
                                    arena *pool)
 {
+    orders = field_orders_of(orders, which);
+
     field_order *order = find_order(orders, which);
 
     if (order != NULL)
         return order;
     pthread_mutex_lock(&orders->history->making);
     if ((order = find_order(orders, which)) == NULL &&
-        (order = make_order(orders->history, index, which)) != NULL) {
+        (order = make_order(orders, index, which, pool)) != NULL) {
         order->next = orders->first;
         orders->first = order;
     }

@@ -51,11 +51,22 @@ typedef struct order_history {
 typedef struct field_orders {
     _Atomic(field_order *) first;
     order_history *history;
+
+    /* Set in those of one search at a store, which hold only the fields that the store decides. */
+    struct store_view *store;
+    struct field_orders *shared;
 } field_orders;
 
 /* `earlier` is NULL, or of the generation that this one follows by live changes alone. */
 void field_orders_open(field_orders *out, const field_orders *earlier);
 void field_orders_close(field_orders *orders);
+
+/* As segment_column, but at the store if the orders have one. */
+column field_orders_column(const field_orders *orders, const generation *index, size_t part,
+                           field which);
+
+/* Those that hold the field's order. */
+field_orders *field_orders_of(field_orders *orders, field which);
 
 /* Borrowed from `orders` or, for a field that no segment has, from `pool`. */
 const field_order *field_order_get(field_orders *orders, const generation *index, field which,

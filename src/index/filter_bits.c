@@ -1,5 +1,7 @@
 #include "index/filter_bits.h"
 
+#include "index/store_view.h"
+
 #include "index/distances.h"
 
 enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS, STEPS_PER_LOOK_AT_CLOCK = 64 };
@@ -88,6 +90,8 @@ static bool narrow_by_set(uint64_t *bits, search *self, const filter *node)
         bitset_clear(other, offers->words);
         if (node->kind == FILTER_PRODUCT)
             select_product(other, offers, node->product);
+        else if (self->orders->store != NULL && location_decides(node->which.id))
+            store_view_select(other, self->orders->store, self->part_number, node, bits);
         else
             segment_select(other, offers, node);
         is_any_left = self->run->intersect(bits, other, offers->words);
@@ -129,12 +133,26 @@ static bool narrow_to_circle(uint64_t *bits, const search *self, const filter *n
     return has_any(bits, words);
 }
 
+static bool narrow_without_store(uint64_t *bits, search *self, const filter *node)
+{
+    field_orders *at_store = self->orders;
+
+    self->orders = at_store->shared;
+
+    bool is_any_left = filter_narrow(bits, self, node);
+
+    self->orders = at_store;
+    return is_any_left;
+}
+
 bool filter_narrow(uint64_t *bits, search *self, const filter *node)
 {
     /* A filter may have thousands of terms. */
     if (self->is_late ||
         (++self->filter_steps % STEPS_PER_LOOK_AT_CLOCK == 0 && search_is_late(self)))
         return false;
+    if (node->ignores_location && self->orders->store != NULL)
+        return narrow_without_store(bits, self, node);
     switch (node->kind) {
     case FILTER_AND:
         return narrow_by_all(bits, self, node);

@@ -2,6 +2,7 @@
 #include "index/generation_format.h"
 #include "index/popularity_patch.h"
 #include "index/segment_patch.h"
+#include "index/store_patches.h"
 
 static status open_segment(generation_part *part, const char *folder, const generation *earlier,
                            error *err)
@@ -129,6 +130,7 @@ void generation_part_close(generation_part *part)
     shared_release(part->live);
     shared_release(part->splits);
     shared_release(part->split_offers);
+    store_patches_release(part->store_patches);
 }
 
 void generation_close(generation *self)

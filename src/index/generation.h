@@ -17,6 +17,7 @@ typedef struct generation_part {
     const uint32_t *splits; /* for each run, its split product's number from 1, or 0; or NULL */
     const uint64_t *split_offers; /* a bit for each offer of such a run; set along with `splits` */
     size_t live_count;
+    struct store_patches *store_patches; /* or NULL; never stored */
 } generation_part;
 
 typedef struct generation_totals {

@@ -1,9 +1,11 @@
 #include "index/generation_advance.h"
 
+#include "feed/stored_locations.h"
 #include "index/generation_edit.h"
 #include "index/id_guess.h"
 #include "index/segment_patch.h"
 #include "index/segment_writer.h"
+#include "index/store_patches.h"
 
 /* Deltas are merged when so many are of one tier. The largest are left for the next fold, since a
  * writer waits for the merge. */
@@ -28,6 +30,20 @@ typedef struct advance {
     buffer scratch;
 } advance;
 
+/* False if the offer has to be indexed again, since it may now have its first store or none. */
+static bool patch_stores(advance *self, located_offer found, slice patch)
+{
+    generation_part *part = &self->index->parts[found.part];
+    location_cursor each;
+
+    FOR_EACH_LOCATION (&each, patch) {
+        if (each.stock == STOCK_UNKNOWN || !store_stock_has_offer(part->segment, found.number))
+            return false;
+        store_patches_add(&part->store_patches, each.name, found.number, each.stock);
+    }
+    return true;
+}
+
 static void apply_change(advance *self, const change_node *node, uint32_t likely_part)
 {
     located_offer found = {.part = likely_part};
@@ -36,24 +52,29 @@ static void apply_change(advance *self, const change_node *node, uint32_t likely
     slice id;
 
     change_key_read(&source, &id, node->key);
-
-    int64_t floor = manifest_floor(&self->step->offers->release, source);
-
-    if (node->position <= floor)
-        return;
-    if (node->replaces)
-        string_table_add(&self->replaced, node->key);
-    if (!generation_locate(&found, self->index, source, id))
-        return;
-    if (node->replaces) {
-        generation_delete(self->index, found);
-        return;
-    }
     change_state_unpack(&state, node->state);
 
-    quick_patch patch = change_state_patch(&state, floor);
+    int64_t floor = manifest_floor(&self->step->offers->release, source);
+    bool replaces = node->replaces && node->position > floor;
+    /* An import that overrules the rest of a change may leave what it did to stores. */
+    bool has_stores = state.locations.list.length > 0 &&
+                      stored_locations_since(self->step->offers, source, &state) != 0;
 
-    segment_patch(&self->index->parts[found.part].segment, found.number, &patch);
+    if (node->position <= floor && !has_stores && state.locations.emptied_at != node->position)
+        return;
+
+    bool is_indexed = generation_locate(&found, self->index, source, id);
+
+    if (replaces || state.locations.emptied_at == node->position ||
+        (is_indexed && has_stores && !patch_stores(self, found, state.locations.list))) {
+        string_table_add(&self->replaced, node->key);
+        if (is_indexed)
+            generation_delete(self->index, found);
+    } else if (is_indexed) {
+        quick_patch patch = change_state_patch(&state, floor);
+
+        segment_patch(&self->index->parts[found.part].segment, found.number, &patch);
+    }
 }
 
 /* False if there were none left. */
@@ -208,6 +229,7 @@ static status write_deltas(advance *self, error *err)
                                               self->step->offers->release.private_fields);
             segment_writer_declare(self->writer, &self->step->offers->release.schema);
         }
+        stored_locations_patch(&item, self->reader, self->step->offers, self->step->position);
         segment_writer_add(self->writer, &item, 0);
         if (i + 1 == self->offers.count) {
             result = finish_delta(self, err);

@@ -1,6 +1,7 @@
 #include "index/generation_edit.h"
 
 #include "base/shared_block.h"
+#include "index/store_patches.h"
 
 enum { MOST_MOVED_OFFERS = 32 };
 
@@ -14,6 +15,7 @@ void generation_copy(generation *out, const generation *original)
         shared_retain(out->parts[i].live);
         shared_retain(out->parts[i].splits);
         shared_retain(out->parts[i].split_offers);
+        store_patches_retain(out->parts[i].store_patches);
     }
 }
 

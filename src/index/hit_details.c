@@ -1,6 +1,7 @@
 #include "index/hit_details.h"
 
 #include "index/segment_patch.h"
+#include "index/store_view.h"
 
 /* A variant's place in the field's order, then how readily it can be had. */
 typedef VECTOR(uint64_t) variant_codes;
@@ -21,9 +22,12 @@ static void add_matches(engine_hit *out, const search *self, located_run found)
     }
 }
 
-static uint64_t readiness_of(const segment *offers, size_t offer_number)
+static uint64_t readiness_of(const search *self, size_t part, size_t offer_number)
 {
-    int64_t state = segment_quick_value(offers, offer_number, QUICK_AVAILABILITY);
+    int64_t state = self->orders->store != NULL
+                        ? store_view_availability(self->orders->store, part, offer_number)
+                        : segment_quick_value(self->index->parts[part].segment, offer_number,
+                                              QUICK_AVAILABILITY);
     size_t readiness = 0;
 
     while (readiness + 1 < COUNT_OF(by_readiness) && by_readiness[readiness] != state)
@@ -31,11 +35,10 @@ static uint64_t readiness_of(const segment *offers, size_t offer_number)
     return readiness;
 }
 
-static void add_codes(variant_codes *codes, const segment *offers, const ordered_column *of_part,
-                      size_t offer_number)
+static void add_codes(variant_codes *codes, const ordered_column *of_part, size_t offer_number,
+                      uint64_t readiness)
 {
     const column *values = &of_part->values;
-    uint64_t readiness = readiness_of(offers, offer_number);
 
     if (values->dense != NULL && values->dense[offer_number] != 0)
         VECTOR_PUSH(codes,
@@ -66,7 +69,8 @@ static void list_variants(variant_list *out, search *self, field which, const lo
         for (size_t i = starts[0]; i < starts[1]; i++) {
             if (part_is_live(part, i) && price_table_sells(prices, i) &&
                 search_is_among(self, runs[at].part, i))
-                add_codes(&codes, part->segment, &order->parts[runs[at].part], i);
+                add_codes(&codes, &order->parts[runs[at].part], i,
+                          readiness_of(self, runs[at].part, i));
         }
     }
     memory_sort(codes.items, codes.count, sizeof(uint64_t), compare_codes);

@@ -1,6 +1,7 @@
 #include "index/index_check.h"
 
 #include "feed/changed_keys.h"
+#include "feed/stored_locations.h"
 #include "index/generation_format.h"
 #include "index/popularity_patch.h"
 #include "index/segment_patch.h"
@@ -50,8 +51,7 @@ static const char *find_fault(const stored_offers *offers, uint64_t **seen, cons
     if (bitset_has(seen[place.layer], place.entry))
         return "is in it twice";
     bitset_add(seen[place.layer], place.entry);
-    if (snapshot_entries(stored_layer(offers, place.layer))[place.entry].hash !=
-        segment_offer_hash(indexed, number))
+    if (stored_locations_hash(offers, &place) != segment_offer_hash(indexed, number))
         return "is stored with other content";
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         if (quick_patch_has(&place.patch, which) &&

@@ -1,4 +1,5 @@
 #include "feed/changed_keys.h"
+#include "feed/stored_locations.h"
 #include "index/append.h"
 #include "index/generation_edit.h"
 #include "index/popularity_patch.h"
@@ -25,8 +26,13 @@ static uint64_t *wanted_of(update_job *job, size_t layer)
 /* Whether the base has the source as it is now, apart from the changed keys. */
 static bool is_indexed(const update_job *job, slice source)
 {
-    return job->update->base != NULL &&
-           manifest_source_equals(job->update->base_release, &job->offers->release, source);
+    const manifest *before = job->update->base_release;
+    const manifest *after = &job->offers->release;
+
+    return job->update->base != NULL && manifest_source_equals(before, after, source) &&
+           (after->change_files.count == 0 ||
+            stored_locations_floor(job->offers, before, source) ==
+                stored_locations_floor(job->offers, after, source));
 }
 
 static stored_place find_stored(const update_job *job, located_offer found)
@@ -41,7 +47,7 @@ static stored_place find_stored(const update_job *job, located_offer found)
 
 static bool is_stored_so(const update_job *job, located_offer found, const stored_place *place)
 {
-    return snapshot_entries(stored_layer(job->offers, place->layer))[place->entry].hash ==
+    return stored_locations_hash(job->offers, place) ==
            segment_offer_hash(job->index.parts[found.part].segment, found.number);
 }
 

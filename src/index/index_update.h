@@ -2,7 +2,8 @@
  * or changed and appending the rest. Only new files are written.
  *
  * Its segments hold the offers as their files have them, and patches lie over those, so that a
- * patch that an import overrules can be taken off again. */
+ * patch that an import overrules can be taken off again. Patches of stores are instead indexed with
+ * their offer, whose hash then takes in their stamp. */
 #ifndef AISLE_INDEX_INDEX_UPDATE_H
 #define AISLE_INDEX_INDEX_UPDATE_H
 

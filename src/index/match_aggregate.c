@@ -37,7 +37,7 @@ static void list_decodings(decoding_list *out, const search *self, field which, 
         if (self->parts[i].matches == NULL)
             continue;
 
-        column values = segment_column(offers, which);
+        column values = field_orders_column(self->orders, self->index, i, which);
 
         if (!decoded_column_is_kept(offers, &values, is_time))
             VECTOR_PUSH(out, (decoding){offers, values, is_time});

@@ -126,20 +126,20 @@ static void make_postings(quick_column *self, size_t offer_count)
     free(ends);
 }
 
-static quick_column *make_column(const segment *offers, quick_field which)
+/* Takes the offers' numbers, and what they stand for. */
+static quick_column *finish_column(uint16_t *dense, size_t offer_count, distinct_values seen,
+                                   quick_field which)
 {
     quick_column *self = NEW(quick_column);
-    distinct_values seen = {.slots = NEW_ARRAY(uint16_t, 1 << SLOT_BITS)};
 
     self->holders = 1;
-    self->dense = NEW_ARRAY(uint16_t, offers->count);
-    number_offers(self->dense, &seen, offers, which);
+    self->dense = dense;
 
     uint16_t *renumbered = make_dictionary(self, &seen, which);
 
-    for (size_t i = 0; i < offers->count; i++)
+    for (size_t i = 0; i < offer_count; i++)
         self->dense[i] = renumbered[self->dense[i]];
-    make_postings(self, offers->count);
+    make_postings(self, offer_count);
     self->values = (column){.serial = segment_new_serial(),
                             .strings = &self->strings,
                             .lists = &self->lists,
@@ -149,6 +149,30 @@ static quick_column *make_column(const segment *offers, quick_field which)
     free(seen.values.items);
     free(seen.slots);
     return self;
+}
+
+static quick_column *make_column(const segment *offers, quick_field which)
+{
+    distinct_values seen = {.slots = NEW_ARRAY(uint16_t, 1 << SLOT_BITS)};
+    uint16_t *dense = NEW_ARRAY(uint16_t, offers->count);
+
+    number_offers(dense, &seen, offers, which);
+    return finish_column(dense, offers->count, seen, which);
+}
+
+quick_column *quick_column_of_stock(const int64_t *counts, size_t offer_count)
+{
+    distinct_values seen = {.slots = NEW_ARRAY(uint16_t, 1 << SLOT_BITS)};
+    uint16_t *dense = NEW_ARRAY(uint16_t, offer_count);
+
+    for (size_t i = 0; i < offer_count; i++)
+        dense[i] = number_of(&seen, counts[i]);
+    return finish_column(dense, offer_count, seen, QUICK_STOCK);
+}
+
+column quick_column_values(const quick_column *self)
+{
+    return self->values;
 }
 
 column quick_column_get(const segment *offers, quick_field which)

@@ -37,6 +37,11 @@ enum segment_section {
     SEGMENT_RUN_KEYS,      /* product_key for each run */
     SEGMENT_RUNS_BY_KEY,   /* u16 */
     SEGMENT_BY_RANK,       /* u16 */
+    SEGMENT_STORES, /* a hashed dictionary; this and the next two are as in store_stock.h, or empty
+                     */
+    SEGMENT_STORE_POSTINGS,
+    SEGMENT_STORE_OTHERS =
+        SEGMENT_STORE_POSTINGS + POSTINGS_SECTION_COUNT, /* offer_stock, by store */
     /* The rest have one item for each offer. */
     SEGMENT_RUN_OF,     /* u16 */
     SEGMENT_RANKS,      /* u16 */
@@ -53,7 +58,7 @@ enum segment_section {
 
 /* Raise the version with any change to the layout or to text analysis: the index is then rebuilt.
  */
-#define SEGMENT_KIND (&(container_kind){"AISLESEG", 5, SEGMENT_SECTION_COUNT})
+#define SEGMENT_KIND (&(container_kind){"AISLESEG", 6, SEGMENT_SECTION_COUNT})
 
 typedef struct segment_summary {
     uint32_t offer_count;

@@ -1,5 +1,6 @@
 #include "index/segment_writer.h"
 
+#include "index/store_stock.h"
 #include "index/term_writer.h"
 #include "index/value_writer.h"
 #include "query/text_query.h"
@@ -10,6 +11,7 @@ struct segment_writer {
     const product_grouping *grouping;
     term_writer *terms;
     value_writer *values;
+    store_stock_writer stores;
     buffer sections[SEGMENT_SECTION_COUNT]; /* those that are plain arrays */
     segment_summary summary;
     product_key product; /* of the latest offer */
@@ -51,6 +53,7 @@ void segment_writer_free(segment_writer *writer)
         return;
     term_writer_free(writer->terms);
     value_writer_free(writer->values);
+    store_stock_writer_free(&writer->stores);
     for (size_t i = 0; i < SEGMENT_SECTION_COUNT; i++)
         buffer_free(&writer->sections[i]);
     free(writer->wordless.items);
@@ -62,7 +65,9 @@ void segment_writer_free(segment_writer *writer)
 bool segment_writer_is_full(const segment_writer *writer)
 {
     return writer->summary.offer_count == SEGMENT_MAX_OFFERS ||
-           term_writer_bytes(writer->terms) + value_writer_bytes(writer->values) >= MOST_BYTES;
+           term_writer_bytes(writer->terms) + value_writer_bytes(writer->values) +
+                   writer->stores.bytes >=
+               MOST_BYTES;
 }
 
 static void add_run_start(segment_writer *writer)
@@ -121,6 +126,7 @@ void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash
     writer->has_sale_dates |= item->sale_starts != MOMENT_NONE || item->sale_ends != MOMENT_NONE;
     add_words(writer, item);
     value_writer_add(writer->values, item);
+    store_stock_add(&writer->stores, writer->summary.offer_count, item->locations);
     writer->summary.offer_count++;
 }
 
@@ -181,6 +187,7 @@ status segment_writer_finish(segment **out, segment_writer *writer, const char *
     }
     term_writer_finish(writer->terms, file);
     value_writer_finish(writer->values, file);
+    store_stock_write(&writer->stores, file, writer->summary.offer_count);
     if ((result = container_writer_finish(file, err)) == STATUS_OK)
         result = path != NULL ? segment_open(out, path, err) : segment_take(out, file, err);
     container_writer_free(file);

@@ -90,6 +90,7 @@ const value_names *value_names_get(field_orders *orders, const generation *index
 {
     if (order->count == 0 || order->names != NULL)
         return order->names;
+    orders = field_orders_of(orders, order->which);
     pthread_mutex_lock(&orders->history->making);
     if (order->names == NULL)
         ((field_order *)order)->names = make_names((field_order *)order, index, reader);

@@ -68,8 +68,9 @@ static bool is_price(field which)
 
 column value_source(const search *self, field which)
 {
-    return is_price(which) ? (column){.value_count = (uint32_t)self->segment->count}
-                           : segment_column(self->segment, which);
+    return is_price(which)
+               ? (column){.value_count = (uint32_t)self->segment->count}
+               : field_orders_column(self->orders, self->index, self->part_number, which);
 }
 
 status value_rows_make(value_rows *out, const group_rows *rows, const search *self, field which,

@@ -59,7 +59,9 @@ void value_writer_add(value_writer *writer, const offer *item)
 {
     for (field_id id = 0; id < FIELD_ATTRIBUTE; id++) {
         writer->visited = &writer->fields.items[id];
-        if (field_type_of(id) != FIELD_TYPE_PRICE)
+        if (id == FIELD_STOCK_BY_LOCATION && item->locations.length > 0)
+            add_value(writer, SLICE("")); /* once, however many stores there are */
+        else if (field_type_of(id) != FIELD_TYPE_PRICE)
             offer_visit_values(item, field_builtin(id), &writer->scratch, add_value, writer);
     }
     for (size_t i = 0; i < item->attribute_count; i++) {

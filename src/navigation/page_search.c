@@ -7,11 +7,23 @@
 #include "search/search_run.h"
 
 const search_parameter page_parameters[] = {
-    {.name = "q"},           {.name = "filter"},    {.name = "facets"},
-    {.name = "facet_limit"}, {.name = "sort"},      {.name = "group"},
-    {.name = "variants"},    {.name = "limit"},     {.name = "offset"},
-    {.name = "cursor"},      {.name = "channel"},   {.name = "view"},
-    {.name = "fields"},      {.name = "highlight"}, {0},
+    {.name = "q"},
+    {.name = "filter"},
+    {.name = "facets"},
+    {.name = "facet_limit"},
+    {.name = "sort"},
+    {.name = "group"},
+    {.name = "variants"},
+    {.name = "limit"},
+    {.name = "offset"},
+    {.name = "cursor"},
+    {.name = "channel"},
+    {.name = "view"},
+    {.name = "fields"},
+    {.name = "highlight"},
+    {.name = "location"},
+    {.name = "expand"},
+    {0},
 };
 
 static bool has_products(json_object *page)
@@ -119,7 +131,7 @@ static void keep_within(search_request *request, const reading *within, filter b
     request->hash = slice_hash(request->identity);
 }
 
-static status read_request_of(search_request *out, const reading *within, json_object *page,
+static status read_request_of(search_request *out, reading *within, json_object *page,
                               json_object *merged, error *err)
 {
     filter bounds;

@@ -70,6 +70,10 @@ typedef struct engine_query {
     const survey_request *survey;          /* may be NULL */
     const struct aggregation *aggregation; /* likewise; see query/aggregation.h */
     const struct census_request *census;   /* likewise; see query/category_census.h */
+
+    /* Unless empty, `stock` and `availability` are this store's throughout, as
+     * model/location_stock.h has them. Prices stay as they are. */
+    slice location;
 } engine_query;
 
 typedef struct variant_value {
@@ -159,6 +163,9 @@ typedef struct engine_functions {
 
     /* Whether the source has offers, or lately had. */
     bool (*has_source)(engine *self, slice name);
+
+    /* Whether some offer's stock by location names the store, or lately did. */
+    bool (*has_location)(engine *self, slice name);
 
     /* All its offers, each live in exactly one batch. */
     batch_list (*batches)(engine *self, arena *pool);

@@ -44,6 +44,7 @@ typedef struct filter {
         size_t share;
         const geo_circle *circle;
     };
+    bool ignores_location; /* it and its operands test an offer's own stock and availability */
 } filter;
 
 #define FILTER_EVERYTHING ((filter){.kind = FILTER_AND})

@@ -117,7 +117,7 @@ status cursor_resume(reading *within, search_request *request, error *err)
     if (head.query_hash != request->hash)
         return parameter_error(err, "cursor",
                                "the cursor is of another search; send it with the same q, filter, "
-                               "sort, group, slice, channel and key as the first page");
+                               "sort, group, slice, channel, location and key as the first page");
     if (head.expires < within->clock_time ||
         (earlier = served_catalog_earlier(within->catalog, head.view)) == NULL) {
         error_write(err,

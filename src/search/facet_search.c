@@ -10,13 +10,11 @@
 #include "search/steering.h"
 
 static const search_parameter known[] = {
-    {.name = "facet_query"}, {.name = "facet_limit"},
-    {.name = "q"},           {.name = "match"},
-    {.name = "relax"},       {.name = "prefix"},
-    {.name = "filter"},      {.name = "near"},
-    {.name = "radius"},      {.name = "near_field"},
-    {.name = "group"},       {.name = "channel"},
-    {.name = "rules"},       {0},
+    {.name = "facet_query"}, {.name = "facet_limit"}, {.name = "q"},
+    {.name = "match"},       {.name = "relax"},       {.name = "prefix"},
+    {.name = "filter"},      {.name = "near"},        {.name = "radius"},
+    {.name = "near_field"},  {.name = "group"},       {.name = "channel"},
+    {.name = "location"},    {.name = "rules"},       {0},
 };
 
 status typed_text_check(reading *within, const char *parameter, slice text, error *err)

@@ -299,7 +299,7 @@ static void write_members(buffer *out, const shown_offer *shown, const field_cho
     field_id end = shown->as_record != NULL ? FIELD_ID + 1 : FIELD_ATTRIBUTE;
 
     for (field_id id = 0; id < end; id++) {
-        if ((fields->omitted >> id & 1) != 0)
+        if ((fields->omitted >> id & 1) != 0 || (id == FIELD_RELATED && fields->expands_related))
             continue;
         if (texts[id] != NULL)
             write_text(out, id, *texts[id]);

@@ -16,6 +16,7 @@ typedef struct field_choice {
     size_t max_images;               /* zero for all */
     slice image_url;                 /* a template, or empty */
     const response_version *version; /* or NULL */
+    bool expands_related;            /* which search/related.h then writes */
 } field_choice;
 
 /* From the parameters `view` and `fields`. `shape` may be NULL. */

@@ -3,6 +3,8 @@
 #include "model/gtin.h"
 #include "search/offer_reads.h"
 #include "search/parameter.h"
+#include "search/reading_location.h"
+#include "search/related.h"
 
 enum { MOST_IDS = 1000, MOST_GTINS = 100, DEFAULT_LIMIT = 10, MOST_LIMIT = 50 };
 
@@ -12,8 +14,10 @@ const search_parameter lookup_parameters[] = {
     {"source", PARAMETER_TEXT, "NAME", "Only offers of this source. The ids are then bare."},
     {"limit", PARAMETER_INTEGER, "N", "Offers for each GTIN, from 1 to 50. Default: 10."},
     {"channel", PARAMETER_TEXT, "NAME", "As sold there, and not as stored."},
+    LOCATION_PARAMETER,
     {"view", PARAMETER_TEXT, "NAME", "How much of each offer: list, detail or a configured view."},
     {"fields", PARAMETER_LIST, "FIELDS", "Only these fields of each offer."},
+    EXPAND_PARAMETER,
     {0},
 };
 
@@ -91,8 +95,9 @@ static status write_offer(lookup *self, slice asked, slice source, slice id, err
 
     JSON_WRITE_KEY(self->out, "asked");
     json_write_string(self->out, asked);
-    offer_write_close(self->out, start, &self->fields);
-    return STATUS_OK;
+    if ((result = related_write(self->out, self->within, &shown, &self->fields, err)) == STATUS_OK)
+        offer_write_close(self->out, start, &self->fields);
+    return result;
 }
 
 static status write_by_id(lookup *self, slice asked, error *err)

@@ -3,6 +3,8 @@
 
 #include "feed/characters.h"
 #include "search/parameter.h"
+#include "search/reading_location.h"
+#include "search/related.h"
 
 status offer_read_begin(reading *out, search_service *service, const read_request *request,
                         const search_parameter *known, error *err)
@@ -12,6 +14,7 @@ status offer_read_begin(reading *out, search_service *service, const read_reques
 
     if ((result = reading_begin(out, service, request, err)) != STATUS_OK ||
         (result = parameters_check(request->parameters, known, err)) != STATUS_OK ||
+        (result = reading_choose_location(out, request->parameters, err)) != STATUS_OK ||
         (result = parameter_text(&name, request->parameters, "channel", err)) != STATUS_OK)
         return result;
     name = name.length > 0 ? name : reading_own_channel(out);
@@ -38,18 +41,21 @@ static bool show(shown_offer *out, offer_place *place, reading *within, const of
     return price_table_sells(table, place->number);
 }
 
-status offer_read_fields(field_choice *out, const reading *within, json_object *parameters,
-                         error *err)
+status offer_read_fields(field_choice *out, reading *within, json_object *parameters, error *err)
 {
     const response_shape *shape = within->shape;
     status result =
         field_choice_read(out, parameters, shape, reading_schema(within), &within->desk->pool, err);
 
+    if (result != STATUS_OK)
+        return result;
+    reading_choose_locations_shown(within, parameters, out, true);
+
     /* What is read as stored may be put back, and the CDN's URLs must not replace the real ones. */
     if (shape != NULL && shape->may_write && within->prices == NULL &&
         json_member(parameters, "view") == NULL)
         out->image_url = (slice){0};
-    return result;
+    return related_read(out, parameters, &within->desk->pool, err);
 }
 
 status offer_read_shown(shown_offer *out, reading *within, slice source, slice id, error *err)
@@ -70,17 +76,23 @@ static status answer_offer(buffer *out, reading *within, json_object *parameters
     shown_offer shown;
     status result;
 
-    if ((result = offer_read_fields(&fields, within, parameters, err)) == STATUS_OK &&
-        (result = offer_read_shown(&shown, within, source, id, err)) == STATUS_OK)
-        offer_write_close(out, offer_write_open(out, &shown, &fields), &fields);
+    if ((result = offer_read_fields(&fields, within, parameters, err)) != STATUS_OK ||
+        (result = offer_read_shown(&shown, within, source, id, err)) != STATUS_OK)
+        return result;
+
+    size_t start = offer_write_open(out, &shown, &fields);
+
+    if ((result = related_write(out, within, &shown, &fields, err)) == STATUS_OK)
+        offer_write_close(out, start, &fields);
     return result;
 }
 
 status search_get_offer(buffer *out, search_service *service, const read_request *request,
                         slice source, slice id, error *err)
 {
-    static const search_parameter known[] = {
-        {.name = "channel"}, {.name = "view"}, {.name = "fields"}, {0}};
+    static const search_parameter known[] = {{.name = "channel"}, {.name = "view"},
+                                             {.name = "fields"},  {.name = "location"},
+                                             {.name = "expand"},  {0}};
     reading within;
     status result = offer_read_begin(&within, service, request, known, err);
 
@@ -109,10 +121,11 @@ static status show_next(void *context, const offer *item, error *err)
 status search_walk_offers(search_service *service, const read_request *request,
                           const offer_walk *walk, error *err)
 {
-    static const search_parameter known[] = {{.name = "channel"}, {0}};
+    static const search_parameter known[] = {{.name = "channel"}, {.name = "location"}, {0}};
     reading within;
     status result = offer_read_begin(&within, service, request, known, err);
 
+    within.omits_locations = within.location.length > 0;
     if (result == STATUS_OK && walk->begin != NULL)
         result = walk->begin(walk->context, reading_attribute_names(&within),
                              reading_schema(&within)->is_records, err);

@@ -10,8 +10,7 @@
 status offer_read_begin(reading *out, search_service *service, const read_request *request,
                         const search_parameter *known, error *err);
 
-status offer_read_fields(field_choice *out, const reading *within, json_object *parameters,
-                         error *err);
+status offer_read_fields(field_choice *out, reading *within, json_object *parameters, error *err);
 
 /* *out lasts until the next offer is read. STATUS_NOT_FOUND: there is none for this caller. */
 status offer_read_shown(shown_offer *out, reading *within, slice source, slice id, error *err);

@@ -1,5 +1,7 @@
 #include "search/plugin_values.h"
 
+#include "search/reading_location.h"
+
 enum { USUAL_HIT_MEMBERS = 16 };
 
 /* These set a member of the table on top of the stack. Empty text stays nil. */
@@ -93,6 +95,7 @@ void plugin_push_hit(lua_State *state, reading *within, const engine_hit *hit)
     if (view_read_offer(&item, within->view, within->desk->reader, hit->source, hit->id, &err) !=
         STATUS_OK)
         luaL_error(state, "%s", err.message);
+    reading_localise(&item, within);
     reading_mark_private(&item, within);
     view_popularity_add(&item, within->view->popularity, &within->desk->pool);
     lua_createtable(state, 0, USUAL_HIT_MEMBERS);
@@ -114,6 +117,7 @@ void plugin_push_query(lua_State *state, const reading *within, const search_req
     sandbox_push_slice(state, request->text);
     lua_setfield(state, -2, "q");
     set_text(state, "channel", within->sold_on->name);
+    set_text(state, "location", within->location);
     set_text(state, "language", slice_of(within->view->release.language));
     set_list(state, "rules", request->notes.rule_ids);
 }

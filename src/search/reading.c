@@ -1,7 +1,7 @@
 #include "search/reading.h"
 
-#include "feed/stored_locations.h"
 #include "model/private_fields.h"
+#include "search/reading_location.h"
 #include "search/response_shape.h"
 
 #include <stdio.h>
@@ -35,10 +35,15 @@ status reading_search(engine_result *out, reading *self, const engine_query *que
     whole.text.weights = &settings->weights;
     whole.prices = self->prices;
     whole.deadline = self->deadline;
+    whole.location = self->location;
     if (reading_is_narrowed(self)) {
-        whole.condition =
-            filter_and_fixed(query->condition, self->scope->offers, &self->desk->pool);
-        whole.variants_among = &self->scope->offers;
+        filter *scope = ARENA_NEW(&self->desk->pool, filter);
+
+        /* Choosing a store must not open other offers to a key. */
+        *scope = self->scope->offers;
+        scope->ignores_location = true;
+        whole.condition = filter_and_fixed(query->condition, *scope, &self->desk->pool);
+        whole.variants_among = scope;
     }
     return searched->functions->search(out, searched, &whole, &self->desk->pool, err);
 }
@@ -63,11 +68,18 @@ static bool is_hidden(const reading *self, slice attribute_name)
            is_private(self, attribute_name, field_is_private(attribute_name));
 }
 
+/* One store's stock after another would give the whole list away. */
+static bool is_private_builtin(const reading *self, field_id id)
+{
+    return private_fields_have_builtin(self->view->release.private_fields, id) ||
+           private_fields_have_builtin(response_shape_hidden_fields(self->shape), id) ||
+           (id == FIELD_STOCK && self->location.length > 0 &&
+            is_private_builtin(self, FIELD_STOCK_BY_LOCATION));
+}
+
 static bool is_hidden_builtin(const reading *self, field_id id)
 {
-    return !self->sees_private &&
-           (private_fields_have_builtin(self->view->release.private_fields, id) ||
-            private_fields_have_builtin(response_shape_hidden_fields(self->shape), id));
+    return !self->sees_private && is_private_builtin(self, id);
 }
 
 field reading_field(const reading *self, field which)
@@ -134,6 +146,8 @@ void reading_mark_private(offer *item, const reading *self)
     item->attributes = marked;
     private_fields_blank(item, setting);
     private_fields_blank(item, flagged);
+    if (self->location.length > 0 && is_private_builtin(self, FIELD_STOCK))
+        item->stock = STOCK_UNKNOWN;
 }
 
 static void drop_private_attributes(offer *item, buffer *scratch)
@@ -151,8 +165,8 @@ void reading_show(shown_offer *out, reading *self, const offer *item, const offe
 {
     *out = (shown_offer){*item, .on_channel = prices != NULL, .regular_price = AMOUNT_NONE};
     out->as_record = reading_schema(self)->is_records ? reading_schema(self) : NULL;
-    stored_locations_patch(&out->item, self->desk->reader, self->view->offers,
-                           self->view->position);
+    reading_localise(&out->item, self);
+    reading_show_locations(&out->item, self);
     if (!self->sees_private) {
         reading_mark_private(&out->item, self);
         drop_private_attributes(&out->item, &self->desk->scratch);

@@ -40,6 +40,9 @@ typedef struct reading {
     read_trace *trace;                  /* may be NULL */
     uint64_t scope_hash;
     uint64_t shape_hash;
+    slice location;       /* the chosen store, or empty; see search/reading_location.h */
+    bool omits_locations; /* from the offers that it shows */
+    size_t related_count; /* that it has looked for */
 } reading;
 
 /* Borrowed from the service. STATUS_NOT_FOUND: it has no release. */

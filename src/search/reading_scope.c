@@ -144,6 +144,8 @@ bool reading_has_field(const reading *self, field which)
 {
     engine *searched = self->view->engine;
 
+    if (which.id == FIELD_STOCK && self->location.length > 0)
+        return true;
     return searched->functions->has_field(searched, which) &&
            (!reading_is_narrowed(self) ||
             count_in_scope(self, (text_query){0}, filter_exists(which, &self->desk->pool)) > 0);

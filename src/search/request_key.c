@@ -113,7 +113,7 @@ static void add_counted(buffer *out, const search_request *request)
     identity_add_number(out, request->query.facet_limit);
 }
 
-static bool add_search(buffer *out, const reading *within, json_object *parameters)
+static bool add_search(buffer *out, reading *within, json_object *parameters)
 {
     search_request request;
     const engine_query *query = &request.query;
@@ -134,7 +134,7 @@ static bool add_search(buffer *out, const reading *within, json_object *paramete
     return add_parameters(out, parameters, true, within);
 }
 
-static bool add_searches(buffer *out, const reading *within, json_object *parameters)
+static bool add_searches(buffer *out, reading *within, json_object *parameters)
 {
     json_object *searches = json_member(parameters, "searches");
     bool is_keyed = json_object_is_type(searches, json_type_array) &&

@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 #include "search/highlight.h"
+#include "search/related.h"
 #include "search/score_json.h"
 
 enum { HITS_AHEAD = 32, PERCENT_DECIMALS = 2 };
@@ -115,6 +116,8 @@ status hits_write(buffer *out, reading *within, const search_request *request,
             highlight_write(out, finder, &item, request->highlighted);
         }
         write_pin(out, request, i);
+        if ((result = related_write(out, within, &shown, &request->fields, err)) != STATUS_OK)
+            break;
         offer_write_close(out, start, &request->fields);
     }
     json_write_close(out, ']');

@@ -4,6 +4,8 @@
 #include "search/highlight.h"
 #include "search/parameter.h"
 #include "search/plain_terms.h"
+#include "search/reading_location.h"
+#include "search/related.h"
 
 enum {
     DEFAULT_LIMIT = 20,
@@ -36,9 +38,11 @@ const search_parameter search_parameters[] = {
     {"cursor", PARAMETER_TEXT, "NEXT", "Go on from the `next` of the same search, to any depth."},
     {"slice", PARAMETER_TEXT, "I/N", "Only part I, from 0, of N parts of the hits."},
     {"channel", PARAMETER_TEXT, "NAME", "Whose prices to use."},
+    LOCATION_PARAMETER,
     {"rules", PARAMETER_BOOLEAN, NULL, "With false, search without the rules and plugins."},
     {"view", PARAMETER_TEXT, "NAME", "How much of each hit: list, detail or a configured view."},
     {"fields", PARAMETER_LIST, "FIELDS", "Only these fields of each hit."},
+    EXPAND_PARAMETER,
     {"highlight", PARAMETER_LIST, "true|FIELDS", "Add HTML with the matches in <mark>."},
     {0},
 };
@@ -234,6 +238,7 @@ static void identify(search_request *out, const reading *within)
     identity_add_number(made, within->shape != NULL ? within->shape->flags_on : 0);
     identity_add_text(made, out->text);
     identity_add_text(made, sold_on.length > 0 ? sold_on : SLICE(CHANNEL_DEFAULT));
+    identity_add_text(made, within->location);
     identity_add_filter(made, &query->condition, &within->desk->pool);
     for (const sort_term *term = query->sort; term < query->sort + query->sort_count; term++) {
         buffer_append_byte(made, (char)(term->by_relevance ? 'r' : 'a' + term->descending));
@@ -246,7 +251,7 @@ static void identify(search_request *out, const reading *within)
     out->hash = slice_hash(out->identity);
 }
 
-status search_request_read(search_request *out, const reading *within, json_object *parameters,
+status search_request_read(search_request *out, reading *within, json_object *parameters,
                            const search_parameter *known, error *err)
 {
     engine_query *query = &out->query;
@@ -255,6 +260,7 @@ status search_request_read(search_request *out, const reading *within, json_obje
     *out = (search_request){.options.may_relax = true,
                             .query = {.limit = DEFAULT_LIMIT, .facet_limit = DEFAULT_FACET_LIMIT}};
     if ((result = parameters_check(parameters, known, err)) != STATUS_OK ||
+        (result = reading_choose_location(within, parameters, err)) != STATUS_OK ||
         (result = read_plain(out, parameters, err)) != STATUS_OK ||
         (result = read_steering(out, within, parameters, err)) != STATUS_OK ||
         (result = read_condition(out, within, parameters, err)) != STATUS_OK ||
@@ -266,8 +272,10 @@ status search_request_read(search_request *out, const reading *within, json_obje
         (result = highlight_read(&out->highlighted, parameters, reading_schema(within),
                                  &within->desk->pool, err)) != STATUS_OK ||
         (result = field_choice_read(&out->fields, parameters, within->shape, reading_schema(within),
-                                    &within->desk->pool, err)) != STATUS_OK)
+                                    &within->desk->pool, err)) != STATUS_OK ||
+        (result = related_read(&out->fields, parameters, &within->desk->pool, err)) != STATUS_OK)
         return result;
+    reading_choose_locations_shown(within, parameters, &out->fields, false);
     if (reading_schema(within)->is_records && query->variants.count > 0)
         return parameter_error(err, "variants", "records have no variants; use facets");
     query->by_product &= !reading_schema(within)->is_records;

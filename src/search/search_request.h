@@ -45,8 +45,8 @@ typedef struct search_request {
     steering_notes notes;
 } search_request;
 
-/* `known` lists the parameters that the route takes. */
-status search_request_read(search_request *out, const reading *within, json_object *parameters,
+/* `known` lists the parameters that the route takes. It chooses the reading's location. */
+status search_request_read(search_request *out, reading *within, json_object *parameters,
                            const search_parameter *known, error *err);
 
 /* Adds to the answer's warnings. The sentence lasts as long as the request. */

@@ -6,6 +6,7 @@
 #include "search/cursor.h"
 #include "search/field_warnings.h"
 #include "search/parameter.h"
+#include "search/reading_location.h"
 #include "search/result_json.h"
 #include "search/score_json.h"
 #include "search/steering.h"
@@ -155,13 +156,9 @@ static status answer_product(buffer *out, reading *within, json_object *paramete
                              error *err)
 {
     static const search_parameter known[] = {
-        {.name = "limit"},
-        {.name = "offset"},
-        {.name = "cursor"},
-        {.name = "channel"},
-        {.name = "view"},
-        {.name = "fields"},
-        {0},
+        {.name = "limit"},    {.name = "offset"}, {.name = "cursor"},
+        {.name = "channel"},  {.name = "view"},   {.name = "fields"},
+        {.name = "location"}, {.name = "expand"}, {0},
     };
     const sort_term cheapest_first = {.which = field_builtin(FIELD_PRICE)};
     filter of_product = {.kind = FILTER_PRODUCT};
@@ -174,6 +171,7 @@ static status answer_product(buffer *out, reading *within, json_object *paramete
     if (!product_key_parse(&of_product.product, product))
         return no_such_product(product, err);
     request.is_steered = false;
+    reading_choose_locations_shown(within, parameters, &request.fields, true);
     request.hash ^= of_product.product.low;
     request.query.condition = (filter){FILTER_AND, 1, .operands = &of_product};
     request.query.by_product = false;

@@ -4,6 +4,7 @@
 #include "search/completions.h"
 #include "search/field_warnings.h"
 #include "search/parameter.h"
+#include "search/reading_location.h"
 #include "search/search_run.h"
 #include "text/unicode.h"
 
@@ -15,6 +16,7 @@ const search_parameter suggest_parameters[] = {
     {"filter", PARAMETER_TEXT, "CONDITION", "Suggest only what finds offers that pass."},
     {"group", PARAMETER_TEXT, "product|none", "Count products, or offers."},
     {"channel", PARAMETER_TEXT, "NAME", "Suggest only what is sold there."},
+    LOCATION_PARAMETER,
     {"relax", PARAMETER_BOOLEAN, NULL, "With false, tolerate no typos."},
     {0},
 };
