@@ -12,7 +12,7 @@ def test_every_printed_example_finds_something(aisle):
     lines = [line for line in server.process.stdout.splitlines() if line.startswith("  ")]
     commands = [words for line in lines if (words := shlex.split(line, comments=True))]
     others = [words[1:] for words in commands[:-1] if words[0] != "curl" and words[1] != "search"]
-    assert len(others) == 9
+    assert len(others) == 10
     for arguments in others:
         result = aisle.run(*arguments)
         assert len(result.stdout.splitlines()) > 3

@@ -97,6 +97,7 @@ static void write_commands(buffer *out, const invocation *call, const demo_conte
         {priced, NULL, "search laptop --channel acme"},
         {priced, NULL, "prices --summary"},
         {priced, NULL, "config"},
+        {made->records.stores, "The stores near a place", "search --near 52.5,13.4 --radius 200km"},
         {shop, "The category tree, and the content pages", "categories --depth 2"},
         {shop, NULL, "pages list"},
         {shop, "What shoppers did in the last four weeks, and what that made popular",

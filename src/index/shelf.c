@@ -48,7 +48,7 @@ static void keep_attributes(offer *item, shelf *self, const offer *previous)
 static void start_product(shelf *self, const offer *item)
 {
     slice category = item->categories.count > 0 ? item->categories.items[0] : SLICE("");
-    slice title = slice_first(item->title, TITLE_BYTES_SORTED);
+    slice title = item->title.length > 0 ? slice_first(item->title, TITLE_BYTES_SORTED) : SLICE("");
     size_t length = category.length + 1 + title.length;
     char *key = allocate(self, length, 1);
 
