@@ -19,7 +19,7 @@ def test_every_printed_example_finds_something(aisle):
         assert not result.stderr
     searches = [words[1:] for words in commands if words[1] == "search"]
     requests = [words[1:] for words in commands if words[0] == "curl"]
-    assert (len(searches), len(requests)) == (6, 2)
+    assert (len(searches), len(requests)) == (8, 2)
     for arguments in searches:
         answer = aisle.json(*arguments)
         assert answer["total"] > 0
@@ -108,3 +108,5 @@ def test_sample_records_keep_out_of_ones_own_catalogs(aisle):
     }
     stocked = {store for offer in aisle.export() for store in offer.get("stock_by_location", ())}
     assert (len(stores), stocked) == (12, stores)
+    assert "12 records" in aisle.run("search", "--catalog=demo-stores", "--limit=50").stdout
+    assert server.get("/v1/catalogs/demo-transactions/search").status == 401

@@ -205,13 +205,18 @@ status schema_config_keep_kind(const field_schema *next, bool was_records, error
 bool schema_config_holds_records(const catalog_address *address)
 {
     field_schema schema = {0};
+    manifest live = {0};
     arena pool = {0};
     catalog *target;
     error unused;
 
     if (catalog_open(&target, address->data_folder, slice_of(address->name), CATALOG_EXISTING,
-                     &unused) == STATUS_OK)
+                     &unused) == STATUS_OK) {
         (void)schema_config_load(&schema, target, &pool, &unused);
+        (void)manifest_load(&live, target, MANIFEST_LIVE, &unused);
+    }
+    schema.is_records |= live.schema.is_records; /* a sample's kind is in no section */
+    manifest_free(&live);
     catalog_close(target);
     arena_free(&pool);
     return schema.is_records;
