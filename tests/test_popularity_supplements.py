@@ -58,6 +58,12 @@ def test_a_patched_popularity_is_rolled_back_and_outlasts_other_changes(shop):
     shop.run("verify")
 
 
+def test_rows_that_only_move_in_their_file_are_not_counted_as_removed(shop):
+    supply(shop, a=9, b=1, c=2)
+    report = send(shop, "id,popularity\nc,2\na,10\nb,1\n", source="ranks")
+    assert (report["added"], report["changed"], report["removed"]) == (0, 1, 0)
+
+
 def test_a_popularity_too_long_to_patch_is_indexed(shop):
     supply(shop, a=1, c="1234567890.1234567891")
     assert [hit["id"] for hit in shop.json("search", "kettle")["hits"]] == list("cabd")

@@ -40,6 +40,11 @@ void supplement_write_position(buffer *out, uint64_t position)
     buffer_printf(out, "%016" PRIx64, position);
 }
 
+slice supplement_key(slice id)
+{
+    return slice_first(id, id.length - MINIMUM(id.length, POSITION_DIGITS));
+}
+
 uint64_t supplement_position(slice id)
 {
     char digits[POSITION_DIGITS + 1] = {0};

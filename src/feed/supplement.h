@@ -28,7 +28,8 @@ void joiner_free(joiner *self);
 bool supplement_write_key(buffer *out, editor *edited, const offer *item);
 void supplement_write_position(buffer *out, uint64_t position);
 
-/* The position in a stored id. */
+/* The two parts of a stored id. */
+slice supplement_key(slice id);
 uint64_t supplement_position(slice id);
 
 /* Gives the record the values of the rows that share its key. A failure stays with its shaper. */

@@ -2,6 +2,7 @@
 
 #include "base/bitset.h"
 #include "feed/rejected_rows.h"
+#include "feed/supplement.h"
 #include "release/change_tally.h"
 #include "release/price_moves.h"
 
@@ -31,6 +32,14 @@ static bool has_changed(const comparison *self, uint32_t entry)
            snapshot_entries(offer_set_snapshot(self->after))[entry].hash;
 }
 
+/* A supplement's row is the same one when it has only moved within its file. */
+static slice identity_of(const offer_set *offers, uint32_t entry)
+{
+    slice id = snapshot_id(offer_set_snapshot(offers), entry);
+
+    return offer_set_is_supplement(offers) ? supplement_key(id) : id;
+}
+
 static void pair_entries(comparison *self)
 {
     size_t before_count = count_of(self->before);
@@ -38,8 +47,7 @@ static void pair_entries(comparison *self)
 
     memset(self->partners, UINT8_MAX, after_count * sizeof *self->partners);
     for (uint32_t old = 0, new = 0; old < before_count &&new < after_count;) {
-        int order = slice_compare(snapshot_id(offer_set_snapshot(self->before), old),
-                                  snapshot_id(offer_set_snapshot(self->after), new));
+        int order = slice_compare(identity_of(self->before, old), identity_of(self->after, new));
 
         if (order == 0) {
             self->partners[new] = old;
