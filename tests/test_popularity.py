@@ -86,6 +86,8 @@ def test_a_score_is_added_to_the_feed_s_own_wherever_shoppers_look(aisle):
     assert {hit["price"] for hit in answer["hits"]} == {"9.00"}
     assert ids(shop.search(filter="popularity > 3.5")) == "ab"
     assert ids(shop.search(filter="NOT popularity EXISTS")) == "d"
+    [row] = shop.call("POST", "/aggregate", {"sum": ["popularity"]})["rows"]
+    assert row["sum_popularity"] == "11.5"
     assert shop.call("GET", "/offers/acme/a?channel=default")["popularity"] == 4.5
     assert shop.call("GET", "/offers/acme/a")["popularity"] == 2.5
     assert aisle.export() == stored
@@ -116,6 +118,29 @@ def test_scores_outlast_writes_imports_rollbacks_and_a_restore(shop, tmp_path):
     other = Aisle(tmp_path / "other")
     other.run("restore", tmp_path / "copy")
     assert popularity(other.json("search")) == {"c": 3, "b": 2, "e": 1}
+
+
+def test_the_index_agrees_with_the_hits_through_writes_merges_and_updates(aisle):
+    rng = random.Random(2)
+    own = {f"k{i}": rng.choice([0, 0.5, 7]) for i in range(40)}
+    rows = "".join(f"{id},Kettle,9 EUR,{value or ''}\n" for id, value in own.items())
+    configure(aisle, catalog={"currency": "EUR", "merge_after": 4})
+    shop = Shop(aisle, "id,title,price,popularity\n" + rows)
+    scores = dict.fromkeys(own, 0)
+    for turn in range(60):
+        id = rng.choice(list(own))
+        if turn % 3 == 0:
+            scores[id] += 1
+            shop.update([event("click", None, offer=f"acme/{id}")])
+        else:
+            own[id] = rng.choice([0, 0.5, 7])
+            shop.call("PATCH", f"/offers/acme/{id}", {"popularity": own[id] or None, "stock": turn})
+        expected = {id: own[id] + scores[id] for id in own}
+        order = "".join(sorted(own, key=lambda id: (-expected[id], id)))
+        answer = shop.search(sort="popularity:desc", limit=40)
+        assert popularity(answer) == {id: value for id, value in expected.items() if value}
+        assert ids(answer) == ids(shop.search(q="kettle", limit=40)) == order
+    assert list(aisle.data.rglob("*.changes"))
 
 
 def test_a_cursor_keeps_its_order_and_no_cached_answer_is_stale(shop):

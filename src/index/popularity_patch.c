@@ -9,6 +9,8 @@
 
 #include <pthread.h>
 
+enum { KEYS_AT_ONCE = 32 };
+
 /* A view is made by one thread, and the rest is made by whichever first needs it. */
 struct popularity_patch {
     atomic_size_t holders;
@@ -152,52 +154,60 @@ static slice own_popularity(const segment *self, size_t offer_number, buffer *sc
     return buffer_slice(scratch);
 }
 
+/* For the offers from `first` on, whose waits for memory overlap. False if none has a score. */
+static bool find_some_scores(amount *out, const segment *self, const popularity_scores *scores,
+                             size_t first, buffer keys[KEYS_AT_ONCE])
+{
+    size_t count = MINIMUM(self->count - first, KEYS_AT_ONCE);
+    uint64_t hashes[KEYS_AT_ONCE];
+    bool has_any = false;
+
+    for (size_t i = 0; i < count; i++) {
+        buffer_clear(&keys[i]);
+        change_key_write(&keys[i], segment_source(self, first + i), segment_id(self, first + i));
+        hashes[i] = slice_hash(buffer_slice(&keys[i]));
+    }
+    for (int step = 0; step < DICTIONARY_PREFETCH_STEPS; step++) {
+        for (size_t i = 0; i < count; i++)
+            dictionary_prefetch(&scores->lists[SCORED_OFFERS].texts, hashes[i], step);
+    }
+    for (size_t i = 0; i < count; i++) {
+        out[first + i] = popularity_scores_find(scores, buffer_slice(&keys[i]));
+        has_any |= out[first + i] != 0;
+    }
+    return has_any;
+}
+
 static amount *find_scores(const segment *self, const popularity_scores *scores)
 {
-    amount *found = NULL;
-    buffer key = {0};
+    amount *found = NEW_ARRAY(amount, self->count);
+    buffer keys[KEYS_AT_ONCE] = {0};
+    bool has_any = false;
 
-    for (size_t i = 0; scores != NULL && i < self->count; i++) {
-        buffer_clear(&key);
-        change_key_write(&key, segment_source(self, i), segment_id(self, i));
-
-        amount score = popularity_scores_find(scores, buffer_slice(&key));
-
-        if (score == 0)
-            continue;
-        found = found != NULL ? found : NEW_ARRAY(amount, self->count);
-        found[i] = score;
-    }
-    buffer_free(&key);
-    return found;
+    for (size_t first = 0; first < self->count; first += KEYS_AT_ONCE)
+        has_any |= find_some_scores(found, self, scores, first, keys);
+    for (size_t i = 0; i < KEYS_AT_ONCE; i++)
+        buffer_free(&keys[i]);
+    if (!has_any)
+        free(found);
+    return has_any ? found : NULL;
 }
 
-/* Appends nothing for an offer that has none. `offer_scores` may be NULL. */
-static void write_popularity(buffer *out, const segment *self, const amount *offer_scores,
-                             size_t offer_number, buffer *scratch)
-{
-    popularity_write_sum(out, own_popularity(self, offer_number, scratch),
-                         offer_scores != NULL ? offer_scores[offer_number] : 0);
-}
-
-/* From the text, so that a share is the same whichever layer its popularity is in. */
+/* `offer_scores` may be NULL. */
 static float *make_shares(const segment *self, const amount *offer_scores)
 {
     float *shares = NEW_ARRAY(float, self->count);
     buffer scratch = {0};
-    buffer text = {0};
 
-    if (self->popularity != NULL)
-        memcpy(shares, self->popularity, self->count * sizeof *shares);
     for (size_t i = 0; i < self->count; i++) {
-        if (revision_of(self, i) == NULL && (offer_scores == NULL || offer_scores[i] == 0))
-            continue;
-        buffer_clear(&text);
-        write_popularity(&text, self, offer_scores, i, &scratch);
-        shares[i] = popularity_share(buffer_slice(&text));
+        amount score = offer_scores != NULL ? offer_scores[i] : 0;
+
+        if (score != 0 || revision_of(self, i) != NULL)
+            shares[i] = popularity_share(popularity_sum(own_popularity(self, i, &scratch), score));
+        else if (self->popularity != NULL)
+            shares[i] = self->popularity[i];
     }
     buffer_free(&scratch);
-    buffer_free(&text);
     return shares;
 }
 
@@ -209,7 +219,7 @@ static const popularity_patch *look_up(const segment *self)
         return patch;
     pthread_mutex_lock(&patch->making);
     if (!patch->is_looked_up) {
-        patch->offer_scores = find_scores(self, patch->scores);
+        patch->offer_scores = patch->scores != NULL ? find_scores(self, patch->scores) : NULL;
         if (patch->offer_scores != NULL || patch->revisions != NULL)
             patch->shares = make_shares(self, patch->offer_scores);
         patch->is_looked_up = true;
@@ -233,7 +243,8 @@ static made_column *make_column(const segment *self, const amount *offer_scores)
 
     for (size_t i = 0; i < self->count; i++) {
         buffer_clear(&text);
-        write_popularity(&text, self, offer_scores, i, &scratch);
+        popularity_write_sum(&text, own_popularity(self, i, &scratch),
+                             offer_scores != NULL ? offer_scores[i] : 0);
         if (text.length > 0)
             field_values_add(&values, i, buffer_slice(&text));
     }

@@ -3,6 +3,7 @@
 #include "index/store_stock.h"
 #include "index/term_writer.h"
 #include "index/value_writer.h"
+#include "model/popularity.h"
 #include "query/text_query.h"
 
 enum { MOST_BYTES = 256 * MIB };
@@ -111,7 +112,7 @@ void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash
     }
 
     uint16_t run = (uint16_t)(writer->summary.run_count - 1);
-    float popularity = popularity_share(item->popularity);
+    float popularity = popularity_share(popularity_number(item->popularity));
 
     APPEND(writer, SEGMENT_RUN_OF, run);
     APPEND(writer, SEGMENT_POPULARITY, popularity);

@@ -21,17 +21,32 @@ double popularity_number(slice own)
     return strtod(text, NULL);
 }
 
-void popularity_write_sum(buffer *out, slice own, amount score)
+/* False if `own` stands as it is. */
+static bool add_score(int64_t *sum, slice own, amount score)
 {
     double units = score != 0 ? round(popularity_number(own) * AMOUNT_UNIT) : 0;
 
-    if (score == 0 || fabs(units) >= (double)AMOUNT_LIMIT) {
+    if (score == 0 || fabs(units) >= (double)AMOUNT_LIMIT)
+        return false;
+    *sum = (int64_t)units + score;
+    return true;
+}
+
+double popularity_sum(slice own, amount score)
+{
+    int64_t sum;
+
+    return add_score(&sum, own, score) ? (double)sum / AMOUNT_UNIT : popularity_number(own);
+}
+
+void popularity_write_sum(buffer *out, slice own, amount score)
+{
+    int64_t sum;
+
+    if (!add_score(&sum, own, score)) {
         buffer_append(out, own);
         return;
     }
-
-    int64_t sum = (int64_t)units + score;
-
     if (sum < 0)
         buffer_append_byte(out, '-');
     amount_write(out, sum < 0 ? -sum : sum, 0);

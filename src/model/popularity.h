@@ -6,6 +6,7 @@
 
 /* Zero for none. */
 double popularity_number(slice own);
+double popularity_sum(slice own, amount score);
 
 /* Appends the sum. Without a score, that is `own` as it stands. */
 void popularity_write_sum(buffer *out, slice own, amount score);

@@ -84,6 +84,6 @@ typedef struct score_explanation {
 } score_explanation;
 
 /* From zero towards one, for a popularity on any scale. */
-float popularity_share(slice popularity);
+float popularity_share(double popularity);
 
 #endif

@@ -31,8 +31,7 @@ static void set_sum(json_object *object, const char *name, slice own, amount sco
 
     popularity_write_sum(&text, own, score);
     json_object_object_add(
-        object, name,
-        json_object_new_double_s(popularity_number(buffer_slice(&text)), buffer_string(&text)));
+        object, name, json_object_new_double_s(popularity_sum(own, score), buffer_string(&text)));
     buffer_free(&text);
 }
 

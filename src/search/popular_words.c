@@ -1,5 +1,6 @@
 #include "search/popular_words.h"
 
+#include "model/popularity.h"
 #include "search/query_words.h"
 #include "search/suggester.h"
 #include "text/unicode.h"
@@ -60,7 +61,8 @@ static void add_title(vote_list *all, reading *within, offer item, const open_wo
     view_popularity_add(&item, within->view->popularity, pool);
     unicode_fold_case(&folded, item.title);
 
-    uint32_t weight = (uint32_t)(popularity_share(item.popularity) * VOTES_PER_SHARE);
+    uint32_t weight =
+        (uint32_t)(popularity_share(popularity_number(item.popularity)) * VOTES_PER_SHARE);
     title_votes found = title_votes_count(
         reading_analyzer(within), (slice_list){(slice[]){buffer_slice(&folded)}, 1}, open, pool);
 
