@@ -1,5 +1,6 @@
 """/categories and `aisle categories`."""
 
+import gzip
 import hashlib
 import json
 import re
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from caches import CATALOG, apply, instant, is_hit
+from caches import CATALOG, apply, count, instant, is_hit
 from category_model import walk
 from harness import aisle_in, bearer, problem, wait_until
 from steering import open_shop
@@ -94,6 +95,25 @@ def test_the_tree_is_cached_as_json_and_as_xml(shop):
     assert ElementTree.fromstring(second.body).findtext("categories/item/slug") == "kitchen"
 
 
+def test_a_compressed_tree_is_the_same_tree(shop):
+    aisle = shop[0]
+    server = aisle.serve("--cache-mb", "0")
+    for options in ({}, {}, {"brand_limit": 1}, {"brand_limit": 2}, {"format": "xml"}):
+        packed = server.get(TREE, {"Accept-Encoding": "gzip"}, **options).body
+        assert gzip.decompress(packed) == shop[1].get(TREE, **options).body
+
+
+def test_the_public_channels_get_their_trees_ahead(aisle):
+    server = open_shop(aisle).serve()
+    wait_until(lambda: count(server, "category_trees") == 1)
+    channels = {"a": {"currency": "EUR"}, "b": {"currency": "EUR", "public": True}}
+    apply(aisle, pricing={"channels": channels})
+    wait_until(lambda: count(server, "category_trees") == 2)
+
+    assert server.get(TREE, channel="b").status == 200
+    assert count(server, "category_trees") == 2
+
+
 def test_the_command_prints_the_same_tree(shop):
     aisle, server = shop
     table = aisle.run("categories", "video>TV").stdout
@@ -159,3 +179,4 @@ def test_more_channels_than_are_kept_each_get_their_own_tree(aisle):
     for at in (*range(300), *range(5)):
         video = server.get(TREE, admin, channel=names[at]).json["categories"][1]
         assert (video["count"], video["price_range"]["min"]) == (5 - (at % 3 == 0), f"{at + 1}.00")
+    assert count(server, "category_trees") <= 257

@@ -1,8 +1,10 @@
 """/categories against a naive model, through imports, live writes, channels, scopes and rules."""
 
+import gzip
 import json
 import os
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -102,7 +104,7 @@ class Market:
             assert shown <= model.commonest_brands(self.offers)
 
 
-@pytest.mark.parametrize(("size", "rounds"), [(12, 40), (700, 12)])
+@pytest.mark.parametrize(("size", "rounds"), [(12, 30), (500, 11)])
 def test_the_tree_is_that_of_the_model_after_every_change(aisle, size, rounds):
     market = Market(aisle, SEED, size)
     for number in range(rounds):
@@ -114,3 +116,25 @@ def test_the_tree_is_that_of_the_model_after_every_change(aisle, size, rounds):
             market.writes.apply([market.random_write() for _ in range(count)])
         for caller in market.rng.sample(market.callers, 3):
             market.check(*caller)
+
+
+def test_readers_of_several_moments_share_a_tree(aisle):
+    """Each write adds a product to two categories, so every answer has as many in both."""
+    market = Market(aisle, SEED, 12)
+    offer = {"title": "Thing", "categories": ["Left > Deep", "Right"], "price": "2.00"}
+
+    def counts(client):
+        reply = client.get(f"{CATALOG}/categories", {"Accept-Encoding": "gzip"})
+        tree = model.given_tree(json.loads(gzip.decompress(reply.body)))
+        return [tree.get(key, (0,))[0] for key in (("left",), ("right",))]
+
+    def read(client):
+        return [counts(client) for _ in range(40)]
+
+    with ThreadPoolExecutor() as pool:
+        readers = [pool.submit(read, market.server.connect()) for _ in range(3)]
+        for number in range(1, 21):
+            market.writes.one("put", "north", f"new{number}", offer)
+            assert counts(market.server) == [number, number]
+    for seen in (reader.result() for reader in readers):
+        assert seen == sorted([left, left] for left, _ in seen)

@@ -249,6 +249,15 @@ def test_the_commands_list_show_and_delete(editor):
         ("My Page.md", "# A", "needs a slug"),
     ]:
         assert cause in aisle.run("pages", "put", aisle.write(name, text), status=2).stderr
+    latin = aisle.write("cafe.md", "# Café".encode("cp1252"))
+    assert "--encoding" in aisle.run("pages", "put", latin, status=2).stderr
+    assert aisle.json("pages", "put", latin, "--encoding", "cp1252")["title"] == "Café"
+    assert (
+        aisle.json("pages", "put", "copy", "-", stdin=json.dumps(stored | {"status": "draft"}))[
+            "seo"
+        ]
+        == stored["seo"]
+    )
     aisle.run("pages", "delete", "tv")
     aisle.run("pages", "show", "tv", status=1)
     assert aisle.json("audit")["entries"][0]["action"] == "pages delete tv"
@@ -261,10 +270,10 @@ def test_pages_are_in_backups_and_limited_in_number(editor, aisle):
     assert aisle.json("pages", "show", "kept") == page
 
     with closing(sqlite3.connect(next(aisle.data.glob("catalogs/*/catalog.db")))) as db, db:
-        rows = ((f"p{number}",) for number in range(9999))
-        db.executemany(
-            "INSERT INTO pages VALUES (?, 0, '', '', '', 1, 1, '{}', NULL, '', '')", rows
-        )
+        db.execute("CREATE TEMP TABLE model AS SELECT * FROM pages")
+        for number in range(9999):
+            db.execute("UPDATE model SET slug = ?, is_published = 0", (f"p{number}",))
+            db.execute("INSERT INTO pages SELECT * FROM model")
     aisle.run("pages", "put", "kept", "-", stdin="title: Changed")
     refused = aisle.run("pages", "put", "more", "-", stdin="title: More", status=2)
     assert "at most 10000 pages" in refused.stderr

@@ -141,7 +141,9 @@ def test_a_key_is_kept_to_its_filter_and_the_public_fields(served):
     key = bearer(aisle, "search", "--filter", "created_at < 2027-06-01T10:00:00.1Z AND price != x")
     assert ids(served, key) == "ac"
     assert ids(served, key, filter="price EXISTS OR sku EXISTS") == ""
-    assert ids(served, key, q="dear", relax="false") == ids(served, key, q="s1", relax="false") == ""
+    assert (
+        ids(served, key, q="dear", relax="false") == ids(served, key, q="s1", relax="false") == ""
+    )
     assert set(FIRST) - set(server.get(f"{BASE}/offers/pay/a", key).json) == {"price", "sku"}
     problem(server.get(f"{BASE}/offers/pay/b", key), 404)
     unfit = bearer(aisle, "search", "--filter", "NOT amount = much")
@@ -243,7 +245,9 @@ def test_times_of_any_year_keep_their_day(aisle):
 
 
 def test_json_numbers_keep_every_digit(aisle):
-    text = '{"id": 1, "amount": 123456789012345678.12345678, "fee": 1.234, "variants": [{"price": 1}]}'
+    text = (
+        '{"id": 1, "amount": 123456789012345678.12345678, "fee": 1.234, "variants": [{"price": 1}]}'
+    )
     load(aisle, text, "--locale", "de-DE", name="pay.jsonl")
     assert by_id(aisle, "amount", "fee") == {"1": ("123456789012345678.12345678", "1.234")}
 
@@ -294,7 +298,9 @@ def test_writes(aisle):
         {"op": "put", "source": "api", "id": "3", "offer": {}},
         {"op": "delete", "source": "api", "id": "3"},
     ]
-    report = server.post(f"{BASE}/offers/bulk", "\n".join(map(json.dumps, lines)).encode(), key).json
+    report = server.post(
+        f"{BASE}/offers/bulk", "\n".join(map(json.dumps, lines)).encode(), key
+    ).json
     assert (report["applied"], [each["line"] for each in report["errors"]]) == (3, [2])
     assert aisle.export() == [
         {"source": "api", "id": "1", "amount": "5.000", "currency": "KWD", "price": "low"}

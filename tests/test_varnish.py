@@ -111,6 +111,20 @@ def test_a_write_purges_the_lists_and_its_own_offer_alone(front):
     assert is_hit(front.proxy.get(untouched), "varnish")
 
 
+def test_a_change_to_a_page_is_seen_at_once(front):
+    path, admin = f"{CATALOG}/pages/news", bearer(front.aisle, "admin")
+    front.server.request("PUT", path, {"title": "Old", "status": "published"}, admin)
+    front.cache(path)
+    front.server.request("PATCH", path, {"title": "New"}, admin | {"If-Match": "*"})
+    assert front.proxy.get(path).json["title"] == "New"
+
+    front.cache(path)
+    front.aisle.run("pages", "put", "news", "-", stdin="title: Secret")
+    wait_until(lambda: front.proxy.get(path).status == 404, PATIENCE_SECONDS)
+    assert front.proxy.get(path, admin).json["title"] == "Secret"
+    problem(front.proxy.get(path), 404)
+
+
 def test_after_a_change_through_varnish_the_next_request_has_the_new_price(tmp_path, aisle):
     """This server sends no purges, so the VCL alone does it."""
     (port,) = free_ports(1)

@@ -81,6 +81,7 @@ void caching_write_metrics(scrape *out, const backend *served)
 {
     answer_cache *cache = search_service_answers(served->service);
     cache_counts all = cache != NULL ? answer_cache_counts(cache) : (cache_counts){0};
+    shelf_load trees = tree_shelf_load(served->caches.navigation->trees);
 
     buffer_clear(&out->labels);
     scrape_add(out, "cache_waits_total", "Requests that waited for an identical one.",
@@ -90,6 +91,8 @@ void caching_write_metrics(scrape *out, const backend *served)
     scrape_add(out, "cache_entries", "Entries in the cache.", (int64_t)all.entries);
     scrape_add(out, "cache_bytes", "The memory that they take.", (int64_t)all.bytes);
     scrape_add(out, "cache_limit_bytes", "The most that they may take.", (int64_t)all.most_bytes);
+    scrape_add(out, "category_trees", "Category trees that are kept.", (int64_t)trees.count);
+    scrape_add(out, "category_tree_bytes", "The memory that they take.", (int64_t)trees.bytes);
     add_lookups(out, "answers", all.hits[CACHED_ANSWER] + all.hits[CACHED_GZIP],
                 all.misses[CACHED_ANSWER]);
     add_lookups(out, "facets", all.hits[CACHED_FACETS], all.misses[CACHED_FACETS]);

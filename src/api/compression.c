@@ -40,11 +40,9 @@ bool compression_is_accepted(const http_request *request)
     return takes_any;
 }
 
-bool compression_apply(http_reply *reply)
+static bool pack(buffer *out, slice plain)
 {
-    slice plain = http_reply_content(reply);
     z_stream stream = {.next_in = (const Bytef *)plain.data, .avail_in = (uInt)plain.length};
-    buffer packed = {0};
 
     /* Higher levels take longer than the search did, to save a few bytes in a hundred. */
     if (plain.length < LEAST_BYTES || plain.length > MOST_BYTES ||
@@ -52,13 +50,39 @@ bool compression_apply(http_reply *reply)
                      Z_DEFAULT_STRATEGY) != Z_OK)
         return false;
     stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in);
-    stream.next_out = (Bytef *)buffer_reserve(&packed, stream.avail_out);
+    stream.next_out = (Bytef *)buffer_reserve(out, stream.avail_out);
 
     int outcome = deflate(&stream, Z_FINISH);
 
     ASSERT(outcome == Z_STREAM_END);
-    packed.length = stream.total_out;
+    out->length = stream.total_out;
     deflateEnd(&stream);
+    return true;
+}
+
+/* Once for all who are sent it. */
+static bool compress_shared(http_reply *reply)
+{
+    shared_text *shared = reply->shared;
+    buffer packed = {0};
+
+    if (shared->packed == NULL) {
+        if (!pack(&packed, reply->lent))
+            return false;
+        shared_text_keep_packed(shared, packed);
+    }
+    reply->lent = buffer_slice(shared->packed);
+    return true;
+}
+
+bool compression_apply(http_reply *reply)
+{
+    buffer packed = {0};
+
+    if (reply->shared != NULL)
+        return compress_shared(reply);
+    if (!pack(&packed, http_reply_content(reply)))
+        return false;
     http_reply_return_lent(reply);
     buffer_free(&reply->body);
     reply->body = packed;

@@ -68,9 +68,9 @@ static status choose_slug(slice *out, const invocation *call, json_object *page,
 {
     slice last_part = slice_of(basename(path));
 
-    if (call->operands.count > 2)
-        *out = slice_of(call->operands.items[1]);
-    else if (json_member(page, "slug") != NULL)
+    if (call->operands.count > 2) /* which wins, so that a page can be copied */
+        json_set_string(page, "slug", call->operands.items[1]);
+    if (json_member(page, "slug") != NULL)
         *out = slice_of(json_object_get_string(json_member(page, "slug")));
     else if (strcmp(path, "-") == 0 || !slice_split(out, &last_part, '.') ||
              name_check("page", *out, err) != STATUS_OK)
@@ -85,11 +85,12 @@ static status put_page(page_job *job, error *err)
 {
     const invocation *call = job->call;
     const char *path = call->operands.items[call->operands.count - 1];
+    const char *encoding = json_member_string(call->flags, "encoding");
     page_edit edit = {.kind = PAGE_PUT, .catalog = slice_of(call->address.name)};
     page_outcome outcome = {0};
     status result;
 
-    if ((result = page_file_read(&edit.value, path, err)) == STATUS_OK &&
+    if ((result = page_file_read(&edit.value, path, encoding, err)) == STATUS_OK &&
         (result = choose_slug(&edit.slug, call, edit.value, path, err)) == STATUS_OK)
         result = pages_edit(&outcome, job->navigation, &edit, err);
     job->report = outcome.page;
@@ -124,9 +125,9 @@ static status act(page_job *job, error *err)
 
     if (invocation_is_action(call, "list", 0))
         return list_pages(job, err);
-    if (json_object_object_length(call->flags) > 0)
+    if (json_object_object_length(call->flags) > (json_member(call->flags, "encoding") != NULL))
         return error_set(err, STATUS_INVALID,
-                         "the options are for `pages list`; a page's status, category and brand "
+                         "that option is for `pages list`; a page's status, category and brand "
                          "go in its file");
     if (invocation_is_action(call, "show", 1))
         return show_page(job, err);
@@ -150,6 +151,11 @@ static exit_status run_pages(const invocation *call)
     return command_finish(call, result, job.report, &job.text, &err);
 }
 
+static const flag flags[] = {
+    {"encoding", FLAG_VALUE, "NAME", "Of the file to put, if it is not UTF-8."},
+    {0},
+};
+
 static const char *const examples[] = {
     "pages put summer-sale.md", "pages put sony sony.yaml", "pages list --status draft",
     "pages show summer-sale",   "pages delete summer-sale", NULL,
@@ -161,6 +167,7 @@ const command pages_command = {
     .summary = "Write the pages that shoppers get with their products.",
     .description = "FILE is Markdown with front matter, YAML or JSON; - is standard input. `put` "
                    "replaces the whole page, and `show` prints one as Markdown that it takes back.",
+    .flags = flags,
     .parameters = page_list_parameters,
     .examples = examples,
     .run = run_pages,

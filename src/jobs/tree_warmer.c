@@ -5,10 +5,11 @@
 
 #include <unistd.h>
 
-enum { TICK_MS = 20, TICKS_PER_OPENING = 50 };
+enum { TICK_MS = 20, TICKS_PER_OPENING = 25 };
 
 typedef struct warmed_catalog {
     char *name;
+    served_catalog *served; /* NULL until it could be opened */
     tree_warmth warmth;
     size_t ticks;
 } warmed_catalog;
@@ -31,11 +32,13 @@ static void add_catalog(void *context, const char *name)
 /* One that cannot be opened, such as for want of a release, is not tried at every tick. */
 static void look_at(tree_warmer *self, warmed_catalog *watched)
 {
-    slice name = slice_of(watched->name);
+    error ignored;
 
-    if (watched->ticks++ % TICKS_PER_OPENING == 0 ||
-        search_service_stamp(self->navigation->service, name) != 0)
-        tree_reading_warm(&watched->warmth, self->navigation, name, &self->is_stopping);
+    if (watched->served == NULL && watched->ticks++ % TICKS_PER_OPENING == 0)
+        (void)search_service_catalog(&watched->served, self->navigation->service,
+                                     slice_of(watched->name), &ignored);
+    if (watched->served != NULL)
+        tree_reading_warm(&watched->warmth, self->navigation, watched->served, &self->is_stopping);
 }
 
 static void *run(void *context)

@@ -42,33 +42,35 @@ static void open_answer(buffer *out, const reading *within)
     json_write_string(out, slice_of(currency_name(within->prices->currency).letters));
 }
 
-/* Takes the caller's hold of `earlier`, which may be NULL. */
-static shared_text *write_tree(shared_text *earlier, const category_tree *tree, slice opening,
-                               tree_detail detail)
+static bool still_holds(const tree_answer *answer, const category_tree *tree, slice opening,
+                        tree_detail detail)
 {
-    shared_text *made = shared_text_for_writing(earlier);
-
-    buffer_append(&made->text, opening);
-    JSON_WRITE_KEY(&made->text, "categories");
-    category_tree_write_children(&made->text, tree, CATEGORY_NONE, detail);
-    json_write_close(&made->text, '}');
-    return made;
+    return answer->made != NULL && answer->edition == tree->edition &&
+           answer->detail.depth == detail.depth &&
+           answer->detail.brand_limit == detail.brand_limit &&
+           slice_starts_with(buffer_slice(&answer->made->text), opening);
 }
 
-/* The whole tree may be several megabytes, so it is put together only when it has changed. */
+/* A tree may be several megabytes, so it is put together only when it has changed. */
 static shared_text *answer_from(shelved_tree *kept, const reading *within, tree_detail detail)
 {
+    bool is_usual = detail.depth == CATEGORY_MAX_DEPTH && detail.brand_limit == USUAL_BRAND_LIMIT;
+    tree_answer *answer = &kept->answers[is_usual ? ANSWER_USUAL : ANSWER_LATEST_OTHER];
     buffer *opening = &within->desk->scratch;
 
     buffer_clear(opening);
     open_answer(opening, within);
-    if (detail.depth != CATEGORY_MAX_DEPTH || detail.brand_limit != USUAL_BRAND_LIMIT)
-        return write_tree(NULL, &kept->tree, buffer_slice(opening), detail);
-    if (kept->whole == NULL || kept->is_whole_stale ||
-        !slice_starts_with(buffer_slice(&kept->whole->text), buffer_slice(opening)))
-        kept->whole = write_tree(kept->whole, &kept->tree, buffer_slice(opening), detail);
-    kept->is_whole_stale = false;
-    return shared_text_retain(kept->whole);
+    if (still_holds(answer, &kept->tree, buffer_slice(opening), detail))
+        return shared_text_retain(answer->made);
+    *answer = (tree_answer){shared_text_for_writing(answer->made), detail, kept->tree.edition};
+
+    buffer *out = &answer->made->text;
+
+    buffer_append(out, buffer_slice(opening));
+    JSON_WRITE_KEY(out, "categories");
+    category_tree_write_children(out, &kept->tree, CATEGORY_NONE, detail);
+    json_write_close(out, '}');
+    return shared_text_retain(answer->made);
 }
 
 status categories_list(shared_text **out, navigator *self, const read_request *request, error *err)

@@ -1,17 +1,12 @@
 #include "navigation/category_slug.h"
 
 #include "model/offer.h"
-#include "text/unicode.h"
+#include "text/romanize.h"
 #include "text/value_key.h"
 
-#include <pthread.h>
 #include <sodium.h>
-#include <unicode/utrans.h>
 
 enum { HASH_BYTES = 6, HASH_DIGITS = 2 * HASH_BYTES, LONGEST_PLAIN = 100, LONGEST_NAME = 60 };
-
-static pthread_mutex_t romanizing = PTHREAD_MUTEX_INITIALIZER;
-static UTransliterator *romanizer;
 
 void category_key_write(buffer *out, slice typed_path)
 {
@@ -23,7 +18,7 @@ void category_key_write(buffer *out, slice typed_path)
     buffer_free(&path);
 }
 
-static bool is_slug_letter(int character)
+static bool is_slug_letter(char character)
 {
     return (character >= 'a' && character <= 'z') || (character >= '0' && character <= '9');
 }
@@ -64,50 +59,24 @@ static bool write_plain(buffer *out, slice path)
     return slug.length > 0 && slug.length <= LONGEST_PLAIN && !ends_in_hash(slug);
 }
 
-/* It leaves what it cannot spell, and everything if ICU lacks its data. */
-static void romanize(utf16_text *text)
-{
-    enum { MOST_GROWTH = 32 };
-    UErrorCode outcome = U_ZERO_ERROR;
-    int32_t length = (int32_t)MINIMUM(text->count, 2 * LONGEST_NAME);
-    int32_t limit = length;
-    int32_t room = length * MOST_GROWTH;
-
-    VECTOR_RESERVE(text, (size_t)room);
-    pthread_mutex_lock(&romanizing);
-    if (romanizer == NULL)
-        romanizer = utrans_openU(u"Any-Latin; Latin-ASCII; Lower", -1, UTRANS_FORWARD, NULL, 0,
-                                 NULL, &outcome);
-    utrans_transUChars(romanizer, text->items, &length, room, 0, &limit, &outcome);
-    pthread_mutex_unlock(&romanizing);
-    text->count = (size_t)MINIMUM(length, room);
-}
-
-static bool is_apostrophe(UChar character)
-{
-    return character == u'\'' || character == u'"' || character == u'ʹ' || character == u'ʺ' ||
-           character == u'ʾ' || character == u'ʿ';
-}
-
 /* Each word with a hyphen after it. */
 static void write_words(buffer *out, slice name)
 {
     size_t start = out->length;
-    utf16_text text = {0};
+    buffer latin = {0};
 
-    unicode_to_utf16(&text, name);
-    if (!slice_is_ascii(name))
-        romanize(&text);
-    VECTOR_PUSH(&text, u' ');
-    for (size_t i = 0; i < text.count; i++) {
+    romanize(&latin, name);
+    buffer_append_byte(&latin, ' ');
+    for (size_t i = 0; i < latin.length; i++) {
+        char next = latin.data[i];
         bool is_in_word = out->length > start && out->data[out->length - 1] != '-';
 
-        if (is_slug_letter(text.items[i]) && out->length - start < LONGEST_NAME)
-            buffer_append_byte(out, (char)text.items[i]);
-        else if (is_in_word && !is_apostrophe(text.items[i]))
+        if (is_slug_letter(next) && out->length - start < LONGEST_NAME)
+            buffer_append_byte(out, next);
+        else if (is_in_word && next != '\'')
             buffer_append_byte(out, '-');
     }
-    free(text.items);
+    buffer_free(&latin);
 }
 
 void category_slug_write(buffer *out, slice key)

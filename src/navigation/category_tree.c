@@ -175,7 +175,7 @@ static void link_nodes(category_tree *self)
     }
 }
 
-bool category_tree_refresh(category_tree *self, int decimals)
+void category_tree_refresh(category_tree *self, int decimals)
 {
     const category_census *census = self->census;
     buffer text = {0};
@@ -199,8 +199,8 @@ bool category_tree_refresh(category_tree *self, int decimals)
     }
     if (has_changed)
         link_nodes(self);
+    self->edition += has_changed;
     buffer_free(&text);
-    return has_changed;
 }
 
 uint32_t category_tree_find(const category_tree *self, slice slug)

@@ -28,6 +28,7 @@ typedef struct category_tree {
     int decimals;
     json_object *pages; /* by category key: what a node says of its page */
     size_t text_bytes;
+    uint64_t edition; /* changes whenever it may read otherwise */
 } category_tree;
 
 void category_tree_free(category_tree *self);
@@ -36,8 +37,8 @@ size_t category_tree_bytes(const category_tree *self);
 /* Takes the caller's hold. Refresh the tree afterwards. */
 void category_tree_set_pages(category_tree *self, json_object *pages);
 
-/* After its census was brought up to date. False if it reads as before. */
-bool category_tree_refresh(category_tree *self, int decimals);
+/* After its census was brought up to date. */
+void category_tree_refresh(category_tree *self, int decimals);
 
 /* CATEGORY_NONE if no category with products has that slug. */
 uint32_t category_tree_find(const category_tree *self, slice slug);

@@ -1,6 +1,5 @@
 /* The part of pages.h that edits. */
 #include "base/clock.h"
-#include "base/yaml_json.h"
 #include "navigation/markdown.h"
 #include "navigation/page.h"
 #include "navigation/page_search.h"
@@ -122,22 +121,5 @@ status pages_edit(page_outcome *out, navigator *self, const page_edit *edit, err
     }
     json_object_put(editor.current);
     reading_end(&editor.within);
-    return result;
-}
-
-status pages_put_text(const char *data_folder, const char *catalog_name, slice text, error *err)
-{
-    page_edit edit = {.kind = PAGE_PUT, .catalog = slice_of(catalog_name)};
-    page_outcome outcome = {0};
-    navigator *navigation = NULL;
-    status result = yaml_read(&edit.value, text, "the page", err);
-
-    edit.slug = json_slice(json_member(edit.value, "slug"));
-    if (result == STATUS_OK && (result = name_check("page", edit.slug, err)) == STATUS_OK &&
-        (result = navigator_open(&navigation, data_folder, err)) == STATUS_OK)
-        result = pages_edit(&outcome, navigation, &edit, err);
-    navigator_close(navigation);
-    json_object_put(outcome.page);
-    json_object_put(edit.value);
     return result;
 }

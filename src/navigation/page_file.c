@@ -90,11 +90,11 @@ static bool is_markdown(const char *path, markdown_file file)
            (file.front.length > 0 && !characters_are_one_of(ending, of_data));
 }
 
-status page_file_read(json_object **out, const char *path, error *err)
+status page_file_read(json_object **out, const char *path, const char *encoding, error *err)
 {
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     buffer text = {0};
-    status result = whole_file_read(&text, path, NULL, LARGEST_FILE_MIB, err);
+    status result = whole_file_read(&text, path, encoding, LARGEST_FILE_MIB, err);
     markdown_file file = split_front(buffer_slice(&text));
 
     *out = NULL;

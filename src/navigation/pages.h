@@ -35,7 +35,4 @@ typedef struct page_outcome {
 /* The catalog has a release. A server shows the change from its next refresh. */
 status pages_edit(page_outcome *out, navigator *self, const page_edit *edit, error *err);
 
-/* Adds or replaces the page that is given as YAML or JSON, with its `slug`. */
-status pages_put_text(const char *data_folder, const char *catalog_name, slice text, error *err);
-
 #endif

@@ -101,7 +101,7 @@ static status bring_up_to_date(shelved_tree *kept, navigator *self, reading *wit
     if ((result = take_census(&kept->tree, within, fired, err)) != STATUS_OK ||
         (result = attach_pages(kept, self, within, err)) != STATUS_OK)
         return result;
-    kept->is_whole_stale |= category_tree_refresh(&kept->tree, within->prices->decimals);
+    category_tree_refresh(&kept->tree, within->prices->decimals);
     kept->view_stamp = view_stamp_of(within->view);
     kept->made_at = within->now;
     kept->holds_until = within->prices->holds_until(within->prices);
@@ -163,16 +163,27 @@ static uint64_t basis_of(const view *live)
     return slice_hash((slice){(const char *)&name, sizeof name});
 }
 
-void tree_reading_warm(tree_warmth *warmth, navigator *self, slice catalog_name,
+static bool is_still_warm(const tree_warmth *warmth, served_catalog *served, int64_t now)
+{
+    view *live = served_catalog_live(served);
+    bool is_warm = warmth->basis == basis_of(live) && now < warmth->holds_until;
+
+    view_release(live);
+    return is_warm;
+}
+
+void tree_reading_warm(tree_warmth *warmth, navigator *self, served_catalog *served,
                        const atomic_bool *is_stopping)
 {
     read_trace trace = READ_TRACE_NEW;
-    const read_request request = {catalog_name, .now = clock_now(), .trace = &trace};
+    const read_request request = {slice_of(served->store->name), .now = clock_now(),
+                                  .trace = &trace};
     reading within;
     error ignored;
 
-    if (reading_begin(&within, self->service, &request, &ignored) == STATUS_OK &&
-        (warmth->basis != basis_of(within.view) || request.now >= warmth->holds_until)) {
+    if (is_still_warm(warmth, served, request.now))
+        return;
+    if (reading_begin(&within, self->service, &request, &ignored) == STATUS_OK) {
         warm_channels(self, &within, is_stopping);
         *warmth = (tree_warmth){basis_of(within.view), trace.holds_until};
     }

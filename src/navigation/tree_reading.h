@@ -15,7 +15,7 @@ typedef struct tree_warmth {
 
 /* Makes the trees of the default channel and, as far as there is room, of the other public ones.
  * Cheap unless a release, a fold, the prices, the rules or the pages are new. */
-void tree_reading_warm(tree_warmth *warmth, navigator *self, slice catalog_name,
+void tree_reading_warm(tree_warmth *warmth, navigator *self, served_catalog *served,
                        const atomic_bool *is_stopping);
 
 #endif

@@ -10,11 +10,6 @@ struct tree_shelf {
     size_t most_bytes;
 };
 
-typedef struct shelf_load {
-    size_t count;
-    size_t bytes;
-} shelf_load;
-
 tree_shelf *tree_shelf_new(size_t most_bytes)
 {
     tree_shelf *self = NEW(tree_shelf);
@@ -27,7 +22,8 @@ tree_shelf *tree_shelf_new(size_t most_bytes)
 static void free_tree(shelved_tree *kept)
 {
     category_tree_free(&kept->tree);
-    shared_text_release(kept->whole);
+    for (size_t i = 0; i < KEPT_ANSWERS; i++)
+        shared_text_release(kept->answers[i].made);
     buffer_free(&kept->name);
     pthread_mutex_destroy(&kept->lock);
     free(kept);
@@ -140,9 +136,10 @@ void tree_shelf_sweep(tree_shelf *self)
 
 void tree_shelf_return(tree_shelf *self, shelved_tree *taken, bool keeps_warm)
 {
-    size_t bytes =
-        category_tree_bytes(&taken->tree) + (taken->whole != NULL ? taken->whole->text.length : 0);
+    size_t bytes = category_tree_bytes(&taken->tree);
 
+    for (size_t i = 0; i < KEPT_ANSWERS; i++)
+        bytes += taken->answers[i].made != NULL ? taken->answers[i].made->text.capacity : 0;
     pthread_mutex_unlock(&taken->lock);
     pthread_mutex_lock(&self->lock);
     taken->bytes = bytes;
@@ -169,4 +166,15 @@ bool tree_shelf_can_warm_more(tree_shelf *self)
 
     pthread_mutex_unlock(&self->lock);
     return warm.count < MOST_WARM_TREES && warm.bytes < self->most_bytes / 2;
+}
+
+shelf_load tree_shelf_load(tree_shelf *self)
+{
+    pthread_mutex_lock(&self->lock);
+
+    shelf_load warm = load_of(self, true);
+    shelf_load cold = load_of(self, false);
+
+    pthread_mutex_unlock(&self->lock);
+    return (shelf_load){warm.count + cold.count, warm.bytes + cold.bytes};
 }

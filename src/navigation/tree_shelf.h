@@ -11,14 +11,21 @@
 
 typedef struct tree_shelf tree_shelf;
 
+typedef struct tree_answer {
+    shared_text *made; /* or NULL */
+    tree_detail detail;
+    uint64_t edition; /* of the tree */
+} tree_answer;
+
+enum { ANSWER_USUAL, ANSWER_LATEST_OTHER, KEPT_ANSWERS };
+
 typedef struct shelved_tree {
     category_tree tree;
     uint64_t view_stamp; /* zero while it is of nothing */
     int64_t made_at;     /* its prices hold from this until the next */
     int64_t holds_until;
     int64_t pages_revision;
-    shared_text *whole; /* the answer to a request without options, or NULL */
-    bool is_whole_stale;
+    tree_answer answers[KEPT_ANSWERS];
 
     /* The shelf's own. */
     pthread_mutex_t lock;
@@ -29,6 +36,11 @@ typedef struct shelved_tree {
     int64_t used_at;
     bool is_warm;
 } shelved_tree;
+
+typedef struct shelf_load {
+    size_t count;
+    size_t bytes;
+} shelf_load;
 
 tree_shelf *tree_shelf_new(size_t most_bytes);
 void tree_shelf_free(tree_shelf *self);
@@ -42,6 +54,8 @@ void tree_shelf_return(tree_shelf *self, shelved_tree *taken, bool keeps_warm);
 /* The catalog's trees are no longer kept warm. */
 void tree_shelf_cool(tree_shelf *self, const void *catalog);
 bool tree_shelf_can_warm_more(tree_shelf *self);
+
+shelf_load tree_shelf_load(tree_shelf *self);
 
 /* Drops those that there is no room for. Those that nobody has lately used go too, since each holds
  * on to the files that it counted. */
