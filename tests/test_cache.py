@@ -215,7 +215,7 @@ def test_a_cached_cursor_outlives_its_answer_by_five_minutes_on_its_own_view(ais
     server.get(SEARCH, limit=29, sort="id")
     reply = server.get(SEARCH, limit=29, sort="id")
     cursor = reply.json["next"]
-    (expires,) = struct.unpack_from("=q", base64.urlsafe_b64decode(cursor + "==="), 6 * 8)
+    (expires,) = struct.unpack_from("=q", base64.urlsafe_b64decode(cursor + "==="), 8 * 8)
     last_given = int(reply.headers["ETag"].strip('"').split("-")[1])
 
     assert is_hit(reply)
