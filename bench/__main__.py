@@ -20,6 +20,7 @@ import pricing
 import replication
 import resources
 import shoppers_typing
+import stores
 import writes
 from generated_feed import COLUMNS, write_feed
 from race import Race
@@ -55,6 +56,12 @@ def parse_arguments() -> argparse.Namespace:
     typing.add_argument("--seconds", type=positive, default=4, help="for each turn; default: 4")
     cache = names.add_parser("cache", parents=[common], help="cached answers against /healthz")
     cache.add_argument("--seconds", type=positive, default=2, help="for each turn; default: 2")
+    chain = names.add_parser("stores", help="a store's category page against the plain one")
+    chain.add_argument("--offers", type=positive, default=100_000, help="default: 100000")
+    chain.add_argument("--stores", type=positive, default=500, help="default: 500")
+    chain.add_argument("--percent", type=positive, default=60, help="a store lists; default: 60")
+    chain.add_argument("--seconds", type=positive, default=3, help="for each turn; default: 3")
+    chain.set_defaults(feed=None, seed=1)
     follow = names.add_parser("replication", parents=[common], help="PostgreSQL commit to search")
     follow.add_argument("--rate", type=positive, default=2000, help="changes/s; default: 2000")
     follow.add_argument("--seconds", type=positive, default=10, help="for each kind; default: 10")
@@ -109,6 +116,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
         return cached_answers.measure(BINARY, race)
     if arguments.name == "categories":
         return categories.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
+    if arguments.name == "stores":
+        race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+        return stores.measure(BINARY, race, arguments.stores, arguments.percent)
     if arguments.name == "resources":
         return resources.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "deliveries":
