@@ -262,6 +262,14 @@ def test_an_ambiguous_amount_is_never_guessed(aisle):
     assert by_id(aisle, "amount") == {"1": ("-1234.00",), "2": ("0.50",)}
 
 
+def test_a_row_of_totals_is_no_record(aisle):
+    rows = "```\nid,amount,currency,status\nsum,1,EUR,paid\n2,2,Bob's,paid\nTotal,3,EUR,\n```\n"
+    said = load(aisle, rows).stderr
+    assert list(by_id(aisle)) == ["sum"]
+    assert 'pay.csv:4: currency "Bob\'s" is no currency' in said
+    assert 'pay.csv:5: id "Total" looks like' in said
+
+
 def test_rules_and_supplements(aisle):
     rules = [
         {"rename": {"betrag": "amount"}},

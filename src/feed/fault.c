@@ -26,11 +26,14 @@ static const struct {
                             "with the sign of another currency"},
     [FAULT_DEEP_CATEGORY] = {"has over 16 levels; shorten the path", "with too deep a category"},
     [FAULT_NO_RECORD_ID] = {"is missing; give the row one", "with an empty id"},
+    [FAULT_FOOTER] = {"looks like a table's total or its end, and no record; remove the row",
+                      "of totals"},
+    [FAULT_NO_CURRENCY] = {"is no currency's code, or not the amount's; write it like EUR",
+                           "with a wrong currency"},
     [FAULT_NO_MONEY] = {"is not money; write it like -19.99 or 19.99 EUR, or leave it empty",
                         "with unreadable money"},
-    [FAULT_MONEY_CURRENCY] =
-        {"does not go with the row's currency, or that is no code; give one code, such as EUR",
-         "with money in an unusable currency"},
+    [FAULT_MONEY_CURRENCY] = {"is in another currency than its row names; correct one of them",
+                              "with money in another currency"},
     [FAULT_MONEY_SIGN] =
         {"has a sign that several currencies share; say which with --currency, or in the row",
          "with money of an unclear currency"},

@@ -96,7 +96,9 @@ static fault settle_currency(slice *out, const typing *self, written_money *mone
 
     if (stated.length > 0 && !currency_mention_read(said, stated)) {
         *out = keep_in_capitals(maker, stated);
-        return typed_money_is_code(stated) && said->unit == CURRENCY_NONE && said->sign == NULL &&
+        if (!typed_money_is_code(stated))
+            return FAULT_NO_CURRENCY;
+        return said->unit == CURRENCY_NONE && said->sign == NULL &&
                        (money->code.length == 0 || slice_equals(money->code, *out))
                    ? FAULT_NONE
                    : FAULT_MONEY_CURRENCY;
@@ -211,8 +213,13 @@ static fault read_value(const typing *self, slice text)
 
 static void remark_unfit(const typing *self, fault kind, slice value)
 {
+    remark said = {kind, ROLE_COUNT, value, self->declared->name};
+
+    if (kind == FAULT_NO_CURRENCY)
+        said =
+            (remark){kind, ROLE_COUNT, stated_currency(self), self->declared->currency_field.name};
     buffer_clear(&self->maker->scratch);
-    VECTOR_PUSH(&self->maker->remarks, (remark){kind, ROLE_COUNT, value, self->declared->name});
+    VECTOR_PUSH(&self->maker->remarks, said);
 }
 
 /* A latitude and a longitude that come apart become the place, whatever it was before. */

@@ -1,5 +1,6 @@
 /* The last step for every record, wherever it was read. */
 #include "feed/store_rows.h"
+#include "feed/typed_value.h"
 
 void stage_remark(stage_worker *worker, remark said, const provenance *from, slice id)
 {
@@ -105,12 +106,41 @@ verdict stage_judge(offer *item, stage_worker *worker, record *fields, const pro
     return VERDICT_REJECTED;
 }
 
+/* A record needs only an id, so a row of totals would pass for one, and double every sum. */
+static bool is_footer(const offer *item, const record *fields)
+{
+    bool has_sum = false;
+
+    if (fields->count == 1)
+        return slice_starts_with(item->id, SLICE("```"));
+    if (ascii_is_digit(item->id.data[item->id.length - 1]) ||
+        !characters_are_one_of(item->id,
+                               NAMES("total", "total:", "totals", "subtotal", "grand total", "sum",
+                                     "summe", "gesamt", "totale", "totaal")))
+        return false;
+    for (const record_field *next = fields->fields; next < fields->fields + fields->count; next++) {
+        written_money money;
+
+        if (typed_money_read(&money, next->value, NOTATION_UNKNOWN))
+            has_sum = true;
+        else if (!slice_equals(next->value, item->id) &&
+                 currency_parse(next->value) == CURRENCY_NONE)
+            return false;
+    }
+    return has_sum;
+}
+
 void stage_record(stage_worker *worker, record fields, const provenance *from)
 {
     const offer_maker *maker = &worker->maker;
     offer item;
     verdict outcome = stage_judge(&item, worker, &fields, from);
 
+    if (outcome == VERDICT_OFFER && recipe_is_for_records(worker->columns.recipe) &&
+        item.id.length > 0 && is_footer(&item, &fields)) {
+        VECTOR_PUSH(&worker->maker.remarks, (remark){FAULT_FOOTER, ROLE_ID, .value = item.id});
+        outcome = VERDICT_REJECTED;
+    }
     worker->counted.unpublished += outcome == VERDICT_UNPUBLISHED;
     worker->counted.dropped += outcome == VERDICT_DROPPED;
     if (outcome == VERDICT_REJECTED)
