@@ -330,6 +330,6 @@ def test_records_from_debezium(aisle, broker, topic):
         event("c", 1, {"id": 1, "amount": "+DE=", "fee": "1.250", "at": 1798797600000120}),
         event("c", 2, {"id": 2, "fee": "R123"}),
     )
-    assert "the column fee is a decimal in base64" in letters(aisle, 1)[0]["error"]
+    assert "the column fee is a decimal in base64" in letters(aisle, 1)[0]["reason"]
     expected = {"amount": "-19.99", "fee": "1.25", "at": "2027-01-01T10:00:00.00012Z"}
     assert_becomes(lambda: offers(aisle), {"1": {"source": "shop", "id": "1"} | expected})

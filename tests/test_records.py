@@ -129,6 +129,13 @@ def test_sorts_and_words(served):
     assert ids(served, q="1500", relax="false") == ids(served, q="2027", relax="false") == ""
 
 
+def test_highlights_and_views(served):
+    _, server, admin = served
+    (hit,) = server.get(f"{BASE}/search", admin, q="kettle", highlight="true", view="list").json["hits"]
+    assert hit.pop("highlight")["attributes"]["title"] == "Blue <mark>kettle</mark>"
+    assert hit == FIRST
+
+
 def test_nothing_is_public(served):
     _, server, admin = served
     for path in ("search", "offers/pay/a", "offers?ids=pay/a", "suggest?q=k", "facets/status"):
@@ -245,9 +252,14 @@ def test_times_of_any_year_keep_their_day(aisle):
 
 
 def test_json_numbers_keep_every_digit(aisle):
+<<<<<<< Updated upstream
     text = (
         '{"id": 1, "amount": 123456789012345678.12345678, "fee": 1.234, "variants": [{"price": 1}]}'
     )
+=======
+    text = '{"id": 1, "amount": 123456789012345678.12345678, "fee": 1.234, '
+    text += '"variants": [{"price": 1}], "items": [{"id": 2}, {"id": 3}]}'
+>>>>>>> Stashed changes
     load(aisle, text, "--locale", "de-DE", name="pay.jsonl")
     assert by_id(aisle, "amount", "fee") == {"1": ("123456789012345678.12345678", "1.234")}
 
@@ -337,6 +349,8 @@ def test_offers_may_declare_attributes(aisle):
     assert aisle.json("import", aisle.write("a.csv", feed))["sources"][0]["rejected"] == 1
     (hit,) = aisle.json("search", "--filter", "released < 2028-01-01")["hits"]
     assert hit["attributes"] == {"deposit": "5.00", "released": "2027-06-01T00:00:00Z"}
+    patch = {"op": "patch", "source": "a", "id": "1", "offer": {"deposit": "6 USD"}}
+    assert "another currency" in aisle.run("write", "-", stdin=json.dumps(patch), status=1).stderr
     change = json.dumps({"catalog": {"kind": "records"}})
     assert "already holds offers" in aisle.run("apply", "-", stdin=change, status=1).stderr
 

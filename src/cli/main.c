@@ -12,7 +12,8 @@ static bool is_on(const invocation *call, const char *global)
 static bool is_only_for_offers(const command *given)
 {
     return given == &prices_command || given == &explain_command || given == &pricing_command ||
-           given == &rates_command || given == &fixed_prices_command || given == &jobs_command;
+           given == &rates_command || given == &fixed_prices_command || given == &jobs_command ||
+           given == &categories_command;
 }
 
 static exit_status dispatch(invocation *call)

@@ -54,6 +54,11 @@ static merit judge_array(const search *state, slice key, size_t opening)
 
     if (!recipe_is_satisfied(state->rules, roles))
         return is_usual ? MERIT_USUAL_KEY : MERIT_OBJECTS;
+    /* A lone order has `items` of its own. */
+    if (is_usual && recipe_is_for_records(state->rules) &&
+        characters_are_one_of(key,
+                              NAMES("items", "item", "products", "product", "articles", "offers")))
+        return MERIT_PRICED_OFFERS;
     if (is_usual)
         return MERIT_OFFERS_UNDER_USUAL_KEY;
     return (roles & ROLES_OF_PRICES) != 0 ? MERIT_PRICED_OFFERS : MERIT_OFFERS;

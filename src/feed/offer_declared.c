@@ -79,8 +79,10 @@ static slice stated_currency(const typing *self)
 {
     field holder = self->declared->currency_field;
 
+    /* An offer without a price has not taken its row's currency. */
     if (holder.id != FIELD_ATTRIBUTE)
-        return keep_code(self->maker, self->item->currency);
+        return self->item->currency != CURRENCY_NONE ? keep_code(self->maker, self->item->currency)
+                                                     : maker_value(self->maker, ROLE_CURRENCY);
 
     const attribute *found = find_attribute(self->maker, holder.name);
 
@@ -146,7 +148,8 @@ static fault read_money(const typing *self, slice text)
 
     if (found != FAULT_NONE)
         return found;
-    if (money.code.length > 0 && self->declared->currency_field.id != FIELD_ATTRIBUTE)
+    if (code.length > 0 && unit == CURRENCY_NONE &&
+        self->declared->currency_field.id != FIELD_ATTRIBUTE)
         return FAULT_MONEY_CURRENCY;
     if (!typed_decimal_write(&self->maker->scratch, &money.value, (size_t)decimals))
         return FAULT_TOO_MANY_DIGITS;

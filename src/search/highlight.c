@@ -38,7 +38,9 @@ status highlight_read(field_list *out, json_object *parameters, const field_sche
     for (size_t i = 0; result == STATUS_OK && i < typed.count; i++) {
         field which;
 
-        if (slice_is_ignoring_case(typed.items[i], "true")) {
+        if (slice_is_ignoring_case(typed.items[i], "true") && schema->is_records) {
+            fields[out->count++] = (field){FIELD_ATTRIBUTE, SLICE("attributes")};
+        } else if (slice_is_ignoring_case(typed.items[i], "true")) {
             for (size_t at = 0; at < COUNT_OF(usual_fields); at++)
                 fields[out->count++] = field_builtin(usual_fields[at]);
         } else if (!slice_is_ignoring_case(typed.items[i], "false") &&

@@ -75,7 +75,11 @@ status field_choice_read(field_choice *out, json_object *parameters, const respo
         out->version = shape->version;
         out->image_url = view->image_url.length > 0 ? view->image_url : shape->settings->image_url;
     }
-    return choose_fields(out, out->is_view ? view->fields : typed, schema, pool, err);
+
+    /* The built-in views list the fields of offers. */
+    if (out->is_view && !(schema->is_records && view == shape_settings_view(NULL, name)))
+        typed = view->fields;
+    return choose_fields(out, typed, schema, pool, err);
 }
 
 static void write_key(buffer *out, field_id id)

@@ -301,7 +301,8 @@ status offer_patch_apply(offer *out, const offer *current, const offer_patch *pa
     else if ((result = apply_rest(out, current, patch->rest, reader, err)) != STATUS_OK)
         return result;
     quick_values_put(out, quick_patch_apply(&patch->quick, quick_values_of(current)));
-    out->currency = patch->unit != CURRENCY_NONE ? patch->unit : current->currency;
+    if (patch->unit != CURRENCY_NONE || current->currency != CURRENCY_NONE)
+        out->currency = patch->unit != CURRENCY_NONE ? patch->unit : current->currency;
     if (out->currency == CURRENCY_NONE &&
         (out->price != AMOUNT_NONE || out->sale_price != AMOUNT_NONE))
         out->currency = assumed;
