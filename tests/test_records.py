@@ -131,7 +131,9 @@ def test_sorts_and_words(served):
 
 def test_highlights_and_views(served):
     _, server, admin = served
-    (hit,) = server.get(f"{BASE}/search", admin, q="kettle", highlight="true", view="list").json["hits"]
+    (hit,) = server.get(f"{BASE}/search", admin, q="kettle", highlight="true", view="list").json[
+        "hits"
+    ]
     assert hit.pop("highlight")["attributes"]["title"] == "Blue <mark>kettle</mark>"
     assert hit == FIRST
 
@@ -252,14 +254,8 @@ def test_times_of_any_year_keep_their_day(aisle):
 
 
 def test_json_numbers_keep_every_digit(aisle):
-<<<<<<< Updated upstream
-    text = (
-        '{"id": 1, "amount": 123456789012345678.12345678, "fee": 1.234, "variants": [{"price": 1}]}'
-    )
-=======
     text = '{"id": 1, "amount": 123456789012345678.12345678, "fee": 1.234, '
     text += '"variants": [{"price": 1}], "items": [{"id": 2}, {"id": 3}]}'
->>>>>>> Stashed changes
     load(aisle, text, "--locale", "de-DE", name="pay.jsonl")
     assert by_id(aisle, "amount", "fee") == {"1": ("123456789012345678.12345678", "1.234")}
 
