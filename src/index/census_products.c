@@ -26,6 +26,7 @@ static void apply_pending(counter *self, category_state *state)
 {
     size_t kept = 0;
 
+    VECTOR_RESERVE(&self->brand_slots, 0);
     while (self->brand_slots.count < self->owner->brand_names.values.count)
         VECTOR_PUSH(&self->brand_slots, 0);
 
