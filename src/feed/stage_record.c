@@ -1,4 +1,5 @@
 /* The last step for every record, wherever it was read. */
+#include "feed/location_columns.h"
 #include "feed/store_rows.h"
 #include "feed/typed_value.h"
 
@@ -66,6 +67,37 @@ static void store_supplement_row(stage_worker *worker, offer *item, const record
                            &(snapshot_digest){id, hash, .product = slice_hash(id)});
     }
     evidence_add(&worker->counted.gathered, &worker->maker, item, from->place);
+}
+
+/* The record that was just made, with one field for its stores if it had many: a hit then need not
+ * read them. */
+static record pack_locations(stage_worker *worker, const offer *item, record fields)
+{
+    enum { FEW_LOCATIONS = 8 };
+    const role_set of_locations = ROLE_BIT(ROLE_STOCK_BY_LOCATION);
+    reshaper *shaper = &worker->shaper;
+
+    if (worker->maker.locations.added.count <= FEW_LOCATIONS ||
+        (worker->maker.clues.ambiguous & of_locations) != 0)
+        return fields;
+
+    record_field *kept = ARENA_ARRAY(&shaper->text, record_field, fields.count);
+    size_t count = 0;
+
+    for (size_t i = 0; i < fields.count; i++) {
+        const column *meaning = reshape_column(shaper, &fields.fields[i]);
+
+        if ((meaning->roles & of_locations) == 0)
+            kept[count++] = fields.fields[i];
+        else if (meaning->roles != of_locations || meaning->origin == ORIGIN_RULE)
+            return fields;
+    }
+    if (count == fields.count)
+        return fields;
+    kept[count++] = (record_field){
+        reshape_number(shaper, SLICE(NAME_OF_DERIVED), slice_of(role_name(ROLE_STOCK_BY_LOCATION))),
+        packed_locations_wrap(item->locations, &shaper->text)};
+    return (record){kept, count};
 }
 
 /* Leaves the record with the shaper. False if a rule drops it. */
@@ -160,7 +192,7 @@ void stage_record(stage_worker *worker, record fields, const provenance *from)
     }
     for (size_t i = 0; !from->was_reported && i < maker->remarks.count; i++)
         stage_remark(worker, maker->remarks.items[i], from, item.id);
-    fields = store_rows_pack(worker, &item, fields);
+    fields = pack_locations(worker, &item, fields);
     if (worker->columns.recipe->is_supplement)
         store_supplement_row(worker, &item, &fields, from);
     else

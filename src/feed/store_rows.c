@@ -3,7 +3,7 @@
 #include "base/integer_sort.h"
 #include "feed/location_columns.h"
 
-enum { FEW_LOCATIONS = 8, BATCH_BYTES = 2 * MIB };
+enum { BATCH_BYTES = 2 * MIB };
 
 /* After every row of the feed, and the same in every import. */
 static const uint64_t gathered_position = (uint64_t)1 << 62;
@@ -280,32 +280,4 @@ bool store_rows_scatter(stage_worker *worker, const record *fields, const proven
         stage_row_of(worker, fields, &each, &of_row);
     }
     return true;
-}
-
-record store_rows_pack(stage_worker *worker, const offer *item, record fields)
-{
-    const role_set of_locations = ROLE_BIT(ROLE_STOCK_BY_LOCATION);
-    reshaper *shaper = &worker->shaper;
-
-    if (worker->maker.locations.added.count <= FEW_LOCATIONS ||
-        (worker->maker.clues.ambiguous & of_locations) != 0)
-        return fields;
-
-    record_field *kept = ARENA_ARRAY(&shaper->text, record_field, fields.count);
-    size_t count = 0;
-
-    for (size_t i = 0; i < fields.count; i++) {
-        const column *meaning = reshape_column(shaper, &fields.fields[i]);
-
-        if ((meaning->roles & of_locations) == 0)
-            kept[count++] = fields.fields[i];
-        else if (meaning->roles != of_locations || meaning->origin == ORIGIN_RULE)
-            return fields;
-    }
-    if (count == fields.count)
-        return fields;
-    kept[count++] = (record_field){
-        reshape_number(shaper, SLICE(NAME_OF_DERIVED), slice_of(role_name(ROLE_STOCK_BY_LOCATION))),
-        packed_locations_wrap(item->locations, &shaper->text)};
-    return (record){kept, count};
 }

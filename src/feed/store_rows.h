@@ -1,6 +1,6 @@
 /* Keeps stock by location small in a snapshot. A supplement with a row for each offer and store may
  * have tens of millions, so the rows of one key are gathered into one record: the first of them,
- * with the packed list of all. A record's many columns for stores likewise become one field. */
+ * with the packed list of all. */
 #ifndef AISLE_FEED_STORE_ROWS_H
 #define AISLE_FEED_STORE_ROWS_H
 
@@ -19,8 +19,5 @@ status store_rows_write(staging *job, error *err);
 /* Stages a gathered record's rows again one by one, for other rules or another map. False if it is
  * no such record. */
 bool store_rows_scatter(stage_worker *worker, const record *fields, const provenance *from);
-
-/* The record that the worker has just made, with one field for its stores if it had many. */
-record store_rows_pack(stage_worker *worker, const offer *item, record fields);
 
 #endif

@@ -112,6 +112,19 @@ static void collect_row(joiner *self, editor *edited, const offer *item, const t
     }
 }
 
+static void collect_locations(joiner *self, slice list, arena *pool)
+{
+    slice first;
+
+    if (!packed_locations_unwrap(&first, self->first_locations)) {
+        self->first_locations = packed_locations_wrap(list, pool);
+        return;
+    }
+    if (self->locations.added.count == 0)
+        location_builder_add_list(&self->locations, first);
+    location_builder_add_list(&self->locations, list);
+}
+
 static void collect_rows(joiner *self, editor *edited, const offer_set *supplement)
 {
     const snapshot *file = offer_set_snapshot(supplement);
@@ -132,7 +145,8 @@ static void collect_rows(joiner *self, editor *edited, const offer_set *suppleme
         if (shaper->result != STATUS_OK ||
             offer_make(&item, &self->maker, columns, &fields) != VERDICT_OFFER)
             continue;
-        location_builder_add_list(&self->locations, item.locations);
+        if (item.locations.length > 0)
+            collect_locations(self, item.locations, &shaper->text);
         /* One store's price or availability is not the offer's. */
         if (self->maker.store == NULL)
             collect_row(self, edited, &item, &columns->recipe->join);
@@ -177,9 +191,15 @@ static void set_values(joiner *self, editor *edited)
 static void set_locations(joiner *self, editor *edited, const offer_set *supplement)
 {
     reshaper *shaper = edited->shaper;
-    slice value = packed_locations_wrap(
-        location_builder_apply(&self->locations, editor_offer(edited)->locations), &shaper->text);
+    slice own = editor_offer(edited)->locations;
+    slice value = self->first_locations;
+    slice first;
 
+    if (own.length > 0 && self->locations.added.count == 0 &&
+        packed_locations_unwrap(&first, value))
+        location_builder_add_list(&self->locations, first);
+    if (self->locations.added.count > 0)
+        value = packed_locations_wrap(location_builder_apply(&self->locations, own), &shaper->text);
     editor_set(edited, &(target_field){.role = ROLE_STOCK_BY_LOCATION},
                (field_values){{&value, 1}, true});
     reshape_number(shaper, SLICE(NAME_OF_LOCATIONS_FROM),
@@ -195,13 +215,14 @@ void supplement_join(joiner *self, editor *edited, const offer_set *supplement)
         self->reader = snapshot_reader_new();
     self->values.count = 0;
     self->bytes = 0;
+    self->first_locations = (slice){0};
     location_builder_clear(&self->locations);
     for (size_t i = 0; i < keys.count; i++) {
         buffer_clear(&self->key);
         write_key(&self->key, which, keys.items[i]);
         collect_rows(self, edited, supplement);
     }
-    if (self->locations.added.count > 0)
+    if (self->first_locations.length > 0)
         set_locations(self, edited, supplement);
     set_values(self, edited);
 }

@@ -17,7 +17,8 @@ typedef struct joiner {
     snapshot_reader *reader;
     offer_maker maker;
     VECTOR(joined_value) values;
-    location_builder locations;
+    slice first_locations;      /* wrapped; mostly the only ones, and then never unpacked */
+    location_builder locations; /* of all the rows, once there are several */
     size_t bytes;
     buffer key;
 } joiner;
