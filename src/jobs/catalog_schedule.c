@@ -39,7 +39,7 @@ struct catalog_schedule {
     schedule_context *shared;
     catalog *target;
     timetable times;
-    rate_schedule rates;
+    planned_work rates;
     expiry_schedule old_events;
     popularity_schedule popularity;
     workspace inbox; /* open while it may hold downloads */
@@ -245,9 +245,9 @@ bool catalog_schedule_close(catalog_schedule *self)
         if (self->arrivals.items[i].thread != NULL)
             return false;
     }
-    if (self->batches.count > 0 || !rate_schedule_is_idle(&self->rates) ||
+    if (self->batches.count > 0 || !planned_work_is_idle(&self->rates) ||
         !expiry_schedule_is_idle(&self->old_events) ||
-        !popularity_schedule_is_idle(&self->popularity))
+        !planned_work_is_idle(&self->popularity.work))
         return false;
     for (size_t i = 0; i < self->arrivals.count; i++)
         import_download_free(self->arrivals.items[i].download);

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/schedule.h"
-#include "jobs/schedule_log.h"
 #include "release/rates.h"
 
 #include <inttypes.h>
@@ -12,7 +11,7 @@ enum { RETRY_SECONDS = 15 * SECONDS_PER_MINUTE };
 
 static void run_update(void *context)
 {
-    const rate_schedule *self = context;
+    const planned_work *self = context;
     const catalog_address address = {self->shared->data_folder, self->catalog_name};
     const rates_update_options options = {.author = "schedule",
                                           .cancelled = &self->shared->is_stopping};
@@ -34,7 +33,7 @@ static void run_update(void *context)
     json_object_put(report);
 }
 
-static status plan(rate_schedule *self, catalog *target, int64_t now, error *err)
+static status plan(planned_work *self, catalog *target, int64_t now, error *err)
 {
     json_object *state = NULL;
     status result = rates_read_state(&state, target, err);
@@ -44,7 +43,6 @@ static status plan(rate_schedule *self, catalog *target, int64_t now, error *err
     time_zone *zone = NULL;
     schedule times;
 
-    self->due_at = INT64_MAX;
     if (result == STATUS_OK && json_member(fetch, "schedule") != NULL &&
         (result = schedule_parse(&times, json_slice(json_member(fetch, "schedule")), err)) ==
             STATUS_OK &&
@@ -58,32 +56,14 @@ static status plan(rate_schedule *self, catalog *target, int64_t now, error *err
     return result;
 }
 
-void rate_schedule_tick(rate_schedule *self, catalog *target, const schedule_context *shared)
+static status read_mark(int64_t *out, catalog *target, error *err)
 {
-    int64_t now = clock_now();
-    int64_t mark;
-    error err;
+    return database_change_mark(out, target->db, err);
+}
 
-    if (!rate_schedule_is_idle(self))
-        return;
+void rate_schedule_tick(planned_work *self, catalog *target, const schedule_context *shared)
+{
+    static const work_kind kind = {"pricing.rates.fetch", read_mark, plan, run_update};
 
-    status result = database_change_mark(&mark, target->db, &err);
-
-    if (result == STATUS_OK && (!self->is_planned || mark != self->change_mark)) {
-        result = plan(self, target, now, &err);
-        self->is_planned = result == STATUS_OK;
-        self->change_mark = mark;
-    }
-    if (result != STATUS_OK)
-        error_prefix(&err, "%s: pricing.rates.fetch: ", target->name);
-    schedule_log_trouble(shared->log, &self->told, result, &err);
-    if (result != STATUS_OK || self->due_at > now || shared->is_stopping)
-        return;
-    self->shared = shared;
-    self->catalog_name = target->name;
-    self->thread = task_start(run_update, self);
-    if (self->thread != NULL) {
-        self->tried_at = now;
-        self->is_planned = false;
-    }
+    planned_work_tick(self, &kind, target, shared);
 }
