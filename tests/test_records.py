@@ -224,7 +224,7 @@ SPELLINGS = {
     "rate": {"2.5e3": 2500, "-0.50": -0.5},
 }
 UNFIT = {
-    "amount": ["abc", "--5", "(-5)", "5 CR", "£5 EUR", "1" * 19, "ABC1"],
+    "amount": ["abc", "--5", "(-5)", "5 (USD)", "((5))", "5 CR", "£5 EUR", "1" * 19, "ABC1"],
     "created_at": ["2027-02-29", "12", "soon"],
     "items": ["1.5"],
     "rate": ["5 kg"],
@@ -235,7 +235,7 @@ UNFIT = {
 def test_values_as_people_write_them(aisle):
     rows = [{"id": text, name: text} for name, table in SPELLINGS.items() for text in table]
     bad = [{"id": f"!{text}", name: text} for name, texts in UNFIT.items() for text in texts]
-    ended = load(aisle, json.dumps(rows + bad), "--currency", "USD", name="pay.json")
+    ended = load(aisle, json.dumps(rows + bad, indent=1), "--currency", "USD", name="pay.json")
     found = {record["id"]: record for record in aisle.export()}
     assert set(found) == {row["id"] for row in rows}
     for name, table in SPELLINGS.items():

@@ -26,16 +26,12 @@ bool typed_money_is_code(slice text)
     return is_code;
 }
 
-/* Takes a minus, or accountants' brackets, off either end. Returns how many it took. */
+/* Takes a minus off either end. Returns how many it took. */
 static int take_minus(slice *text)
 {
     static const char *const marks[] = {"-", "\u2212", "\u2013"};
 
     *text = characters_trim(*text);
-    if (byte_at(*text, 0) == '(' && slice_ends_with(*text, SLICE(")"))) {
-        *text = characters_trim(slice_between(*text, 1, text->length - 1));
-        return 1;
-    }
     for (size_t i = 0; text->length > 0 && i < COUNT_OF(marks); i++) {
         slice mark = slice_of(marks[i]);
 
@@ -71,14 +67,17 @@ bool typed_money_read(written_money *out, slice text, notation assumed)
     if (number_read(&out->value, text, assumed))
         return true;
 
-    bool is_bracketed = byte_at(text, 0) == '(' && take_minus(&text) > 0 && text.data[0] != '(';
+    bool is_bracketed = byte_at(text, 0) == '(' && slice_ends_with(text, SLICE(")"));
 
+    if (is_bracketed)
+        text = slice_between(text, 1, text.length - 1);
     if (!price_split(&parts, text))
         return false;
     parts.after = characters_trim(parts.after);
     parts.before = characters_trim(slice_after(parts.before, byte_at(parts.before, 0) == '+'));
     /* As in `$(12.00)` and `(12.00) EUR`. */
-    if (slice_ends_with(parts.before, SLICE("(")) && byte_at(parts.after, 0) == ')') {
+    if (!is_bracketed && slice_ends_with(parts.before, SLICE("(")) &&
+        byte_at(parts.after, 0) == ')') {
         parts.before.length--;
         parts.after = slice_after(parts.after, 1);
         is_bracketed = true;
