@@ -281,17 +281,18 @@ def test_nothing_outlives_a_boundary_in_time(aisle):
     kinds = ("campaign", "sale", "fixed", "rule")
     for kind in kinds:
         aisle.run("--catalog", kind, "import", aisle.write("shop.csv", feed()))
-    server = aisle.serve("--max-age", "600")
-    writes = Writes.to(aisle, server, "sale")
+    admin = bearer(aisle, "admin")
     at = int(time.time()) + 3
     campaign = {"id": "c", "type": "discount", "percent": "50", "starts": instant(at)}
     hiding = {"id": "r", "filter": 'brand = "Zed"', "ends": instant(at)}
     prices = f"channel,source,id,price,starts\ndefault,shop,0,5.00,{instant(at)}\n"
-    writes.one("patch", "shop", "0", {"sale_price": "5.00", "sale_starts": instant(at)})
     for kind, section in (("campaign", "pricing"), ("rule", "search")):
         document = {section: {"rules": [campaign if kind == "campaign" else hiding]}}
         aisle.run("--catalog", kind, "apply", aisle.write("at.json", json.dumps(document)))
     aisle.run("--catalog", "fixed", "fixed-prices", "load", aisle.write("fixed.csv", prices))
+    server = aisle.serve("--max-age", "600")
+    writes = Writes(server, admin, "sale")
+    writes.one("patch", "shop", "0", {"sale_price": "5.00", "sale_starts": instant(at)})
 
     def ask(kind, headers=None, **more):
         return server.get(f"/v1/catalogs/{kind}/search", headers, facets="price,brand", **more)
