@@ -192,4 +192,5 @@ def test_patches_of_other_stores_are_all_kept_and_stay_small(aisle):
     assert first.get("acme", "1")["title"] == "Saw"
     first.one("patch", "acme", "1", {"stock_by_location": None})
     assert "stock_by_location" not in first.get("acme", "1")
-    problem(server.get("/v1/catalogs/main/search", location="s1"), 400)
+    supply(aisle, LONG)
+    assert stores(aisle) == STOCKED

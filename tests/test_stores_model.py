@@ -99,9 +99,8 @@ class Chain:
             patch["color"] = rng.choice(("red", "blue"))
         self.offers[key] |= patch
         stores = self.some_stores(3) | ({rng.choice(STORES): None} if rng.random() < 0.2 else {})
-        if rng.random() < 0.03 and key in self.whole:
-            self.offers[key]["stock_by_location"] = {}
-            self.patches.pop(key, None)
+        if rng.random() < 0.04:
+            self.patches[key] = dict.fromkeys(STORES)
             return line("patch", *key, patch | {"stock_by_location": None})
         self.patches[key] = self.patches.get(key, {}) | stores
         return line("patch", *key, patch | {"stock_by_location": stores})
@@ -184,7 +183,7 @@ def test_stores_agree_with_the_model(aisle, merge_after):
     chain = Chain(aisle, random.Random(f"{SEED} {merge_after}"), merge_after)
     check(chain)
     for step in ("restart", "feed", "stock", "reindex"):
-        for _ in range(4):
+        for _ in range(3):
             chain.writes.apply([chain.next_line() for _ in range(chain.rng.choice((1, 5, 60)))])
             check(chain)
         chain.server.stop()

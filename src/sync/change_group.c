@@ -259,12 +259,17 @@ static void add_delete(change_group *self, change *asked, const stored_place *pl
 static status add_change(change_group *self, change *asked, const change_batch *batch, error *err)
 {
     stored_place place;
+    status result;
     size_t at;
 
     asked->outcome = CHANGE_APPLIED;
     asked->is_new = false;
     find(&place, self, asked);
     self->locations = place.state.locations;
+    if (asked->removes_locations && place.exists &&
+        (result = location_patch_remove_all(asked, &place, self->before, self->reader, batch->pool,
+                                            err)) != STATUS_OK)
+        return result;
     if (has_feed(self, asked->source) && !manifest_find(&at, &self->before->release, asked->source))
         refuse(asked, batch->pool, "this source is a supplement, and has no offers of its own");
     else if (asked->version != VERSION_NONE && asked->version <= place.state.version)

@@ -31,6 +31,7 @@ typedef struct change {
     quick_patch patch; /* amounts are in the offer's currency, and need `edit` if it has none */
     slice locations;   /* a patch of single stores, as in model/location_stock.h */
     bool empties_locations; /* of all earlier such patches */
+    bool removes_locations; /* the patch is to be one that takes each of the offer's away */
     void *edit;             /* for the batch's `edit` */
 
     /* Set by the commit. */

@@ -2,7 +2,7 @@
 
 #include "base/utf8_text.h"
 #include "feed/characters.h"
-#include "model/location_stock.h"
+#include "feed/stored_locations.h"
 #include "sync/offer_patch.h"
 
 static bool is_location(slice name)
@@ -69,14 +69,41 @@ status location_patch_take(change *made, json_object *members, arena *pool, erro
             result = refuse_dotted(typed, err);
         if (result != STATUS_OK || !slice_is(buffer_slice(&name), "stock_by_location"))
             continue;
-        made->empties_locations |= value == NULL;
-        if (json_object_is_type(value, json_type_object)) {
+        if (value != NULL && !json_object_is_type(value, json_type_object))
+            continue;
+        made->removes_locations |= value == NULL;
+        if (value != NULL)
             result = read_stores(made, value, pool, err);
-            json_object_object_del(members, typed);
-        }
+        json_object_object_del(members, typed);
     }
     buffer_free(&name);
     return result;
+}
+
+static void add_removals(location_builder *out, slice list)
+{
+    location_cursor each;
+
+    FOR_EACH_LOCATION (&each, list)
+        location_builder_add(out, each.name, STOCK_UNKNOWN, 0);
+}
+
+status location_patch_remove_all(change *asked, const stored_place *place, const view *before,
+                                 offer_reader *reader, arena *pool, error *err)
+{
+    location_builder removals = {0};
+    offer current;
+    status result = stored_offers_read(&current, reader, before->offers, place, err);
+
+    if (result != STATUS_OK)
+        return result;
+    add_removals(&removals, current.locations);
+    stored_locations_patch(&current, reader, before->offers, before->position);
+    add_removals(&removals, current.locations);
+    add_removals(&removals, place->state.locations.list);
+    asked->locations = arena_copy(pool, location_builder_finish(&removals));
+    location_builder_free(&removals);
+    return STATUS_OK;
 }
 
 location_patches location_patches_change(location_patches before, const change *asked,

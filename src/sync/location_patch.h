@@ -4,8 +4,14 @@
 
 #include "sync/change_writer.h"
 
-/* Moves an object of stores from the patch to the change, in `pool`. Anything else stays. */
+/* Moves an object of stores, or null, from the patch to the change, in `pool`. Anything else stays.
+ */
 status location_patch_take(change *made, json_object *members, arena *pool, error *err);
+
+/* Spells out a null, so that imports overrule it as they do any patch of stores. The offer exists,
+ * and the place's state has the patches of this commit. */
+status location_patch_remove_all(change *asked, const stored_place *place, const view *before,
+                                 offer_reader *reader, arena *pool, error *err);
 
 /* What a change makes of a key's patches. Those with a list are of the same commit. */
 location_patches location_patches_change(location_patches before, const change *asked,

@@ -284,7 +284,7 @@ static status apply_rest(offer *out, const offer *current, json_object *rest, re
         if ((result = record_read_json(out, &is_kept, reader, whole, err)) == STATUS_OK)
             result = record_reader_check_values(reader, err);
     }
-    if (result == STATUS_OK && !json_object_object_get_ex(rest, "stock_by_location", NULL))
+    if (result == STATUS_OK)
         out->locations = current->locations;
     json_object_put(whole);
     buffer_free(&text);
