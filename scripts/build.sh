@@ -54,3 +54,22 @@ install_python_tools() {
         echo "$wanted" >"$venv/installed"
     fi
 }
+
+# Debian has no OpenSearch. Without it, its tests say that they are skipped, or fail if CI=true.
+install_opensearch() {
+    local package=opensearch=3.5 prefix=$root/build/opensearch
+    [[ -z ${AISLE_OPENSEARCH-} && ! -e $prefix/$package ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        say "OpenSearch is installed with micromamba, which is not on the path"
+        return 0
+    fi
+    say "installing $package from conda-forge into build/opensearch"
+    rm -rf "$prefix"
+    if quietly micromamba create --yes --prefix "$prefix" --override-channels \
+        --channel conda-forge "$package"; then
+        touch "$prefix/$package"
+    else
+        say "could not install $package"
+        rm -rf "$prefix"
+    fi
+}

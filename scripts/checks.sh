@@ -104,10 +104,12 @@ run_tests() {
     if [[ ${1-} == quick ]]; then
         if build_optimised; then
             check "unit tests" unit_tests build
-            check "program tests" program_tests build -m "not slow and not upstream" "${@:2}"
+            check "program tests" program_tests build \
+                -m "not slow and not upstream and not opensearch" "${@:2}"
         fi
     else
-        build_optimised && test_build optimised build -m "not upstream"
+        install_opensearch
+        build_optimised && test_build optimised build -m "not upstream and not opensearch"
         build_sanitized && test_build sanitized build/sanitized
     fi
     check "clang-tidy" finish_tidy

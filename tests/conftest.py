@@ -9,7 +9,24 @@ pytest.register_assert_rewrite(
 from database_servers import running_postgres  # noqa: E402
 from harness import BINARY, SHARED_DATA, aisle_in  # noqa: E402
 from kafka_broker import running_broker  # noqa: E402
+from opensearch_servers import (  # noqa: E402
+    cluster_on,
+    prepare_shared_node,
+    shared_node,
+    stop_shared_node,
+)
 from web_server import web_server  # noqa: E402
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        prepare_shared_node()
+        config.add_cleanup(stop_shared_node)
+
+
+def pytest_itemcollected(item):
+    if "opensearch" in item.fixturenames:
+        item.add_marker("opensearch")
 
 
 def pytest_sessionstart():
@@ -53,6 +70,19 @@ def broker(tmp_path_factory):
     """Kafka. Each test has topics of its own."""
     with running_broker(tmp_path_factory.mktemp("kafka")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def opensearch():
+    """The OpenSearch node that the whole run shares."""
+    return shared_node()
+
+
+@pytest.fixture
+def cluster(opensearch):
+    """Names of its own on that node: `cluster.engine()` is a value for `catalog.engine`."""
+    with cluster_on(opensearch) as own:
+        yield own
 
 
 @pytest.fixture(scope="session")
