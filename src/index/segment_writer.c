@@ -19,8 +19,6 @@ struct segment_writer {
     bool has_popularity;
     bool has_sales;
     bool has_sale_dates;
-    VECTOR(slice) wordless; /* the names of attributes that are not searched */
-    VECTOR(attribute) worded;
     buffer scratch;
 };
 
@@ -40,12 +38,7 @@ segment_writer *segment_writer_new(analyzer *words, const product_grouping *grou
 
 void segment_writer_declare(segment_writer *writer, const field_schema *schema)
 {
-    field_declaration next;
-
-    for (slice rest = slice_of(schema->declared); field_declaration_take(&next, &rest);) {
-        if (next.type != DECLARED_TEXT)
-            VECTOR_PUSH(&writer->wordless, next.name);
-    }
+    term_writer_declare(writer->terms, schema);
 }
 
 void segment_writer_free(segment_writer *writer)
@@ -57,8 +50,6 @@ void segment_writer_free(segment_writer *writer)
     store_stock_writer_free(&writer->stores);
     for (size_t i = 0; i < SEGMENT_SECTION_COUNT; i++)
         buffer_free(&writer->sections[i]);
-    free(writer->wordless.items);
-    free(writer->worded.items);
     buffer_free(&writer->scratch);
     free(writer);
 }
@@ -76,27 +67,6 @@ static void add_run_start(segment_writer *writer)
     uint16_t start = (uint16_t)writer->summary.offer_count;
 
     APPEND(writer, SEGMENT_RUN_STARTS, start);
-}
-
-static void add_words(segment_writer *writer, const offer *item)
-{
-    slice_list wordless = {writer->wordless.items, writer->wordless.count};
-
-    if (wordless.count == 0) {
-        term_writer_add(writer->terms, item);
-        return;
-    }
-
-    offer searched = *item;
-
-    writer->worded.count = 0;
-    for (size_t i = 0; i < item->attribute_count; i++) {
-        if (!slice_list_has(wordless, item->attributes[i].name))
-            VECTOR_PUSH(&writer->worded, item->attributes[i]);
-    }
-    searched.attributes = writer->worded.items;
-    searched.attribute_count = writer->worded.count;
-    term_writer_add(writer->terms, &searched);
 }
 
 void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash)
@@ -125,7 +95,7 @@ void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash
     writer->has_popularity |= popularity > 0;
     writer->has_sales |= item->sale_price != AMOUNT_NONE;
     writer->has_sale_dates |= item->sale_starts != MOMENT_NONE || item->sale_ends != MOMENT_NONE;
-    add_words(writer, item);
+    term_writer_add(writer->terms, item);
     value_writer_add(writer->values, item);
     store_stock_add(&writer->stores, writer->summary.offer_count, item->locations);
     writer->summary.offer_count++;

@@ -31,6 +31,7 @@ struct term_writer {
     VECTOR(text_lengths) lengths;
     uint32_t offer_start;
     const char *private_fields;
+    VECTOR(slice) wordless; /* the names of attributes that are not searched */
     bool has_skus;
     bool has_mpns;
 };
@@ -62,7 +63,18 @@ void term_writer_free(term_writer *writer)
     free(writer->occurrences.items);
     free(writer->offer_ends.items);
     free(writer->lengths.items);
+    free(writer->wordless.items);
     free(writer);
+}
+
+void term_writer_declare(term_writer *writer, const field_schema *schema)
+{
+    field_declaration next;
+
+    for (slice rest = slice_of(schema->declared); field_declaration_take(&next, &rest);) {
+        if (next.type != DECLARED_TEXT)
+            VECTOR_PUSH(&writer->wordless, next.name);
+    }
 }
 
 static void make_room(term_writer *writer, size_t term_count)
@@ -238,6 +250,8 @@ static bool is_searched(const term_writer *writer, const attribute *value)
 {
     return private_fields_search_attribute(writer->private_fields, value->name,
                                            value->is_private) &&
+           !slice_list_has((slice_list){writer->wordless.items, writer->wordless.count},
+                           value->name) &&
            !slice_starts_with(value->value, SLICE("https://")) &&
            !slice_starts_with(value->value, SLICE("http://"));
 }
@@ -269,6 +283,34 @@ void term_writer_add(term_writer *writer, const offer *item)
 
     VECTOR_PUSH(&writer->lengths, (text_lengths){(uint8_t)MINIMUM(writer->title.length, UINT8_MAX),
                                                  (uint8_t)MINIMUM(steps, UINT8_MAX)});
+}
+
+offer_terms term_writer_read_alone(term_writer *writer, const offer *item)
+{
+    for (size_t i = 0; i < writer->occurrences.count; i++)
+        writer->uses.items[writer->occurrences.items[i] >> IMPACT_BITS] = (term_use){0};
+    writer->occurrences.count = 0;
+    writer->offer_ends.count = 0;
+    writer->lengths.count = 0;
+    writer->offer_start = 0;
+    term_writer_add(writer, item);
+    return (offer_terms){writer->occurrences.count, writer->title.length};
+}
+
+slice term_writer_get(uint8_t *impact, const term_writer *writer, size_t number)
+{
+    *impact = (uint8_t)writer->occurrences.items[number];
+    return string_table_get(&writer->memo.terms, writer->occurrences.items[number] >> IMPACT_BITS);
+}
+
+uint8_t term_writer_find(const term_writer *writer, slice term)
+{
+    uint32_t number;
+
+    if (!string_table_find(&number, &writer->memo.terms, term) || number >= writer->uses.count ||
+        writer->uses.items[number].latest == 0)
+        return 0;
+    return (uint8_t)writer->occurrences.items[writer->uses.items[number].latest - 1];
 }
 
 size_t term_writer_bytes(const term_writer *writer)
