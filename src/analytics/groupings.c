@@ -1,5 +1,6 @@
 /* The part of aggregate_request.h that reads what to group by. */
 #include "analytics/aggregate_request.h"
+#include "base/quantity.h"
 #include "search/parameter.h"
 #include "text/value_key.h"
 
@@ -146,15 +147,20 @@ static status read_bound(int64_t *out, aggregate_request *request, json_object *
 {
     slice typed = {0};
     moment time;
+    int64_t ago;
     status result = parameter_text(&typed, parameters, name, err);
 
     if (result != STATUS_OK || typed.length == 0)
         return result;
-    if (!moment_parse(&time, slice_trim(typed)))
-        return parameter_error(err, name,
-                               "%s is a time such as 2027-06-01 or 2027-06-01T13:00:00+02:00, not "
-                               "\"%.*s\"",
-                               name, SLICE_ARGUMENTS(slice_excerpt(typed)));
+    if (!moment_parse(&time, slice_trim(typed))) {
+        if (!duration_parse(&ago, slice_trim(typed)))
+            return parameter_error(
+                err, name,
+                "%s is a time such as 2027-06-01, 2027-06-01T13:00:00+02:00 or 7d, "
+                "not \"%.*s\"",
+                name, SLICE_ARGUMENTS(slice_excerpt(typed)));
+        time = moment_make(request->within->clock_time - ago, MOMENT_INSTANT);
+    }
     if (request->bounded == request->wanted.grouping_count ||
         aggregate_request_type(request, request->wanted.groupings[request->bounded].which) !=
             DECLARED_TIME)
@@ -213,6 +219,9 @@ static status read_zone(aggregate_request *request, json_object *parameters, err
     slice name = {0};
     status result = parameter_text(&name, parameters, "time_zone", err);
 
+    /* A date is stored as its start in the catalog's zone, which in UTC may be the day before. */
+    if (name.length == 0)
+        name = slice_of(request->within->view->release.schema.time_zone);
     if (result == STATUS_OK && name.length > 0 &&
         (result = time_zone_open(&request->zone, slice_trim(name), err)) != STATUS_OK)
         error_blame(err, "time_zone");

@@ -5,6 +5,7 @@
 #include "cli/progress_bar.h"
 #include "cli/terminal.h"
 #include "release/pricing_preview.h"
+#include "release/schema_config.h"
 #include "release/sources.h"
 #include "sync/connectors.h"
 #include "sync/live_retire.h"
@@ -87,7 +88,7 @@ static void print_report(const invocation *call, json_object *report)
         write_section(&page, json_object_array_get_idx(sections, i));
     buffer_append_byte(&page, '\n');
     preview_page_write(&page, json_member(report, "preview"));
-    import_summary_write_table(&page, report);
+    import_summary_write_table(&page, report, schema_config_noun(&call->address));
     buffer_printf(&page, "%sThe configuration of catalog %s is at revision %s.\n",
                   invocation_is_on(call, "dry_run") ? "This was a dry run. " : "",
                   call->address.name, json_member_string(report, "revision"));
@@ -131,7 +132,9 @@ static exit_status run_apply(const invocation *call)
         json_object_object_get_ex(options.document, "sources", NULL))
         live_retire_all(&call->address, output_complain);
 
-    exit_status verdict = result == STATUS_OK ? import_summary_warn(report) : EXIT_FAILED;
+    exit_status verdict = result == STATUS_OK
+                              ? import_summary_warn(report, schema_config_noun(&call->address))
+                              : EXIT_FAILED;
 
     if (result == STATUS_OK)
         print_report(call, report);

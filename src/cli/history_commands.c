@@ -5,15 +5,17 @@
 #include "cli/progress_bar.h"
 #include "cli/table.h"
 #include "release/history.h"
+#include "release/schema_config.h"
 
 static exit_status run_releases(const invocation *call)
 {
-    static const table_member members[] = {
+    const bool of_records = schema_config_holds_records(&call->address);
+    const table_member members[] = {
         {"release", "Release", COLUMN_RIGHT},
         {"created_at", "Created", COLUMN_PLAIN},
         {"cause", "Cause", COLUMN_PLAIN},
         {"restores", "Back to", COLUMN_RIGHT | COLUMN_OPTIONAL},
-        {"offers", "Feed offers", COLUMN_RIGHT | COLUMN_COUNT},
+        {"offers", of_records ? "Feed records" : "Feed offers", COLUMN_RIGHT | COLUMN_COUNT},
         {"changed", "Changed sources", COLUMN_CUT | COLUMN_OPTIONAL},
         {0},
     };

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "release/schema_config.h"
 
 #include <unistd.h>
 
@@ -34,7 +35,7 @@ static void warn_of_source(json_object *source, bool is_dry_run)
         output_note("aisle: source %s failed: %s", name, json_member_string(source, "error"));
 }
 
-exit_status import_summary_warn(json_object *report)
+exit_status import_summary_warn(json_object *report, item_noun noun)
 {
     json_object *sources = json_member(report, "sources");
     bool is_dry_run = json_object_get_boolean(json_member(report, "dry_run"));
@@ -46,24 +47,26 @@ exit_status import_summary_warn(json_object *report)
         output_note("aisle: the webhook was not told: %s",
                     json_member_string(report, "webhook_error"));
     if (is_any_held && !is_dry_run)
-        output_note("Shoppers do not see what is held. Run `aisle review`, and then `aisle approve "
-                    "SOURCE` or `aisle reject SOURCE`.");
+        output_note("%s do not see what is held. Run `aisle review`, and then `aisle approve "
+                    "SOURCE` or `aisle reject SOURCE`.",
+                    noun.readers);
     if (json_object_get_boolean(json_member(report, "replaced_sample")))
-        output_note("Your offers have replaced the sample shop. `aisle demo` brings it back, in a "
-                    "catalog of its own.");
+        output_note("Your %s have replaced the sample shop. `aisle demo` brings it back, in a "
+                    "catalog of its own.",
+                    noun.many);
     if (count_with_status(report, "failed") > 0)
         return EXIT_FAILED;
     return is_any_held ? EXIT_HELD : EXIT_DONE;
 }
 
-void import_summary_write_table(buffer *out, json_object *report)
+void import_summary_write_table(buffer *out, json_object *report, item_noun noun)
 {
-    static const struct {
+    const struct {
         const char *member;
         const char *heading;
         bool shows_zero;
     } counts[] = {
-        {"offers", "Offers", true},      {"added", "Added", true},
+        {"offers", noun.heading, true},  {"added", "Added", true},
         {"changed", "Changed", true},    {"removed", "Removed", true},
         {"rejected", "Rejected", false}, {"hidden", "Hidden", false},
         {"warnings", "Warnings", false},
@@ -95,7 +98,8 @@ void import_summary_write_table(buffer *out, json_object *report)
     buffer_append_byte(out, '\n');
 }
 
-static void write_verdict(buffer *out, json_object *report, const char *catalog, double seconds)
+static void write_verdict(buffer *out, json_object *report, const char *name, item_noun noun,
+                          double seconds)
 {
     const char *release = json_member_string(report, "release");
     size_t changed = count_with_status(report, "released") + count_with_status(report, "removed") +
@@ -106,13 +110,12 @@ static void write_verdict(buffer *out, json_object *report, const char *catalog,
     else if (release == NULL)
         buffer_append_string(out, "Nothing was released.\n");
     else if (changed == 0)
-        buffer_printf(out, "Catalog %s stays on release %s.\n", catalog, release);
+        buffer_printf(out, "Catalog %s stays on release %s.\n", name, release);
     else if (json_member(report, "restores") != NULL)
-        buffer_printf(out, "Release %s of catalog %s is live, with the offers of release %s.\n",
-                      release, catalog, json_member_string(report, "restores"));
+        buffer_printf(out, "Release %s of catalog %s is live, with the %s of release %s.\n",
+                      release, name, noun.many, json_member_string(report, "restores"));
     else
-        buffer_printf(out, "Release %s of catalog %s is live (%.1f s).\n", release, catalog,
-                      seconds);
+        buffer_printf(out, "Release %s of catalog %s is live (%.1f s).\n", release, name, seconds);
 }
 
 exit_status import_summary_print(const invocation *call, status outcome, json_object *report,
@@ -124,14 +127,15 @@ exit_status import_summary_print(const invocation *call, status outcome, json_ob
     if (outcome != STATUS_OK)
         return command_fail(outcome, err);
 
-    exit_status verdict = import_summary_warn(report);
+    item_noun noun = schema_config_noun(&call->address);
+    exit_status verdict = import_summary_warn(report, noun);
 
     if (call->wants_json) {
         output_json(report);
     } else {
         dry_run_page_write(&page, json_member(report, "sources"));
-        import_summary_write_table(&page, report);
-        write_verdict(&page, report, call->address.name, seconds);
+        import_summary_write_table(&page, report, noun);
+        write_verdict(&page, report, call->address.name, noun, seconds);
         output_send(&page);
     }
     json_object_put(report);

@@ -3,13 +3,14 @@
 #define AISLE_CLI_IMPORT_SUMMARY_H
 
 #include "cli/command.h"
+#include "model/item_noun.h"
 
 /* Prints the warnings, failures and reasons for holds on standard error, and gives the exit status
  * that they call for. */
-exit_status import_summary_warn(json_object *report);
+exit_status import_summary_warn(json_object *report, item_noun noun);
 
 /* A table of the sources, or nothing if there are none. */
-void import_summary_write_table(buffer *out, json_object *report);
+void import_summary_write_table(buffer *out, json_object *report, item_noun noun);
 
 /* The warnings and then the result, as JSON if that is wanted, or else the failure. `start` is
  * from clock_microseconds. Puts the report. */

@@ -1,6 +1,7 @@
 #include "cli/key_warnings.h"
 
 #include "cli/output.h"
+#include "model/item_noun.h"
 #include "release/field_notes.h"
 
 static void note_fields(json_object *notes, const view *live, const filter *node)
@@ -31,9 +32,10 @@ static void note_terms(json_object *notes, const view *live, const key_request *
         slice name = json_slice(json_object_array_get_idx(terms->sources, i));
 
         if (view_count_offers(live, name) == 0)
-            json_object_array_add(
-                notes, json_object_new_string(arena_printf(
-                           &pool, "the source \"%.*s\" has no offers", SLICE_ARGUMENTS(name))));
+            json_object_array_add(notes,
+                                  json_object_new_string(arena_printf(
+                                      &pool, "the source \"%.*s\" has no %s", SLICE_ARGUMENTS(name),
+                                      item_noun_of(live->release.schema.is_records).many)));
     }
     if (filter_parse_in(&condition, slice_of(terms->filter), &live->release.schema, &pool,
                         &fault) == STATUS_OK)

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/progress_bar.h"
+#include "release/schema_config.h"
 
 static exit_status run_reindex(const invocation *call)
 {
@@ -25,7 +26,8 @@ static exit_status run_reindex(const invocation *call)
         output_json(report);
     } else {
         buffer_append_string(&line, "Indexed ");
-        count_write(&line, json_member_integer(report, "offers"), "offer");
+        count_write(&line, json_member_integer(report, "offers"),
+                    schema_config_noun(&call->address).one);
         buffer_printf(&line, ". Release %s of catalog %s is live.\n",
                       json_member_string(report, "release"), call->address.name);
         output_send(&line);

@@ -6,6 +6,7 @@
 #include "cli/review_page.h"
 #include "feed/rejected_rows.h"
 #include "release/review.h"
+#include "release/schema_config.h"
 
 static source_choice choice_of(const invocation *call)
 {
@@ -55,7 +56,8 @@ static exit_status run_review(const invocation *call)
     if (call->wants_json)
         output_json(report);
     else
-        review_page_write(&page, json_member(report, "sources"), choice.count > 0);
+        review_page_write(&page, json_member(report, "sources"), choice.count > 0,
+                          schema_config_noun(&call->address));
     output_send(&page);
     json_object_put(report);
     return EXIT_DONE;

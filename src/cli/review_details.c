@@ -26,7 +26,7 @@ static count_text count_of(json_object *object, const char *name)
     return count_format(json_member_integer(object, name));
 }
 
-static void write_counts(buffer *out, json_object *source, json_object *difference)
+static void write_counts(buffer *out, json_object *source, json_object *difference, item_noun noun)
 {
     buffer_printf(out, "\n== %s: ", json_member_string(source, "source"));
     if (json_member(source, "snapshot") != NULL)
@@ -34,7 +34,7 @@ static void write_counts(buffer *out, json_object *source, json_object *differen
                       json_member_string(source, "held_at"));
     else
         buffer_printf(out, "the live import, of %s\n", json_member_string(source, "imported_at"));
-    buffer_printf(out, "Offers  %s -> %s: %s added, %s changed, %s removed\n",
+    buffer_printf(out, "%-8s%s -> %s: %s added, %s changed, %s removed\n", noun.heading,
                   count_of(difference, "before").digits, count_of(difference, "after").digits,
                   count_of(difference, "added").digits, count_of(difference, "changed").digits,
                   count_of(difference, "removed").digits);
@@ -125,8 +125,8 @@ static void write_examples(buffer *out, const char *heading, json_object *exampl
 {
     const table_member members[] = {
         {"id", heading, COLUMN_CUT},
-        {"price", "Price", COLUMN_RIGHT},
-        {"title", "Title", COLUMN_CUT},
+        {"price", "Price", COLUMN_RIGHT | COLUMN_OPTIONAL},
+        {"title", "Title", COLUMN_CUT | COLUMN_OPTIONAL},
         {0},
     };
 
@@ -166,14 +166,14 @@ static void write_rejected(buffer *out, json_object *source)
                   json_member_string(source, "source"));
 }
 
-void review_page_write_details(buffer *out, json_object *source)
+void review_page_write_details(buffer *out, json_object *source, item_noun noun)
 {
     json_object *difference = json_member(source, "difference");
     json_object *examples = json_member(difference, "examples");
 
     if (difference == NULL)
         return;
-    write_counts(out, source, difference);
+    write_counts(out, source, difference, noun);
     write_prices(out, json_member(difference, "prices"));
     write_fields(out, json_member(difference, "fields"));
     write_categories(out, json_member(difference, "categories"));

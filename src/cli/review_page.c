@@ -29,12 +29,12 @@ static void write_reason(buffer *out, slice text, size_t indent)
     buffer_free(&harmless);
 }
 
-static void write_last_change(buffer *out, json_object *source)
+static void write_last_change(buffer *out, json_object *source, item_noun noun)
 {
     static const char *const kinds[] = {"added", "changed", "removed"};
     json_object *difference = json_member(source, "difference");
 
-    count_write(out, json_member_integer(source, "offers"), "offer");
+    count_write(out, json_member_integer(source, "offers"), noun.one);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         int64_t count = json_member_integer(difference, kinds[i]);
 
@@ -44,7 +44,7 @@ static void write_last_change(buffer *out, json_object *source)
     buffer_append_byte(out, '\n');
 }
 
-static void write_headline(buffer *out, json_object *source, size_t name_width)
+static void write_headline(buffer *out, json_object *source, size_t name_width, item_noun noun)
 {
     json_object *reasons = json_member(
         is_followed(source) ? json_member(source, "reconciliation") : source, "reasons");
@@ -63,7 +63,7 @@ static void write_headline(buffer *out, json_object *source, size_t name_width)
         write_reason(out, slice_of(text), indent);
         free(text);
     } else if (json_length(reasons) == 0 && !is_held(source)) {
-        write_last_change(out, source);
+        write_last_change(out, source, noun);
     }
 }
 
@@ -79,15 +79,15 @@ static size_t widest_name(json_object *sources)
     return MINIMUM(widest, WIDEST_NAME);
 }
 
-static void write_live_advice(buffer *out, json_object *source)
+static void write_live_advice(buffer *out, json_object *source, item_noun noun)
 {
     const char *name = json_member_string(source, "source");
 
     if (slice_is(json_slice(json_member(source, "status")), "held"))
         buffer_printf(out,
-                      "\nThe live source %s keeps offers that its database no longer has.\n"
+                      "\nThe live source %s keeps %s that its database no longer has.\n"
                       "`aisle status` shows some, and `aisle reconcile %s --force` removes them.\n",
-                      name, name);
+                      name, noun.many, name);
     else if (json_member(source, "error") != NULL)
         buffer_printf(out,
                       "\nThe live source %s has failed. Correct the cause, and a server tries it "
@@ -95,7 +95,7 @@ static void write_live_advice(buffer *out, json_object *source)
                       name);
 }
 
-void review_page_write(buffer *out, json_object *sources, bool were_named)
+void review_page_write(buffer *out, json_object *sources, bool were_named, item_noun noun)
 {
     size_t name_width = widest_name(sources);
     int64_t held = 0;
@@ -106,7 +106,7 @@ void review_page_write(buffer *out, json_object *sources, bool were_named)
     for (size_t i = 0; i < json_length(sources); i++) {
         json_object *source = json_object_array_get_idx(sources, i);
 
-        write_headline(out, source, name_width);
+        write_headline(out, source, name_width, noun);
         held += is_held(source);
         failed += !is_held(source) && !is_followed(source) && json_member(source, "error") != NULL;
     }
@@ -114,17 +114,17 @@ void review_page_write(buffer *out, json_object *sources, bool were_named)
         json_object *source = json_object_array_get_idx(sources, i);
 
         if (were_named || (is_held(source) && held <= MOST_DETAILED))
-            review_page_write_details(out, source);
+            review_page_write_details(out, source, noun);
     }
     if (held + failed > 0)
-        buffer_printf(out, "\n%s held and %s failed. Shoppers see nothing of these imports.\n",
-                      count_format(held).digits, count_format(failed).digits);
+        buffer_printf(out, "\n%s held and %s failed. %s see nothing of these imports.\n",
+                      count_format(held).digits, count_format(failed).digits, noun.readers);
     if (!were_named && held > MOST_DETAILED)
         buffer_append_string(out, "`aisle review SOURCE` shows what one would change.\n");
     if (held > 0)
         buffer_append_string(out, "Decide with `aisle approve SOURCE` or `aisle reject SOURCE`.\n");
     for (size_t i = 0; i < json_length(sources); i++) {
         if (is_followed(json_object_array_get_idx(sources, i)))
-            write_live_advice(out, json_object_array_get_idx(sources, i));
+            write_live_advice(out, json_object_array_get_idx(sources, i), noun);
     }
 }

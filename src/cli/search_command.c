@@ -33,16 +33,19 @@ static status search_one_facet(buffer *out, search_service *service, const read_
 
 static exit_status run_search(const invocation *call)
 {
+    bool of_records = schema_config_holds_records(&call->address);
+
     if (json_member(call->flags, "facet_query") != NULL)
-        return ask(call, search_one_facet, facet_page_write);
-    return ask(call, search_run,
-               schema_config_holds_records(&call->address) ? search_page_write_records
-                                                           : search_page_write);
+        return ask(call, search_one_facet,
+                   of_records ? facet_page_write_records : facet_page_write);
+    return ask(call, search_run, of_records ? search_page_write_records : search_page_write);
 }
 
 static exit_status run_suggest(const invocation *call)
 {
-    return ask(call, search_suggest, suggestions_page_write);
+    return ask(call, search_suggest,
+               schema_config_holds_records(&call->address) ? suggestions_page_write_records
+                                                           : suggestions_page_write);
 }
 
 static const flag flags[] = {

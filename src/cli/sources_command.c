@@ -2,6 +2,7 @@
 #include "cli/import_summary.h"
 #include "cli/output.h"
 #include "cli/sources_table.h"
+#include "release/schema_config.h"
 #include "release/sources.h"
 #include "sync/live_retire.h"
 
@@ -17,7 +18,8 @@ static exit_status list_sources(const invocation *call)
     if (call->wants_json) {
         output_json(report);
     } else {
-        sources_table_write(&page, json_member(report, "sources"));
+        sources_table_write(&page, json_member(report, "sources"),
+                            schema_config_noun(&call->address));
         output_send(&page);
     }
     json_object_put(report);

@@ -34,12 +34,22 @@ static void write_followed(buffer *out, json_object *followed)
     }
 }
 
-void sources_table_write(buffer *out, json_object *sources)
+static void name_roles(json_object *sources, item_noun noun)
 {
-    static const table_member members[] = {
+    for (size_t i = 0; i < json_length(sources); i++) {
+        json_object *source = json_object_array_get_idx(sources, i);
+
+        if (slice_is(json_slice(json_member(source, "role")), "offers"))
+            json_set_string(source, "role", noun.many);
+    }
+}
+
+void sources_table_write(buffer *out, json_object *sources, item_noun noun)
+{
+    const table_member members[] = {
         {"source", "Source", COLUMN_CUT},
         {"status", "Status", COLUMN_PLAIN},
-        {"offers", "Offers", COLUMN_RIGHT | COLUMN_COUNT},
+        {"offers", noun.heading, COLUMN_RIGHT | COLUMN_COUNT},
         {"imported_at", "Imported", COLUMN_PLAIN},
         {"role", "Role", COLUMN_OPTIONAL},
         {"schedule", "Schedule", COLUMN_CUT | COLUMN_OPTIONAL},
@@ -55,6 +65,7 @@ void sources_table_write(buffer *out, json_object *sources)
 
     json_object *followed = json_object_new_array();
 
+    name_roles(sources, noun);
     table_write_objects(out, members, sources);
     for (size_t i = 0; i < json_length(sources); i++) {
         json_object *source = json_object_array_get_idx(sources, i);

@@ -2,6 +2,7 @@
 #include "cli/output.h"
 #include "cli/sources_table.h"
 #include "cli/terminal.h"
+#include "release/schema_config.h"
 
 static void write_list(buffer *out, json_object *items)
 {
@@ -18,22 +19,22 @@ static const char *text_of(json_object *report, const char *name)
     return text != NULL ? text : "none";
 }
 
-static void write_catalog(buffer *out, json_object *report)
+static void write_catalog(buffer *out, json_object *report, item_noun noun)
 {
     json_object *index = json_member(report, "index");
     bool of_records = slice_is(json_slice(json_member(report, "kind")), "records");
 
     buffer_printf(out, "Catalog   %s\n", text_of(report, "catalog"));
     if (json_member(report, "release") == NULL) {
-        buffer_append_string(out, "Offers    none yet\n\n");
+        buffer_printf(out, "%-10snone yet\n\n", noun.heading);
         return;
     }
     buffer_printf(out, "Language  %s\n", text_of(report, "language"));
-    if (!of_records)
+    if (json_member(report, "currency") != NULL)
         buffer_printf(out, "Currency  %s\n", text_of(report, "currency"));
     buffer_printf(out, "Release   %s, of %s\n", text_of(report, "release"),
                   text_of(report, "released_at"));
-    buffer_printf(out, "%-10s%s", of_records ? "Records" : "Offers",
+    buffer_printf(out, "%-10s%s", noun.heading,
                   count_format(json_member_integer(report, "offers")).digits);
     if (!of_records) {
         buffer_printf(out, "\nProducts  %s, by ",
@@ -43,7 +44,8 @@ static void write_catalog(buffer *out, json_object *report)
     buffer_append_string(out, "\nIndex     ");
     count_write(out, json_member_integer(index, "segments"), "segment");
     buffer_append_string(out, ", ");
-    count_write(out, json_member_integer(index, "deleted"), "deleted offer");
+    count_write(out, json_member_integer(index, "deleted"),
+                of_records ? "deleted record" : "deleted offer");
     buffer_append_string(out, "\nOn disk   ");
     bytes_write(out, json_member_integer(report, "disk_bytes"));
     buffer_append_string(out, "\n\n");
@@ -61,8 +63,10 @@ static exit_status run_status(const invocation *call)
     if (call->wants_json) {
         output_json(report);
     } else {
-        write_catalog(&page, report);
-        sources_table_write(&page, json_member(report, "sources"));
+        item_noun noun = schema_config_noun(&call->address);
+
+        write_catalog(&page, report, noun);
+        sources_table_write(&page, json_member(report, "sources"), noun);
         output_send(&page);
     }
     json_object_put(report);

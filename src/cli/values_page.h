@@ -9,4 +9,10 @@ void suggestions_page_write(buffer *out, json_object *answer, json_object *param
                             size_t columns);
 void facet_page_write(buffer *out, json_object *answer, json_object *parameters, size_t columns);
 
+/* The same for a catalog of records. */
+void suggestions_page_write_records(buffer *out, json_object *answer, json_object *parameters,
+                                    size_t columns);
+void facet_page_write_records(buffer *out, json_object *answer, json_object *parameters,
+                              size_t columns);
+
 #endif

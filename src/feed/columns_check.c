@@ -80,6 +80,9 @@ static status missing_columns(slice_list names, role_set found, error *err)
         write_option(&message, ROLE_TITLE, suggest_column(names, title_hints));
     if (lacks_id && lacks_title && suggest_column(names, title_hints).length == 0)
         buffer_append_string(&message, "; a table without a header takes numbers: --map title=2");
+    if (lacks_title && suggest_column(names, title_hints).length == 0)
+        buffer_append_string(
+            &message, ". For orders, payments or the like, first apply `catalog: {kind: records}`");
     error_write(err, "%s", buffer_string(&message));
     buffer_free(&message);
     return STATUS_INVALID;

@@ -184,12 +184,22 @@ static fault read_number(const typing *self, slice text)
     return FAULT_NONE;
 }
 
+/* Exports such as Stripe's `Created (UTC)` give the offset in the heading alone. */
+static const time_zone *zone_of(const typing *self)
+{
+    slice name = self->declared->name;
+
+    if (slice_ends_with(name, SLICE("_utc")) || slice_ends_with(name, SLICE("_gmt")))
+        return NULL;
+    return self->rules->declared.zone;
+}
+
 static fault read_time(const typing *self, slice text)
 {
     notation_clue clue;
 
     if (!typed_time_read(&self->maker->scratch, &clue, text,
-                         assumed_for(self, ROLE_DECLARED_TIME, text), self->rules->declared.zone))
+                         assumed_for(self, ROLE_DECLARED_TIME, text), zone_of(self)))
         return FAULT_NO_TIME;
     note_clue(self, ROLE_DECLARED_TIME, clue, text, text);
     return FAULT_NONE;

@@ -59,6 +59,15 @@ static bool read_mention(written_money *out, slice text, bool is_apart)
     return is_apart && typed_money_is_code(text);
 }
 
+/* A spreadsheet's accounting format writes zero as a dash beside the currency: `$ -`. */
+static bool read_accounting_zero(written_money *out, slice text)
+{
+    out->digits = SLICE("0");
+    return take_minus(&text) == 1 && text.length > 0 &&
+           currency_mention_read(&out->mention, text) &&
+           number_read(&out->value, out->digits, NOTATION_UNKNOWN);
+}
+
 bool typed_money_read(written_money *out, slice text, notation assumed)
 {
     price_parts parts;
@@ -72,7 +81,7 @@ bool typed_money_read(written_money *out, slice text, notation assumed)
     if (is_bracketed)
         text = slice_between(text, 1, text.length - 1);
     if (!price_split(&parts, text))
-        return false;
+        return read_accounting_zero(out, text);
     parts.after = characters_trim(parts.after);
     parts.before = characters_trim(slice_after(parts.before, byte_at(parts.before, 0) == '+'));
     /* As in `$(12.00)` and `(12.00) EUR`. */

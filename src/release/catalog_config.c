@@ -164,7 +164,8 @@ static void tell_change(json_object *effects, const char *name, const char *befo
 status catalog_config_preview(json_object *effects, const section_change *change,
                               const manifest *live, error *err)
 {
-    static const char reindexed[] = "every offer is indexed again";
+    const char *reindexed =
+        live->schema.is_records ? "every record is indexed again" : "every offer is indexed again";
     manifest next = {0};
 
     if (live->release == 0)
@@ -176,8 +177,9 @@ status catalog_config_preview(json_object *effects, const section_change *change
     if (result == STATUS_OK) {
         tell_change(effects, "The language", live->language, next.language, reindexed);
         tell_change(effects, "The grouping", live->products_by, next.products_by, reindexed);
-        tell_change(effects, "The currency", currency_name(live->currency).letters,
-                    currency_name(next.currency).letters,
+        tell_change(effects, "The currency",
+                    live->currency != CURRENCY_XXX ? currency_name(live->currency).letters : "none",
+                    next.currency != CURRENCY_XXX ? currency_name(next.currency).letters : "none",
                     next.schema.is_records
                         ? "new amounts that name no currency take it"
                         : "offers in another currency are hidden for want of a rate");
@@ -242,6 +244,9 @@ status catalog_config_allows(catalog *target, const catalog_settings *given, err
     manifest configured = {0};
     status result = catalog_config_start(&configured, target, err);
 
+    if (result == STATUS_OK && configured.schema.is_records && given->products_by != NULL)
+        result = error_set(err, STATUS_INVALID,
+                           "records are not grouped into products; leave out --products-by");
     if (result == STATUS_OK)
         result = check_agreement("language", configured.language, given->language, err);
     if (result == STATUS_OK)

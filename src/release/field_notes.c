@@ -1,6 +1,7 @@
 #include "release/field_notes.h"
 
 #include "base/spelling.h"
+#include "model/item_noun.h"
 
 static bool is_at_or_below(slice name, slice parent)
 {
@@ -32,7 +33,8 @@ void field_notes_add(json_object *notes, const view *live, const char *naming, f
     if (!is_had)
         json_object_array_add(
             notes, json_object_new_string(
-                       arena_printf(&pool, "%s names the field \"%.*s\", which no offer has%s",
-                                    naming, SLICE_ARGUMENTS(slice_excerpt(which.name)), ending)));
+                       arena_printf(&pool, "%s names the field \"%.*s\", which no %s has%s", naming,
+                                    SLICE_ARGUMENTS(slice_excerpt(which.name)),
+                                    item_noun_of(live->release.schema.is_records).one, ending)));
     arena_free(&pool);
 }

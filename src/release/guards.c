@@ -125,23 +125,27 @@ static void check_counts(json_object *reasons, const guard_facts *facts, guard_c
 
     if (counts.after == 0)
         return;
-    buffer_printf(&what, "fewer offers than %s (%" PRId64 ", down from %" PRId64 ")", high_name,
-                  counts.after, counts.high);
+    buffer_printf(&what, "fewer %s than %s (%" PRId64 ", down from %" PRId64 ")", facts->noun.many,
+                  high_name, counts.after, counts.high);
     check_share(reasons, facts,
                 (share){"max_drop", DEFAULT_MAX_DROP, counts.high - counts.after, counts.high},
                 &what, "");
-    buffer_printf(&what, "of the live offers are gone (%" PRId64 " of %" PRId64 ")", counts.removed,
-                  counts.before);
+    buffer_printf(&what, "of the live %s are gone (%" PRId64 " of %" PRId64 ")", facts->noun.many,
+                  counts.removed, counts.before);
     check_share(reasons, facts, (share){"max_removed", ALL, counts.removed, counts.before}, &what,
                 "");
     buffer_free(&what);
 }
 
-void guards_check_removal(json_object *reasons, json_object *settings, guard_counts counts)
+void guards_check_removal(json_object *reasons, json_object *settings, guard_counts counts,
+                          item_noun noun)
 {
+    char *empty = string_format("the query gives no %s", noun.many);
+
     if (counts.after == 0 && !json_object_get_boolean(json_member(settings, "allow_empty")))
-        guards_add_reason(reasons, "allow_empty", "the query gives no offers");
-    check_counts(reasons, &(guard_facts){.settings = settings}, counts, "before");
+        guards_add_reason(reasons, "allow_empty", empty);
+    free(empty);
+    check_counts(reasons, &(guard_facts){.settings = settings, .noun = noun}, counts, "before");
     if (json_object_get_boolean(json_member(settings, "always_hold")))
         guards_add_reason(reasons, "always_hold", "this source is always held");
 }
@@ -158,9 +162,11 @@ void guards_check(json_object *reasons, const guard_facts *facts)
     int64_t high = MAXIMUM(facts->high, before);
     buffer what = {0};
 
+    buffer_printf(&what, "no row of the feed gives any %s", facts->noun.one);
     if (offers == 0 && !json_object_get_boolean(json_member(facts->settings, "allow_empty")))
         guards_add_reason(reasons, "allow_empty",
-                          rows > 0 ? "no row of the feed is an offer" : "the feed is empty");
+                          rows > 0 ? buffer_string(&what) : "the feed is empty");
+    buffer_clear(&what);
     buffer_printf(&what, "the %d-day high", GUARD_HIGH_DAYS);
     check_counts(reasons, facts, (guard_counts){before, high, offers, removed},
                  buffer_string(&what));

@@ -3,6 +3,7 @@
 #define AISLE_RELEASE_GUARDS_H
 
 #include "base/json_check.h"
+#include "model/item_noun.h"
 
 enum { GUARD_HIGH_DAYS = 7 };
 
@@ -14,6 +15,7 @@ typedef struct guard_facts {
     json_object *staged;     /* the report of stage_feed */
     json_object *difference; /* from the source's last release */
     int64_t high;            /* the most offers that it had in the last GUARD_HIGH_DAYS */
+    item_noun noun;
 } guard_facts;
 
 /* Appends {"guard", "message"} to `reasons` for each guard that the import trips. */
@@ -27,7 +29,8 @@ typedef struct guard_counts {
 } guard_counts;
 
 /* The same for offers that a live source's database no longer has. */
-void guards_check_removal(json_object *reasons, json_object *settings, guard_counts counts);
+void guards_check_removal(json_object *reasons, json_object *settings, guard_counts counts,
+                          item_noun noun);
 
 void guards_add_reason(json_object *reasons, const char *guard, const char *message);
 

@@ -71,15 +71,16 @@ static void add_requested_holds(import_source *source, const import_job *job)
                           "every import of this source is reviewed");
 }
 
-static void apply_guards(import_source *source)
+static void apply_guards(import_source *source, item_noun noun)
 {
     const guard_facts facts = {json_member(source->settings, "guards"), source->report,
-                               source->difference, json_member_integer(source->state, "high")};
+                               source->difference, json_member_integer(source->state, "high"),
+                               noun};
 
     guards_check(source->reasons, &facts);
     if (slice_is(json_slice(json_member(source->state, "refused")), source->digest.digits))
         guards_add_reason(source->reasons, "refused",
-                          "it has the same offers as the import that was rejected or rolled back");
+                          "it has the same content as the import that was rejected or rolled back");
 }
 
 static status compare(import_source *source, const offer_set *baseline, const offer_set *staged,
@@ -162,13 +163,14 @@ status import_judge(import_source *source, const import_job *job, const offer_se
     if (result != STATUS_OK)
         return result;
     if (!has_baseline && !is_forced(source, job) && count_good_rows(source->report) == 0)
-        return error_set(err, STATUS_INVALID, "its feed has no usable offers");
+        return error_set(err, STATUS_INVALID, "its feed has no usable %s",
+                         item_noun_of(job->base.schema.is_records).many);
     if (is_unchanged) {
         source->outcome = OUTCOME_UNCHANGED;
         return STATUS_OK;
     }
     if (has_baseline && !is_forced(source, job))
-        apply_guards(source);
+        apply_guards(source, item_noun_of(job->base.schema.is_records));
     source->outcome = json_length(source->reasons) > 0 ? OUTCOME_HELD : OUTCOME_RELEASED;
     return STATUS_OK;
 }

@@ -17,7 +17,8 @@ static void describe_release(json_object *report, const catalog *target, const v
     json_set_string(report, "catalog", target->name);
     json_set_string(report, "kind", live->schema.is_records ? "records" : "offers");
     json_set_string(report, "language", live->language);
-    json_set_string(report, "currency", currency_name(live->currency).letters);
+    if (live->currency != CURRENCY_XXX)
+        json_set_string(report, "currency", currency_name(live->currency).letters);
 
     json_object *products_by = json_add_array(report, "products_by");
 

@@ -2,6 +2,7 @@
 
 #include "base/json_check.h"
 #include "base/string_table.h"
+#include "model/item_noun.h"
 #include "model/private_fields.h"
 #include "release/flag_config.h"
 #include "store/config.h"
@@ -132,8 +133,9 @@ status privacy_config_preview(json_object *effects, const section_change *change
     if (live->release > 0 &&
         !slice_is(slice_of(live->private_fields), setting_of(change->after, &pool)))
         json_object_array_add(
-            effects, json_object_new_string(
-                         "The private or flagged fields change: every offer is indexed again."));
+            effects, json_object_new_string(arena_printf(
+                         &pool, "The private or flagged fields change: every %s is indexed again.",
+                         item_noun_of(live->schema.is_records).one)));
     arena_free(&pool);
     return STATUS_OK;
 }

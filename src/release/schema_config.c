@@ -221,3 +221,8 @@ bool schema_config_holds_records(const catalog_address *address)
     arena_free(&pool);
     return schema.is_records;
 }
+
+item_noun schema_config_noun(const catalog_address *address)
+{
+    return item_noun_of(schema_config_holds_records(address));
+}

@@ -2,6 +2,7 @@
 #ifndef AISLE_RELEASE_SCHEMA_CONFIG_H
 #define AISLE_RELEASE_SCHEMA_CONFIG_H
 
+#include "model/item_noun.h"
 #include "release/apply.h"
 
 /* From the section `catalog`, which may be NULL. *out lives in `pool`. */
@@ -15,6 +16,7 @@ status schema_config_keep_kind(const field_schema *next, bool was_records, error
 
 /* False too if the catalog cannot be read. */
 bool schema_config_holds_records(const catalog_address *address);
+item_noun schema_config_noun(const catalog_address *address);
 
 /* Whether the catalog's other sections, as the document would leave them, go with its schema. */
 status schema_config_check_sections(json_object *document, const catalog_address *address,

@@ -3,6 +3,7 @@
 #include "base/json_writer.h"
 #include "base/spelling.h"
 #include "model/gtin.h"
+#include "model/item_noun.h"
 #include "text/value_key.h"
 
 enum { MOST_WARNINGS = 10 };
@@ -94,8 +95,7 @@ static const char *warning_for(field which, slice_list attribute_names, const re
             consider_attribute(&guess, attribute_names.items[i], within);
     }
     return arena_printf(&within->desk->pool, "no %s has the field \"%.*s\"%s%.*s%s",
-                        is_records ? "record" : "offer",
-                        SLICE_ARGUMENTS(slice_excerpt(guess.typed)),
+                        item_noun_of(is_records).one, SLICE_ARGUMENTS(slice_excerpt(guess.typed)),
                         guess.best.length > 0 ? "; did you mean " : "", SLICE_ARGUMENTS(guess.best),
                         guess.best.length > 0 ? "?" : "");
 }

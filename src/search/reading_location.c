@@ -13,6 +13,10 @@ status reading_choose_location(reading *self, json_object *parameters, error *er
     self->location =
         typed.length > 0 ? arena_copy(&self->desk->pool, characters_trim(typed)) : typed;
 
+    if (self->location.length > 0 && reading_schema(self)->is_records)
+        return parameter_error(err, "location",
+                               "only offers have stock by location; leave it out, or use filter");
+
     /* A cursor is only good for the store of its first page, whatever has become of that. */
     if (result != STATUS_OK || self->location.length == 0 ||
         json_slice(json_member(parameters, "cursor")).length > 0 ||

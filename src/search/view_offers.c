@@ -1,6 +1,8 @@
 /* Reads a view's offers. */
 #include "search/view.h"
 
+#include "model/item_noun.h"
+
 bool view_has_offer(const view *self, slice source, slice id)
 {
     stored_place place;
@@ -38,8 +40,9 @@ status view_read_offer(offer *out, const view *self, offer_reader *reader, slice
         !self->engine->functions->has_source(self->engine, source))
         return error_set(err, STATUS_NOT_FOUND, "there is no source \"%.*s\"",
                          SLICE_ARGUMENTS(slice_excerpt(source)));
-    return error_set(err, STATUS_NOT_FOUND, "the source %.*s has no offer \"%.*s\"",
-                     SLICE_ARGUMENTS(source), SLICE_ARGUMENTS(slice_excerpt(id)));
+    return error_set(err, STATUS_NOT_FOUND, "the source %.*s has no %s \"%.*s\"",
+                     SLICE_ARGUMENTS(source), item_noun_of(self->release.schema.is_records).one,
+                     SLICE_ARGUMENTS(slice_excerpt(id)));
 }
 
 status view_walk(const view *self, slice source, offer_reader *reader, offer_visitor visit,

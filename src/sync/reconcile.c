@@ -145,15 +145,22 @@ static void check_guards(json_object *reasons, const comparison *self)
     json_object *settings = json_member(live_run_settings(self->run), "guards");
     const int64_t *counts = self->suspected.counts;
     int64_t before = (int64_t)self->offers.count;
+    const field_schema *schema;
+    error unused;
 
     if (counts[DRIFT_REMOVED] == 0)
         return;
+
+    bool of_records =
+        live_run_schema(&schema, self->run, &unused) == STATUS_OK && schema->is_records;
+
     guards_check_removal(
         reasons, settings,
         (guard_counts){.before = before,
                        .high = before,
                        .after = before + counts[DRIFT_ADDED] - counts[DRIFT_REMOVED],
-                       .removed = counts[DRIFT_REMOVED]});
+                       .removed = counts[DRIFT_REMOVED]},
+        item_noun_of(of_records));
 }
 
 static status repair(comparison *self, key_spool *keys, bool keeps_offers, error *err)
