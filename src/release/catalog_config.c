@@ -3,6 +3,7 @@
 #include "base/json_check.h"
 #include "base/variables.h"
 #include "model/product.h"
+#include "opensearch/cluster_settings.h"
 #include "release/privacy_config.h"
 #include "release/schema_config.h"
 #include "store/config.h"
@@ -130,6 +131,7 @@ status catalog_config_check(json_object *section, error *err)
     static const json_rule members[] = {
         {"kind", RULE_TEXT, .choices = kinds},
         {.name = "fields"},
+        {.name = "engine"},
         {"time_zone", .kind = RULE_TEXT},
         {"language", .kind = RULE_TEXT},
         {"currency", .kind = RULE_TEXT},
@@ -143,6 +145,8 @@ status catalog_config_check(json_object *section, error *err)
     manifest trial = {0};
     status result = json_check_members(section, members, "catalog", err);
 
+    if (result == STATUS_OK)
+        result = cluster_settings_check(json_member(section, "engine"), err);
     if (result == STATUS_OK)
         result = catalog_config_edit(&trial, &(section_change){.after = section}, err);
     manifest_free(&trial);

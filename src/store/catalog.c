@@ -205,6 +205,13 @@ static status read_registration(file_name *folder, catalog *target, database *co
     return result;
 }
 
+static status open_database(database **out, const char *folder, const char *name,
+                            const char *const *migrations, catalog_mode mode, error *err)
+{
+    return mode == CATALOG_READ ? database_open_to_read(out, folder, name, migrations, err)
+                                : database_open(out, folder, name, migrations, err);
+}
+
 status control_open(database **out, const char *data_folder, catalog_mode mode, error *err)
 {
     char *path = string_format("%s/%s", data_folder, control_name);
@@ -215,7 +222,7 @@ status control_open(database **out, const char *data_folder, catalog_mode mode, 
     *out = NULL;
     if (result != STATUS_OK || !is_wanted)
         return result;
-    return database_open(out, data_folder, control_name, control_migrations, err);
+    return open_database(out, data_folder, control_name, control_migrations, mode, err);
 }
 
 status control_select(json_object **rows, const char *data_folder, sql statement, error *err)
@@ -272,7 +279,8 @@ status catalog_open(catalog **out, const char *data_folder, slice name, catalog_
         (result = files_make_folder(target->index_folder, err)) != STATUS_OK ||
         (result = files_make_folder(target->work_folder, err)) != STATUS_OK)
         goto done;
-    result = database_open(&target->db, target->folder, CATALOG_DATABASE, catalog_migrations, err);
+    result =
+        open_database(&target->db, target->folder, CATALOG_DATABASE, catalog_migrations, mode, err);
 done:
     if (result != STATUS_OK) {
         catalog_close(target);

@@ -32,7 +32,11 @@ typedef struct catalog {
     unsigned char secret[CATALOG_SECRET_LENGTH];
 } catalog;
 
-typedef enum catalog_mode { CATALOG_EXISTING, CATALOG_CREATE } catalog_mode;
+typedef enum catalog_mode {
+    CATALOG_EXISTING,
+    CATALOG_CREATE,
+    CATALOG_READ, /* an existing one, as database_open_to_read has it */
+} catalog_mode;
 
 /* Names of catalogs, sources and channels. `kind` is one of those words, for the message. */
 status name_check(const char *kind, slice name, error *err);

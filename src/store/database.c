@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 enum { BUSY_MILLISECONDS = 60000 };
 
@@ -251,14 +252,34 @@ static status prepare(database *db, const char *folder, const char *const *migra
     return result;
 }
 
-status database_open(database **out, const char *folder, const char *name,
-                     const char *const *migrations, error *err)
+/* With no log beside it, nobody has the database open. SQLite would still need to make one. */
+static int connect_to_frozen(database *db)
+{
+    buffer uri = {0};
+
+    buffer_append_string(&uri, "file:");
+    for (const char *byte = db->path; *byte != '\0'; byte++)
+        buffer_printf(&uri, "%%%02X", (unsigned char)*byte);
+    buffer_append_string(&uri, "?immutable=1");
+
+    int code = sqlite3_open_v2(buffer_string(&uri), &db->connection,
+                               SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
+
+    buffer_free(&uri);
+    return code;
+}
+
+static status open_file(database **out, const char *folder, const char *name,
+                        const char *const *migrations, bool only_reads, error *err)
 {
     database *db = NEW(database);
+    char *log = string_format("%s/%s-wal", folder, name);
+    bool is_frozen = only_reads && access(folder, W_OK) != 0 && !files_exist(log);
     status result;
 
+    free(log);
     db->path = string_format("%s/%s", folder, name);
-    if (sqlite3_open(db->path, &db->connection) != SQLITE_OK)
+    if ((is_frozen ? connect_to_frozen(db) : sqlite3_open(db->path, &db->connection)) != SQLITE_OK)
         result = failure(db, err);
     else
         result = prepare(db, folder, migrations, err);
@@ -268,6 +289,18 @@ status database_open(database **out, const char *folder, const char *name,
     }
     *out = db;
     return result;
+}
+
+status database_open(database **out, const char *folder, const char *name,
+                     const char *const *migrations, error *err)
+{
+    return open_file(out, folder, name, migrations, false, err);
+}
+
+status database_open_to_read(database **out, const char *folder, const char *name,
+                             const char *const *migrations, error *err)
+{
+    return open_file(out, folder, name, migrations, true, err);
 }
 
 void database_close(database *db)

@@ -54,6 +54,11 @@ static inline sql_value sql_json(json_object *value)
  * version N to N + 1. The caller closes *out, which is NULL after a failure. */
 status database_open(database **out, const char *folder, const char *name,
                      const char *const *migrations, error *err);
+
+/* The same, but the folder may be one that cannot be written to. Later changes by others may then
+ * go unseen. */
+status database_open_to_read(database **out, const char *folder, const char *name,
+                             const char *const *migrations, error *err);
 void database_close(database *db);
 
 /* STATUS_CONFLICT: a constraint does not hold. */
