@@ -1,5 +1,6 @@
 #include "api/key_ring.h"
 
+#include "base/json_texts.h"
 #include "base/rate_meter.h"
 
 #include <pthread.h>
@@ -12,6 +13,7 @@ typedef struct rate_meter {
 typedef struct held_key {
     key_grant grant;
     slice hash;
+    uint64_t row_hash; /* on a replica, a key opens more catalogs as they arrive */
 } held_key;
 
 typedef VECTOR(const held_key *) held_keys;
@@ -36,16 +38,6 @@ void key_ring_free(key_ring *self)
     free(self->live.items);
     arena_free(&self->pool);
     free(self);
-}
-
-static slice_list copy_names(json_object *row, const char *member, arena *pool)
-{
-    json_object *names = json_member(row, member);
-    slice *copies = ARENA_ARRAY(pool, slice, json_length(names));
-
-    for (size_t i = 0; i < json_length(names); i++)
-        copies[i] = arena_copy(pool, json_slice(json_object_array_get_idx(names, i)));
-    return (slice_list){copies, json_length(names)};
 }
 
 static uint64_t hash_scope(json_object *row, key_role role)
@@ -74,7 +66,7 @@ static void compile_scope(key_grant *key, json_object *row, arena *pool)
     scope->forced = arena_copy(pool, json_slice(json_member(row, "filter")));
     scope->sources = key->sources;
     scope->is_compiled = read_scope_compile(scope, &(field_schema){0}, pool, &ignored) == STATUS_OK;
-    scope->channels = copy_names(row, "channels", pool);
+    scope->channels = json_copy_texts(json_member(row, "channels"), pool);
     scope->has_every_channel = slice_list_has(scope->channels, SLICE(KEY_EVERY_CHANNEL));
     key->scope = scope;
 }
@@ -100,12 +92,13 @@ static const held_key *compile_key(json_object *row, arena *pool)
     slice limit = json_slice(json_member(row, "rate_limit"));
     error ignored;
 
+    made->row_hash = slice_hash(json_text(row));
     memcpy(key->id, id.data, id.length);
     made->hash = arena_copy(pool, json_slice(json_member(row, "hash")));
     if (json_member(row, "name") != NULL)
         key->name = arena_copy(pool, json_slice(json_member(row, "name"))).data;
-    key->catalogs = copy_names(row, "catalogs", pool);
-    key->sources = copy_names(row, "sources", pool);
+    key->catalogs = json_copy_texts(json_member(row, "catalogs"), pool);
+    key->sources = json_copy_texts(json_member(row, "sources"), pool);
     key->expires_at = json_member_integer(row, "expires_at");
     if (key_role_parse(&key->role, json_slice(json_member(row, "role")), &ignored) != STATUS_OK ||
         (limit.length > 0 && compile_meter(key, limit, pool, &ignored) != STATUS_OK))
@@ -148,7 +141,9 @@ status key_ring_load(key_ring *self, database *control, error *err)
         json_object *row = json_object_array_get_idx(rows, i);
         const held_key *key = find_id(&earlier, json_slice(json_member(row, "id")));
 
-        if (key != NULL || (key = compile_key(row, &self->pool)) != NULL)
+        if (key == NULL || key->row_hash != slice_hash(json_text(row)))
+            key = compile_key(row, &self->pool);
+        if (key != NULL)
             VECTOR_PUSH(&loaded, key);
     }
     pthread_mutex_lock(&self->lock);

@@ -107,6 +107,12 @@ stock_list store_patches_of(const store_patches *self, slice store)
     return (stock_list){self->stores.items[at]->patches, self->stores.items[at]->count};
 }
 
+void store_patches_list_names(string_table *out, const store_patches *self)
+{
+    for (size_t i = 0; self != NULL && i < self->stores.count; i++)
+        string_table_add(out, name_of(self->stores.items[i]));
+}
+
 void store_patches_retain(store_patches *self)
 {
     if (self != NULL)

@@ -14,6 +14,9 @@ void store_patches_add(store_patches **self, slice store, size_t offer_number, i
 /* In order, so that the last for an offer holds. */
 stock_list store_patches_of(const store_patches *self, slice store);
 
+/* Adds the stores that have any. */
+void store_patches_list_names(string_table *out, const store_patches *self);
+
 void store_patches_retain(store_patches *self);
 void store_patches_release(store_patches *self);
 

@@ -44,6 +44,16 @@ bool store_stock_find(store_stock *out, const segment *offers, slice store)
     return true;
 }
 
+void store_stock_list_names(string_table *out, const segment *offers)
+{
+    dictionary names;
+
+    if (!dictionary_open(&names, container_section(&offers->file, SEGMENT_STORES)))
+        return;
+    for (uint32_t i = 0; i < names.count; i++)
+        string_table_add(out, dictionary_get(&names, i));
+}
+
 static int compare_offers(const void *left, const void *right)
 {
     return COMPARE(*(const uint16_t *)left, *(const uint16_t *)right);

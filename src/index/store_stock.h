@@ -26,6 +26,9 @@ typedef struct store_stock {
 /* False, with nothing in stock, if no offer here names the store. *out borrows from the segment. */
 bool store_stock_find(store_stock *out, const segment *offers, slice store);
 
+/* Adds the stores that its offers name. */
+void store_stock_list_names(string_table *out, const segment *offers);
+
 /* Whether the offer named any store when it was indexed. */
 bool store_stock_has_offer(const segment *offers, size_t offer_number);
 

@@ -41,6 +41,14 @@ bool generation_has_store(const generation *index, slice store)
     return false;
 }
 
+void generation_list_stores(string_table *out, const generation *index)
+{
+    for (size_t i = 0; i < index->count; i++) {
+        store_stock_list_names(out, index->parts[i].segment);
+        store_patches_list_names(out, index->parts[i].store_patches);
+    }
+}
+
 store_view *store_view_open(const generation *index, slice store, arena *pool)
 {
     store_view *self = ARENA_NEW(pool, store_view);

@@ -12,6 +12,9 @@ typedef struct store_view store_view;
 /* Whether some offer names the store, or lately did. */
 bool generation_has_store(const generation *index, slice store);
 
+/* Adds the names of all those. */
+void generation_list_stores(string_table *out, const generation *index);
+
 /* It lives in the pool, and the caller closes it. */
 store_view *store_view_open(const generation *index, slice store, arena *pool);
 void store_view_close(store_view *self);

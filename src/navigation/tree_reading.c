@@ -46,31 +46,42 @@ static slice name_tree(reading *within, fired_rules fired)
     return buffer_slice(name);
 }
 
-static status take_census(category_tree *tree, reading *within, fired_rules fired, error *err)
+static engine_query query_under(fired_rules fired, census_request *wanted, arena *pool)
 {
-    arena *pool = &within->desk->pool;
     filter *terms = ARENA_ARRAY(pool, filter, fired.count);
     size_t term_count = 0;
-    VECTOR(local_condition) locals = {0};
-    engine_result unused;
+    size_t most_locals = 0;
 
+    for (size_t i = 0; i < fired.count; i++)
+        most_locals += fired.items[i].rule->category_keys.count;
+
+    local_condition *locals = ARENA_ARRAY(pool, local_condition, most_locals);
+
+    wanted->locals = locals;
     for (size_t i = 0; i < fired.count; i++) {
         const search_rule *rule = fired.items[i].rule;
 
         if (rule->category_keys.count == 0)
             terms[term_count++] = rule->does.condition;
         for (size_t at = 0; at < rule->category_keys.count; at++)
-            VECTOR_PUSH(&locals,
-                        (local_condition){rule->category_keys.items[at], rule->does.condition});
+            locals[wanted->local_count++] =
+                (local_condition){rule->category_keys.items[at], rule->does.condition};
     }
+    return (engine_query){.condition = filter_all_of(terms, term_count, pool), .census = wanted};
+}
 
-    const census_request wanted = {&tree->census, locals.items, locals.count};
-    const engine_query query = {.condition = filter_all_of(terms, term_count, pool),
-                                .census = &wanted};
-    status result = reading_search(&unused, within, &query, err);
+engine_query tree_reading_query(census_request *wanted, reading *within)
+{
+    return query_under(fire_rules(within), wanted, &within->desk->pool);
+}
 
-    free(locals.items);
-    return result;
+static status take_census(category_tree *tree, reading *within, fired_rules fired, error *err)
+{
+    census_request wanted = {.kept = &tree->census};
+    const engine_query query = query_under(fired, &wanted, &within->desk->pool);
+    engine_result unused;
+
+    return reading_search(&unused, within, &query, err);
 }
 
 static status attach_pages(shelved_tree *kept, navigator *self, const reading *within, error *err)

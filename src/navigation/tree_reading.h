@@ -7,6 +7,9 @@
 /* The channel has been chosen. The caller returns *out to the shelf, whatever comes of it. */
 status tree_reading_take(shelved_tree **out, navigator *self, reading *within, error *err);
 
+/* The query that counts that tree. It completes *wanted, which has only its `kept`. */
+engine_query tree_reading_query(census_request *wanted, reading *within);
+
 /* What a catalog's trees were last made ahead for. It starts as {0}. */
 typedef struct tree_warmth {
     uint64_t basis;

@@ -157,7 +157,7 @@ static status load(plugin *out, plugin_set *set, slice source, analyzer *words, 
 
     if (out->path != NULL) {
         result = read_source(&text, &set->stamp, out->path, err);
-        source = buffer_slice(&text);
+        source = out->file_text = arena_copy(&set->pool, buffer_slice(&text));
     }
     if (slice_starts_with(source, byte_order_mark))
         source = slice_after(source, byte_order_mark.length);

@@ -12,6 +12,7 @@ extern const char *const plugin_hook_names[HOOK_COUNT];
 typedef struct plugin {
     const char *name;
     const char *path;     /* NULL if its source is in the configuration */
+    slice file_text;      /* what was read from there */
     json_object *options; /* borrowed; may be NULL */
     size_t window;
     sandbox_limits limits;

@@ -7,11 +7,23 @@
 
 struct view_popularity {
     atomic_size_t holders;
-    popularity_scores *scores;
+    popularity_scores *scores; /* NULL on a replica */
+    bool has_offers;
     char *language_code;
     pthread_mutex_t indexing;
     _Atomic(popular_queries *) queries;
 };
+
+view_popularity *view_popularity_without_scores(popular_queries *queries, bool has_offers)
+{
+    view_popularity *self = NEW(view_popularity);
+
+    self->holders = 1;
+    self->has_offers = has_offers;
+    self->queries = queries;
+    pthread_mutex_init(&self->indexing, NULL);
+    return self;
+}
 
 status view_popularity_open(view_popularity **out, catalog *target, int64_t version,
                             const char *language_code, error *err)
@@ -19,13 +31,12 @@ status view_popularity_open(view_popularity **out, catalog *target, int64_t vers
     popularity_scores *scores;
     status result = popularity_scores_open(&scores, target, version, err);
 
-    *out = scores != NULL ? NEW(view_popularity) : NULL;
-    if (*out == NULL)
+    *out = NULL;
+    if (scores == NULL)
         return result;
-    (*out)->holders = 1;
+    *out = view_popularity_without_scores(NULL, scores->lists[SCORED_OFFERS].texts.count > 0);
     (*out)->scores = scores;
     (*out)->language_code = memory_copy_string(language_code);
-    pthread_mutex_init(&(*out)->indexing, NULL);
     return STATUS_OK;
 }
 
@@ -54,14 +65,14 @@ popularity_scores *view_popularity_scores(const view_popularity *self)
 
 bool view_popularity_has_offers(const view_popularity *self)
 {
-    return self != NULL && self->scores->lists[SCORED_OFFERS].texts.count > 0;
+    return self != NULL && self->has_offers;
 }
 
 void view_popularity_add(offer *item, const view_popularity *self, arena *pool)
 {
     buffer text = {0};
 
-    if (self == NULL)
+    if (view_popularity_scores(self) == NULL)
         return;
     change_key_write(&text, item->source, item->id);
 
@@ -91,9 +102,10 @@ static popular_queries *index_queries(const view_popularity *self)
 
 const popular_queries *view_popularity_queries(view_popularity *self)
 {
-    if (self == NULL || self->scores->lists[SCORED_QUERIES].texts.count == 0)
+    if (self == NULL)
         return NULL;
-    if (self->queries == NULL) {
+    if (self->queries == NULL && self->scores != NULL &&
+        self->scores->lists[SCORED_QUERIES].texts.count > 0) {
         pthread_mutex_lock(&self->indexing);
         if (self->queries == NULL)
             self->queries = index_queries(self);

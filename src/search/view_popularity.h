@@ -12,6 +12,9 @@ typedef struct view_popularity view_popularity;
 status view_popularity_open(view_popularity **out, catalog *target, int64_t version,
                             const char *language_code, error *err);
 
+/* For a replica, whose offers come with their scores. It takes the queries, which may be NULL. */
+view_popularity *view_popularity_without_scores(popular_queries *queries, bool has_offers);
+
 /* All of these take NULL, for a view that has no scores. */
 view_popularity *view_popularity_retain(view_popularity *self);
 void view_popularity_release(view_popularity *self);
