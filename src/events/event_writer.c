@@ -1,25 +1,12 @@
 #include "events/event_writer.h"
 
+#include "base/commit_queue.h"
 #include "events/event_store.h"
-
-#include <pthread.h>
-
-typedef struct waiter {
-    event_batch *batch;
-    error *err;
-    status outcome;
-    bool is_done;
-    struct waiter *next;
-} waiter;
 
 struct event_writer {
     const char *catalog_folder;
-    database *store;      /* is the committing thread's */
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t committed;
-    bool is_committing;
-    waiter *first;
-    waiter **end;
+    database *store; /* is the committing thread's */
+    commit_queue queue;
 };
 
 event_writer *event_writer_new(const char *catalog_folder)
@@ -27,17 +14,14 @@ event_writer *event_writer_new(const char *catalog_folder)
     event_writer *self = NEW(event_writer);
 
     self->catalog_folder = catalog_folder;
-    self->end = &self->first;
-    pthread_mutex_init(&self->lock, NULL);
-    pthread_cond_init(&self->committed, NULL);
+    commit_queue_start(&self->queue);
     return self;
 }
 
 void event_writer_free(event_writer *self)
 {
     database_close(self->store);
-    pthread_cond_destroy(&self->committed);
-    pthread_mutex_destroy(&self->lock);
+    commit_queue_free(&self->queue);
     free(self);
 }
 
@@ -56,7 +40,7 @@ static status store_batch(database *store, event_batch *batch, error *err)
     return result;
 }
 
-static status store_group(event_writer *self, const waiter *group, error *err)
+static status store_group(event_writer *self, const waiting_batch *group, error *err)
 {
     status result = self->store == NULL
                         ? event_store_open(&self->store, self->catalog_folder, CATALOG_CREATE, err)
@@ -69,43 +53,18 @@ static status store_group(event_writer *self, const waiter *group, error *err)
     return database_end(self->store, result, err);
 }
 
-/* Holds the lock before and after, and not meanwhile. */
-static void commit_all_waiting(event_writer *self)
+static void commit_all_waiting(void *context)
 {
-    waiter *group = self->first;
-    error err;
-
-    self->first = NULL;
-    self->end = &self->first;
-    self->is_committing = true;
-    pthread_mutex_unlock(&self->lock);
-
+    event_writer *self = context;
+    error err = {0};
+    waiting_batch *group = commit_queue_take(&self->queue, NULL);
     status result = store_group(self, group, &err);
 
-    pthread_mutex_lock(&self->lock);
-    for (; group != NULL; group = group->next) {
-        if (result != STATUS_OK)
-            error_write(group->err, "%s", err.message);
-        group->outcome = result;
-        group->is_done = true;
-    }
-    self->is_committing = false;
-    pthread_cond_broadcast(&self->committed);
+    commit_queue_return(&self->queue);
+    commit_queue_answer(&self->queue, group, result, &err);
 }
 
 status event_writer_commit(event_writer *self, event_batch *batch, error *err)
 {
-    waiter own = {batch, .err = err};
-
-    pthread_mutex_lock(&self->lock);
-    *self->end = &own;
-    self->end = &own.next;
-    while (!own.is_done) {
-        if (self->is_committing)
-            pthread_cond_wait(&self->committed, &self->lock);
-        else
-            commit_all_waiting(self);
-    }
-    pthread_mutex_unlock(&self->lock);
-    return own.outcome;
+    return commit_queue_join(&self->queue, batch, commit_all_waiting, self, err);
 }

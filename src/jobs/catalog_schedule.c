@@ -246,7 +246,7 @@ bool catalog_schedule_close(catalog_schedule *self)
             return false;
     }
     if (self->batches.count > 0 || !planned_work_is_idle(&self->rates) ||
-        !expiry_schedule_is_idle(&self->old_events) ||
+        !planned_work_is_idle(&self->old_events.work) ||
         !planned_work_is_idle(&self->popularity.work))
         return false;
     for (size_t i = 0; i < self->arrivals.count; i++)

@@ -6,7 +6,7 @@
 
 static void run_expiry(void *context)
 {
-    const expiry_schedule *self = context;
+    const planned_work *self = context;
     int64_t deleted;
     error err;
 
@@ -17,21 +17,25 @@ static void run_expiry(void *context)
     self->shared->log(err.message);
 }
 
+static status read_mark(int64_t *out, catalog *target, error *err)
+{
+    return config_section_revision(out, target, EVENTS_SECTION, err);
+}
+
+static status plan(planned_work *work, catalog *target, int64_t now, error *err)
+{
+    int64_t revision = 0;
+    status result = read_mark(&revision, target, err);
+    bool is_unchanged = revision == ((expiry_schedule *)work)->tried_revision;
+
+    work->due_at = is_unchanged ? work->tried_at + SECONDS_PER_HOUR : now;
+    return result;
+}
+
 void expiry_schedule_tick(expiry_schedule *self, catalog *target, const schedule_context *shared)
 {
-    int64_t now = clock_now();
-    int64_t revision = self->revision;
-    error told_elsewhere;
+    static const work_kind kind = {EVENTS_SECTION, read_mark, plan, run_expiry};
 
-    if (!expiry_schedule_is_idle(self) || shared->is_stopping)
-        return;
-    (void)config_section_revision(&revision, target, EVENTS_SECTION, &told_elsewhere);
-    if (revision == self->revision && now < self->due_at)
-        return;
-    self->shared = shared;
-    self->catalog_name = target->name;
-    if ((self->thread = task_start(run_expiry, self)) != NULL) {
-        self->revision = revision;
-        self->due_at = now + SECONDS_PER_HOUR;
-    }
+    if (planned_work_tick(&self->work, &kind, target, shared))
+        self->tried_revision = self->work.mark;
 }

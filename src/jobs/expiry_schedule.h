@@ -3,23 +3,14 @@
 #ifndef AISLE_JOBS_EXPIRY_SCHEDULE_H
 #define AISLE_JOBS_EXPIRY_SCHEDULE_H
 
-#include "jobs/catalog_schedule.h"
-#include "jobs/task.h"
+#include "jobs/planned_work.h"
 
 /* Starts as {0}, and does not move. */
 typedef struct expiry_schedule {
-    const schedule_context *shared;
-    const char *catalog_name;
-    task *thread;
-    int64_t revision;
-    int64_t due_at;
+    planned_work work;      /* first, so that a pointer to it is a pointer to this */
+    int64_t tried_revision; /* of the section */
 } expiry_schedule;
 
 void expiry_schedule_tick(expiry_schedule *self, catalog *target, const schedule_context *shared);
-
-static inline bool expiry_schedule_is_idle(expiry_schedule *self)
-{
-    return task_reap(&self->thread);
-}
 
 #endif

@@ -1,6 +1,7 @@
 #include "sync/catalog_writer.h"
 
 #include "base/clock.h"
+#include "base/commit_queue.h"
 #include "release/first_release.h"
 #include "search/reading.h"
 #include "sync/change_group.h"
@@ -10,15 +11,6 @@
  */
 enum { ENOUGH_CHANGES = 50000 };
 
-typedef struct waiting_batch {
-    change_batch *batch;
-    error *err;
-    status result;
-    bool is_done;
-    bool goes_alone; /* since a `record` of its group failed */
-    struct waiting_batch *next;
-} waiting_batch;
-
 struct catalog_writer {
     search_service *service;
     const char *data_folder;
@@ -27,11 +19,7 @@ struct catalog_writer {
     served_catalog *served; /* this and the next are NULL until there is a release */
     _Atomic(change_merger *) merger;
 
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t finished;
-    waiting_batch *first;
-    waiting_batch **end;
-    bool is_committing;
+    commit_queue queue; /* whose lock guards the rest */
     int64_t commits;
     int64_t changes;
 };
@@ -46,9 +34,8 @@ status catalog_writer_open(catalog_writer **out, search_service *service, const 
     if (result != STATUS_OK)
         return result;
     *out = NEW(catalog_writer);
-    **out = (catalog_writer){service, data_folder, store, .end = &(*out)->first};
-    pthread_mutex_init(&(*out)->lock, NULL);
-    pthread_cond_init(&(*out)->finished, NULL);
+    **out = (catalog_writer){service, data_folder, .store = store};
+    commit_queue_start(&(*out)->queue);
     return STATUS_OK;
 }
 
@@ -56,14 +43,18 @@ void catalog_writer_close(catalog_writer *self)
 {
     change_merger_stop(self->merger);
     catalog_close(self->store);
-    pthread_cond_destroy(&self->finished);
-    pthread_mutex_destroy(&self->lock);
+    commit_queue_free(&self->queue);
     free(self);
 }
 
 const char *catalog_writer_name(const catalog_writer *self)
 {
     return self->store->name;
+}
+
+static change_batch *batch_of(const waiting_batch *waiting)
+{
+    return waiting->batch;
 }
 
 static currency first_currency(const change_batch *batch)
@@ -90,8 +81,8 @@ static status record_all(catalog_writer *self, const waiting_batch *group, error
     status result = STATUS_OK;
 
     for (; result == STATUS_OK && group != NULL; group = group->next) {
-        if (group->batch->record != NULL)
-            result = group->batch->record(self->store->db, group->batch->context, err);
+        if (batch_of(group)->record != NULL)
+            result = batch_of(group)->record(self->store->db, batch_of(group)->context, err);
     }
     self->has_record_failed = result != STATUS_OK;
     return result;
@@ -102,8 +93,8 @@ static status commit_to_nothing(catalog_writer *self, const waiting_batch *alone
 {
     status result = database_begin(self->store->db, err);
 
-    for (size_t i = 0; i < alone->batch->count; i++) {
-        change *asked = &alone->batch->changes[i];
+    for (size_t i = 0; i < batch_of(alone)->count; i++) {
+        change *asked = &batch_of(alone)->changes[i];
 
         asked->outcome = asked->kind == CHANGE_DELETE ? CHANGE_UNCHANGED : CHANGE_NOT_FOUND;
         if (asked->kind == CHANGE_DELETE && asked->version != VERSION_NONE) {
@@ -171,81 +162,44 @@ static status commit_group(catalog_writer *self, const waiting_batch *group, err
 }
 
 /* Before the first release, one batch's failure is not to be the others'. */
-static waiting_batch *take_group(catalog_writer *self)
+static waiting_batch *last_of_group(const catalog_writer *self)
 {
-    waiting_batch *group = self->first;
-    waiting_batch *last = group;
+    waiting_batch *first = self->queue.first;
+    waiting_batch *last = first;
 
-    for (size_t count = last->batch->count;
-         self->merger != NULL && !group->goes_alone && last->next != NULL && count < ENOUGH_CHANGES;
-         count += last->batch->count)
+    for (size_t count = batch_of(last)->count;
+         self->merger != NULL && !first->goes_alone && last->next != NULL && count < ENOUGH_CHANGES;
+         count += batch_of(last)->count)
         last = last->next;
-    self->first = last->next;
-    last->next = NULL;
-    if (self->first == NULL)
-        self->end = &self->first;
-    return group;
+    return last;
 }
 
-/* One source's refusal of its own batch is not to be the others'. */
-static void put_back_singly(catalog_writer *self, waiting_batch *group)
+static void commit_next(void *context)
 {
-    waiting_batch *last = group;
-
-    for (; last->next != NULL; last = last->next)
-        last->goes_alone = true;
-    last->goes_alone = true;
-    last->next = self->first;
-    if (self->first == NULL)
-        self->end = &last->next;
-    self->first = group;
-}
-
-/* Called with the lock, which it lets go of meanwhile. */
-static void commit_next(catalog_writer *self)
-{
-    waiting_batch *group = take_group(self);
+    catalog_writer *self = context;
+    waiting_batch *group = commit_queue_take(&self->queue, last_of_group(self));
     error err = {0};
 
-    self->is_committing = true;
     self->has_record_failed = false;
-    pthread_mutex_unlock(&self->lock);
 
     status result = commit_group(self, group, &err);
 
-    pthread_mutex_lock(&self->lock);
-    self->is_committing = false;
+    commit_queue_return(&self->queue);
     self->commits += result == STATUS_OK;
+
+    /* One source's refusal of its own batch is not to be the others'. */
     if (self->has_record_failed && group->next != NULL) {
-        put_back_singly(self, group);
-        group = NULL;
+        commit_queue_put_back(&self->queue, group);
+        return;
     }
-    for (; group != NULL; group = group->next) {
-        group->result = result;
-        group->is_done = true;
-        if (result == STATUS_OK)
-            self->changes += (int64_t)group->batch->count;
-        else
-            *group->err = err;
-    }
-    pthread_cond_broadcast(&self->finished);
+    for (const waiting_batch *next = group; result == STATUS_OK && next != NULL; next = next->next)
+        self->changes += (int64_t)batch_of(next)->count;
+    commit_queue_answer(&self->queue, group, result, &err);
 }
 
 status catalog_writer_commit(catalog_writer *self, change_batch *batch, error *err)
 {
-    waiting_batch own = {.batch = batch, .err = err};
-
-    pthread_mutex_lock(&self->lock);
-    *self->end = &own;
-    self->end = &own.next;
-    while (!own.is_done) {
-        if (self->is_committing)
-            pthread_cond_wait(&self->finished, &self->lock);
-        else
-            commit_next(self);
-    }
-    pthread_mutex_unlock(&self->lock);
-    return own.result;
+    return commit_queue_join(&self->queue, batch, commit_next, self, err);
 }
 
 json_object *catalog_writer_report(catalog_writer *self)
@@ -253,10 +207,10 @@ json_object *catalog_writer_report(catalog_writer *self)
     json_object *report = json_object_new_object();
     change_merger *merger = self->merger;
 
-    pthread_mutex_lock(&self->lock);
+    pthread_mutex_lock(&self->queue.lock);
     json_set_integer(report, "commits", self->commits);
     json_set_integer(report, "changes", self->changes);
-    pthread_mutex_unlock(&self->lock);
+    pthread_mutex_unlock(&self->queue.lock);
     if (merger != NULL)
         change_merger_report(report, merger);
     return report;
