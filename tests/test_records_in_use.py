@@ -59,14 +59,16 @@ def test_options_of_offers_are_refused(aisle):
 
 
 def test_commands_speak_of_records(aisle):
-    first = load(aisle, "id,state\na,paid\nb,paid\nc,open\n", {"state": "text"})
+    first = load(aisle, "id,state,cost\na,paid,1\nb,paid,2\nc,open,3\n", {"state": "text"})
     aisle.write("pay.csv", "id,state\na,paid\n")
+    aisle.run("events", "load", "-", stdin='{"id": "1", "type": "click", "offer": "pay/a"}')
     commands = [
         "import",
         "review",
         "approve pay",
         "review pay",
         "rollback",
+        "popularity update",
         "releases",
         "reindex",
         "status",

@@ -2,10 +2,11 @@
 #include "cli/output.h"
 #include "cli/table.h"
 #include "release/popularity.h"
+#include "release/schema_config.h"
 
 #include <inttypes.h>
 
-static void write_state(buffer *page, json_object *report)
+static void write_state(buffer *page, json_object *report, item_noun noun)
 {
     json_object *changed = json_member(report, "changed");
 
@@ -23,7 +24,7 @@ static void write_state(buffer *page, json_object *report)
                   json_member_integer(report, "version"),
                   changed != NULL && !json_object_get_boolean(changed) ? " (unchanged)" : "",
                   json_member_string(report, "computed_for"));
-    count_write(page, json_member_integer(report, "offers"), "offer");
+    count_write(page, json_member_integer(report, "offers"), noun.one);
     buffer_append_string(page, " and ");
     count_write(page, json_member_integer(report, "queries"), "search text");
     buffer_append_string(page, ".\n");
@@ -37,7 +38,7 @@ static void write_table(buffer *page, const table_member *members, json_object *
     table_write_objects(page, members, rows);
 }
 
-static void write_page(buffer *page, json_object *report)
+static void write_page(buffer *page, json_object *report, item_noun noun)
 {
     static const table_member of_offers[] = {
         {"source", "Source", COLUMN_CUT},
@@ -53,7 +54,7 @@ static void write_page(buffer *page, json_object *report)
         {0},
     };
 
-    write_state(page, report);
+    write_state(page, report, noun);
     write_table(page, of_offers, json_member(report, "top_offers"));
     write_table(page, of_queries, json_member(report, "top_queries"));
 }
@@ -81,7 +82,7 @@ static exit_status run_popularity(const invocation *call)
         output_note("aisle: the scores are not in use; run `aisle popularity update`: %s",
                     json_member_string(report, "error"));
     if (result == STATUS_OK)
-        write_page(&page, report);
+        write_page(&page, report, schema_config_noun(&call->address));
     return command_finish(call, result, report, &page, &err);
 }
 

@@ -18,6 +18,9 @@ static void hint_unpublished(buffer *out, const staging *job)
 static void hint_private(buffer *out, const staging *job)
 {
     const mapping *compiled = &job->workers[0].columns;
+    const char *opening = recipe_is_for_records(&job->rules)
+                              ? "kept private, so that only admin keys see: "
+                              : "kept private, so that shoppers see none of: ";
     string_table names = {0};
 
     for (size_t i = 0; i < compiled->columns.count; i++) {
@@ -27,7 +30,7 @@ static void hint_private(buffer *out, const staging *job)
             string_table_add(&names, meaning->attribute);
     }
     for (size_t i = 0; i < MINIMUM(string_table_count(&names), MOST_NAMES_SHOWN); i++)
-        buffer_printf(out, "%s%.*s", i > 0 ? ", " : "kept private, so that shoppers see none of: ",
+        buffer_printf(out, "%s%.*s", i > 0 ? ", " : opening,
                       SLICE_ARGUMENTS(slice_excerpt(string_table_get(&names, i))));
     if (string_table_count(&names) > MOST_NAMES_SHOWN)
         buffer_printf(out, " and %zu more", string_table_count(&names) - MOST_NAMES_SHOWN);
