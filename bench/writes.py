@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import opensearch_node
@@ -25,7 +26,9 @@ PEER_PATCHES = 150_000
 PEER_WARM_UP_PATCHES = 150_000
 CHANGES_PER_SECOND = 1000
 MERGED_CHANGES = 1_000_000
-TURNS = 4
+IDLE_TURNS = 2
+MERGED_TURNS = 12
+MERGED_TURN_SECONDS = 2  # short, since the machine's own speed drifts
 MIXES = ("text_products", "browse_products")
 SETTLE_SECONDS = 300
 PAUSE_SECONDS = 3  # longer than Aisle waits before it takes the writers to have paused
@@ -143,14 +146,14 @@ def search_during(
     turns = STEADY_SECONDS // turn_seconds + 1
     bodies = batches(changes.mixed, CHANGES_PER_SECOND * (turns + 1) * turn_seconds, STEADY_LINES)
     merges = writer.status()["writes"]["merges"]
-    for _ in range(TURNS // 2):
+    for _ in range(IDLE_TURNS):
         take_turn(idle, race, untouched, mixes)
     with writer.steadily(bodies, STEADY_LINES):
         for _ in range(turns):
             take_turn(ours, race, writer.aisle, mixes)
         merges = writer.status()["writes"]["merges"] - merges
     writer.settle()
-    for _ in range(TURNS // 2):
+    for _ in range(IDLE_TURNS):
         take_turn(idle, race, untouched, mixes)
     return compare(ours, idle) | {"merges": merges}
 
@@ -160,7 +163,8 @@ def search_after(
 ) -> Json:
     ours: Rates = {}
     idle: Rates = {}
-    for _ in range(TURNS):
+    race = replace(race, seconds=MERGED_TURN_SECONDS)
+    for _ in range(MERGED_TURNS):
         take_turn(ours, race, changed, mixes)
         take_turn(idle, race, untouched, mixes)
     return compare(ours, idle)

@@ -4,6 +4,7 @@ enum {
     DELETED_ONE_IN = 4,
     UNTIDY_ONE_IN = 20,
     MOST_TIDIED = 2,
+    MOST_REPACKED = 8,
     FEW_DELETED = 64,
     SPLIT_ONE_IN = 8,
     FEW_SPLITS = 1024,
@@ -51,12 +52,29 @@ bool *rebuild_choose(const generation *index)
     return is_rebuilt;
 }
 
+/* How many of the smallest would make fewer. Beyond a little work, the fewest that would. */
+static size_t count_repacked(const generation_part *const *rising, size_t count)
+{
+    size_t offers = 0;
+    size_t chosen = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        offers += rising[i]->live_count;
+
+        /* One that is large may be full for its offers' size, and not for their number. */
+        if (offers > MOST_TIDIED * SEGMENT_USUAL_OFFERS &&
+            (chosen > 0 || i >= MOST_REPACKED ||
+             rising[i]->segment->file.length >= SMALL_SEGMENT_BYTES))
+            break;
+        chosen = offers <= i * SEGMENT_USUAL_OFFERS ? i + 1 : chosen;
+    }
+    return chosen;
+}
+
 bool *rebuild_choose_for_tidying(const generation *index)
 {
     VECTOR(const generation_part *) stored = {0};
     bool *is_rebuilt = NULL;
-    size_t offers = 0;
-    size_t chosen = 0;
 
     for (size_t i = 0; i < index->count; i++) {
         if (!part_is_delta(&index->parts[i]))
@@ -64,11 +82,8 @@ bool *rebuild_choose_for_tidying(const generation *index)
     }
     memory_sort(stored.items, stored.count, sizeof(generation_part *), compare_sizes);
 
-    /* The smallest, if they would make fewer. */
-    for (size_t i = 0; i < stored.count && (offers += stored.items[i]->live_count) <=
-                                               MOST_TIDIED * SEGMENT_USUAL_OFFERS;
-         i++)
-        chosen = offers <= i * SEGMENT_USUAL_OFFERS ? i + 1 : chosen;
+    size_t chosen = count_repacked(stored.items, stored.count);
+
     for (size_t i = 0, has_merge = chosen > 0;
          !has_merge && i < stored.count && chosen < MOST_TIDIED; i++) {
         if (has_deleted(stored.items[i], UNTIDY_ONE_IN))

@@ -8,7 +8,7 @@
 /* One for each part. The caller frees the result. */
 bool *rebuild_choose(const generation *index);
 
-/* The same for when nothing is being written: it is stricter, and takes two segments' worth at
+/* The same for when nothing is being written: it is stricter, and takes a few segments at
  * most. NULL if the index is tidy. */
 bool *rebuild_choose_for_tidying(const generation *index);
 

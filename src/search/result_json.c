@@ -57,11 +57,27 @@ static void write_product(buffer *out, const reading *within, const search_reque
         write_variants(out, request, hit);
 }
 
+static void prefetch_changes(const stored_offers *offers, const engine_hit *hits, size_t count)
+{
+    buffer key = {0};
+
+    for (int step = 0; step < STORED_PREFETCH_STEPS; step++) {
+        for (size_t i = 0; i < count; i++) {
+            buffer_clear(&key);
+            change_key_write(&key, hits[i].source, hits[i].id);
+            stored_offers_prefetch(offers, buffer_slice(&key), step);
+        }
+    }
+    buffer_free(&key);
+}
+
 static void prefetch_offers(const view *of_release, const engine_hit *hits, size_t count)
 {
     const snapshot *files[HITS_AHEAD];
     size_t at;
 
+    if (of_release->release.change_files.count > 0)
+        prefetch_changes(of_release->offers, hits, count);
     for (size_t i = 0; i < count; i++)
         files[i] = manifest_find(&at, &of_release->release, hits[i].source)
                        ? stored_layer(of_release->offers, at)
