@@ -40,7 +40,7 @@ def wait_for_error(aisle, words):
     return errors[-1]
 
 
-def wait_for_reconciliation(aisle, *statuses):
+def wait_for_reconciliation(aisle, *statuses, seconds=SECONDS):
     reports = []
 
     def verdict():
@@ -48,7 +48,7 @@ def wait_for_reconciliation(aisle, *statuses):
         reports.append(state["reconciliation"] or {})
         return statuses if reports[-1].get("status") in statuses else state
 
-    assert_becomes(verdict, statuses, SECONDS)
+    assert_becomes(verdict, statuses, seconds)
     return reports[-1]
 
 

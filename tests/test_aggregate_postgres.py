@@ -182,7 +182,7 @@ def ledger(postgres, tmp_path_factory):
     with aisle_in(tmp_path_factory.mktemp("ledger")) as aisle:
         aisle.run("apply", "-", stdin=json.dumps(config))
         admin, server = bearer(aisle, "admin"), aisle.serve()
-        wait_for_reconciliation(aisle, "in_step", "repaired")
+        wait_for_reconciliation(aisle, "in_step", "repaired", seconds=SECONDS + ROWS / 2000)
 
         def aggregate(request):
             reply = server.connect().post("/v1/catalogs/main/aggregate", request, admin)

@@ -12,31 +12,45 @@
 
 #include <inttypes.h>
 
+static void write_cell(buffer *out, const result_column *column, slice text)
+{
+    json_write_key(out, column->name);
+    if (text.length == 0)
+        json_write_raw(out, SLICE("null"));
+    else if (result_column_is_count(column))
+        json_write_raw(out, text);
+    else
+        json_write_string(out, text);
+}
+
+/* Neighbours mostly share their first buckets, whose text is then made once. */
 static void write_rows(buffer *out, const aggregate_request *request, const aggregated *found)
 {
     const uint32_t *order = results_order(found, request);
-    buffer cell = {0};
+    const aggregate_group *before = NULL;
+    buffer cells[MOST_RESULT_COLUMNS] = {0};
 
     json_write_open(out, '[');
     for (size_t row = 0; row < MINIMUM(found->count, request->limit); row++) {
+        const aggregate_group *group = &found->groups[order[row]];
+
         json_write_open(out, '{');
         for (size_t i = 0; i < request->column_count; i++) {
             const result_column *column = &request->columns[i];
 
-            buffer_clear(&cell);
-            result_cell_write(&cell, request, column, &found->groups[order[row]]);
-            json_write_key(out, column->name);
-            if (cell.length == 0)
-                json_write_raw(out, SLICE("null"));
-            else if (result_column_is_count(column))
-                json_write_raw(out, buffer_slice(&cell));
-            else
-                json_write_string(out, buffer_slice(&cell));
+            if (before == NULL || column->kind != RESULT_BUCKET ||
+                before->buckets[column->of] != group->buckets[column->of]) {
+                buffer_clear(&cells[i]);
+                result_cell_write(&cells[i], request, column, group);
+            }
+            write_cell(out, column, buffer_slice(&cells[i]));
         }
         json_write_close(out, '}');
+        before = group;
     }
     json_write_close(out, ']');
-    buffer_free(&cell);
+    for (size_t i = 0; i < request->column_count; i++)
+        buffer_free(&cells[i]);
 }
 
 static void warn_of_values(aggregate_request *request, field which, uint64_t count, bool is_time,

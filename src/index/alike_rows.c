@@ -18,7 +18,10 @@ static void add_level(const group_rows *rows, const bucket_codes *codes)
     uint32_t base = (uint32_t)kinds_of(codes);
     size_t count = rows->count;
 
-    if (codes->wanted->kind != GROUP_BY_VALUE) {
+    if (codes->wanted->kind != GROUP_BY_VALUE && group_rows_are_whole(rows)) {
+        for (size_t i = 0; i < count; i++)
+            kinds[i] = kinds[i] * base + by_value[dense[i]];
+    } else if (codes->wanted->kind != GROUP_BY_VALUE) {
         for (size_t i = 0; i < count; i++)
             kinds[i] = kinds[i] * base + by_value[dense[offers[i]]];
     } else if (group_rows_are_whole(rows)) {
