@@ -21,18 +21,11 @@ typedef struct cursor_head {
     uint64_t is_degraded; /* as wide as the rest, so that there is no padding */
 } cursor_head;
 
-/* The catalog's folder is signed too, so that a cursor is good for no other. */
 static void sign(unsigned char *signature, const reading *within, const unsigned char *bytes,
                  size_t length)
 {
-    const catalog *store = within->catalog->store;
-    const char *folder_name = strrchr(store->folder, '/');
-    crypto_generichash_state state;
-
-    crypto_generichash_init(&state, store->secret, sizeof store->secret, SIGNATURE_BYTES);
-    crypto_generichash_update(&state, (const unsigned char *)folder_name, strlen(folder_name));
-    crypto_generichash_update(&state, bytes, length);
-    crypto_generichash_final(&state, signature, SIGNATURE_BYTES);
+    crypto_generichash(signature, SIGNATURE_BYTES, bytes, length, within->view->cursor_key,
+                       CURSOR_KEY_BYTES);
 }
 
 void cursor_write(buffer *out, const reading *within, const search_request *request, slice position)

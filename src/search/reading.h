@@ -49,6 +49,9 @@ typedef struct reading {
 status search_service_catalog(served_catalog **out, search_service *service, slice name,
                               error *err);
 
+/* On a replica: makes this the catalog's live view, and retains it. */
+status search_service_mirror(search_service *service, slice name, view *latest, error *err);
+
 /* On the live release. The caller ends the reading whatever comes of it. */
 status reading_begin(reading *out, search_service *service, const read_request *request,
                      error *err);

@@ -1,20 +1,25 @@
 #include "search/served_catalog.h"
 
+#include "search/mirrored_views.h"
 #include "store/config.h"
 #include "store/page_revision.h"
 
-status served_catalog_open(served_catalog **out, const char *data_folder, slice name, error *err)
+status served_catalog_open(served_catalog **out, const char *data_folder, slice name,
+                           view *mirrored, error *err)
 {
     served_catalog *self = NEW(served_catalog);
     status result;
 
     self->data_folder = data_folder;
+    self->is_mirror = mirrored != NULL;
+    self->live = self->is_mirror ? view_retain(mirrored) : NULL;
     pthread_mutex_init(&self->loading, NULL);
     pthread_mutex_init(&self->taking_fold, NULL);
     pthread_mutex_init(&self->switching, NULL);
     plugin_counts_start(&self->plugin_counts);
     if ((result = catalog_open(&self->store, data_folder, name, CATALOG_EXISTING, err)) ==
             STATUS_OK &&
+        !self->is_mirror &&
         (result = database_change_mark(&self->change_mark, self->store->db, err)) == STATUS_OK)
         result = view_open(&self->live, self->store, VIEW_LIVE, NULL, err);
     if (result != STATUS_OK) {
@@ -184,7 +189,7 @@ status served_catalog_refresh(served_catalog *self, int64_t now, error *err)
 {
     pthread_mutex_lock(&self->loading);
 
-    status result = follow(self, err);
+    status result = self->is_mirror ? STATUS_OK : follow(self, err);
 
     pthread_mutex_unlock(&self->loading);
     for (view *unneeded; (unneeded = take_unneeded(self, now)) != NULL;)
@@ -234,6 +239,9 @@ static view *open_again(served_catalog *self, view_name name)
 
 view *served_catalog_earlier(served_catalog *self, view_name name)
 {
+    if (self->is_mirror)
+        return mirrored_views_find(self, name);
+
     view *nearest = find_nearest(self, name);
     view *made = NULL;
     error ignored;

@@ -9,12 +9,13 @@
 #include <pthread.h>
 
 typedef struct served_catalog {
-    catalog *store;          /* its name and secret may be read by any thread */
+    catalog *store;          /* its name may be read by any thread */
     pthread_mutex_t loading; /* guards the database and `change_mark` */
     int64_t change_mark;
     pthread_mutex_t taking_fold; /* guards the next */
     catalog *second_store;       /* NULL until there is a fold */
     const char *data_folder;
+    bool is_mirror; /* on a replica: it is given its views, as search/mirrored_views.h has it */
     _Atomic int64_t folded_at; /* this and the next are as they were last read */
     _Atomic int64_t popularity_version;
     pthread_mutex_t switching; /* guards the views, and is held only to count one */
@@ -24,8 +25,10 @@ typedef struct served_catalog {
     struct served_catalog *next;
 } served_catalog;
 
-/* Borrows the name of the folder. The caller closes *out, which is NULL after a failure. */
-status served_catalog_open(served_catalog **out, const char *data_folder, slice name, error *err);
+/* Borrows the name of the folder. `mirrored`, unless NULL, is retained as a mirror's first view.
+ * The caller closes *out, which is NULL after a failure. */
+status served_catalog_open(served_catalog **out, const char *data_folder, slice name,
+                           view *mirrored, error *err);
 void served_catalog_close(served_catalog *self);
 
 /* After a fold it goes on with the files that it has, which hold the same. */

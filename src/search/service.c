@@ -1,3 +1,4 @@
+#include "search/mirrored_views.h"
 #include "search/reading.h"
 
 #include <sodium.h>
@@ -94,7 +95,8 @@ static served_catalog *find_catalog(search_service *service, slice name)
     return served;
 }
 
-status search_service_catalog(served_catalog **out, search_service *service, slice name, error *err)
+static status find_or_open(served_catalog **out, search_service *service, slice name,
+                           view *mirrored, error *err)
 {
     status result = STATUS_OK;
 
@@ -102,11 +104,27 @@ status search_service_catalog(served_catalog **out, search_service *service, sli
         return STATUS_OK;
     pthread_mutex_lock(&service->opening);
     if ((*out = find_catalog(service, name)) == NULL &&
-        (result = served_catalog_open(out, service->data_folder, name, err)) == STATUS_OK) {
+        (result = served_catalog_open(out, service->data_folder, name, mirrored, err)) ==
+            STATUS_OK) {
         (*out)->next = service->catalogs;
         service->catalogs = *out;
     }
     pthread_mutex_unlock(&service->opening);
+    return result;
+}
+
+status search_service_catalog(served_catalog **out, search_service *service, slice name, error *err)
+{
+    return find_or_open(out, service, name, NULL, err);
+}
+
+status search_service_mirror(search_service *service, slice name, view *latest, error *err)
+{
+    served_catalog *served;
+    status result = find_or_open(&served, service, name, latest, err);
+
+    if (result == STATUS_OK)
+        mirrored_views_switch(served, latest);
     return result;
 }
 
@@ -164,6 +182,8 @@ status reading_begin(reading *out, search_service *service, const read_request *
     if (result == STATUS_OK && out->trace != NULL) {
         out->trace->view_stamp = view_stamp_of(out->view);
         out->trace->is_flawed |= out->is_degraded;
+        if (out->view->prices_until > out->now)
+            read_trace_end_by(out->trace, out->view->prices_until);
     }
     return result;
 }

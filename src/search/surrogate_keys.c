@@ -61,7 +61,8 @@ void surrogate_keys_between(buffer *out, slice catalog_name, const view *live, v
 
     advanced.position = live->position;
     surrogate_key_of_lists(out, catalog_name);
-    if (view_is(live, advanced) && earlier.position >= live->release.folded_at &&
+    if (live->offers != NULL && view_is(live, advanced) &&
+        earlier.position >= live->release.folded_at &&
         add_changed(out, catalog_name, live->offers->tail, earlier.position, later.position))
         return;
     out->length = start;

@@ -5,7 +5,6 @@
 #include "store/page_revision.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 
 static bool has_same_files(const view *earlier, const manifest *release)
 {
@@ -157,8 +156,8 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
     int64_t engine_at = 0;
 
     self->holders = 1;
-    crypto_shorthash((unsigned char *)&self->lineage, (const unsigned char *)target->name,
-                     strlen(target->name), target->secret);
+    self->lineage = catalog_lineage(target);
+    catalog_cursor_key(self->cursor_key, target);
     if (result == STATUS_OK && (result = database_begin_reading(target->db, err)) == STATUS_OK) {
         result = open_offers(self, target, name, earlier, err);
         database_end_reading(target->db);
@@ -245,7 +244,8 @@ bool view_leads_to(const view *self, view_name name)
            self->search_revision == name.search_revision &&
            self->popularity_version == name.popularity_version &&
            self->plugins.stamp == name.plugin_stamp && self->position <= name.position &&
-           name.position <= change_tail_end(self->offers->tail);
+           name.position <=
+               (self->offers != NULL ? change_tail_end(self->offers->tail) : self->position);
 }
 
 bool view_is(const view *self, view_name name)

@@ -10,6 +10,7 @@
 #include "search/plugin_set.h"
 #include "search/search_settings.h"
 #include "search/view_popularity.h"
+#include "store/catalog_identity.h"
 #include "store/manifest.h"
 
 #include <stdatomic.h>
@@ -31,8 +32,8 @@ enum { SEARCH_LATEST = -1, CHANGES_LATEST = -1 };
                  .popularity_version = POPULARITY_LATEST})
 
 typedef struct view {
-    manifest release; /* that of the offers, which own it */
-    stored_offers *offers;
+    manifest release;      /* that of the offers, which own it */
+    stored_offers *offers; /* NULL on a replica */
     int64_t pricing_version;
     rule_book *prices;
     int64_t search_revision;
@@ -40,7 +41,9 @@ typedef struct view {
     plugin_set plugins;
     int64_t popularity_version;
     view_popularity *popularity; /* NULL without scores, or if the settings leave them out */
-    uint64_t lineage; /* a restored folder uses the same numbers again, under another of these */
+    uint64_t lineage;
+    unsigned char cursor_key[CURSOR_KEY_BYTES];
+    int64_t prices_until; /* on a replica, which has no rules to tell it by; else zero */
 
     struct view *root; /* owns all the above, if this one was advanced from it */
     int64_t position;
