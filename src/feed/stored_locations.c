@@ -89,10 +89,15 @@ static uint64_t stamp_of(const change_state *state, int64_t since)
     return since != 0 ? slice_hash((slice){(const char *)span, sizeof span}) : 0;
 }
 
+uint64_t stored_locations_stamp(const stored_offers *self, const stored_place *place)
+{
+    return stamp_of(&place->state, stored_locations_since(self, place->source, &place->state));
+}
+
 uint64_t stored_locations_hash(const stored_offers *self, const stored_place *place)
 {
     return snapshot_entries(stored_layer(self, place->layer))[place->entry].hash ^
-           stamp_of(&place->state, stored_locations_since(self, place->source, &place->state));
+           stored_locations_stamp(self, place);
 }
 
 /* Dates them from the latest, which keeps the numbers short. */

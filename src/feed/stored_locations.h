@@ -16,8 +16,10 @@ int64_t stored_locations_floor(const stored_offers *self, const manifest *releas
 /* The earliest position of a patch that counts for a key in this state, or zero if none does. */
 int64_t stored_locations_since(const stored_offers *self, slice source, const change_state *state);
 
-/* What an index has for the offer, which is in a file: its hash there, and by exclusive or a stamp
- * that differs whenever the patches that count do, and is zero without any. */
+/* It differs whenever the patches that count do, and is zero without any. */
+uint64_t stored_locations_stamp(const stored_offers *self, const stored_place *place);
+
+/* What an index has for the offer, which is in a file: its hash there, and by exclusive or that. */
 uint64_t stored_locations_hash(const stored_offers *self, const stored_place *place);
 
 /* Gives an offer as it was read its patches up to the position, and returns their stamp. It then

@@ -241,16 +241,11 @@ static status write_deltas(advance *self, error *err)
     return result;
 }
 
-static int compare_keys(const void *left, const void *right)
-{
-    return product_key_compare(*(const product_key *)left, *(const product_key *)right);
-}
-
 static void join_products(advance *self)
 {
     product_key *keys = self->products.items;
 
-    memory_sort(keys, self->products.count, sizeof *keys, compare_keys);
+    memory_sort(keys, self->products.count, sizeof *keys, product_key_order);
     for (size_t i = 0; i < self->products.count; i++) {
         if (i == 0 || !product_key_equals(keys[i], keys[i - 1]))
             generation_join_runs(self->index, keys[i]);

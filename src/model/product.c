@@ -71,6 +71,11 @@ product_key product_key_of(const offer *item, const product_grouping *grouping, 
     }
 }
 
+int product_key_order(const void *left, const void *right)
+{
+    return product_key_compare(*(const product_key *)left, *(const product_key *)right);
+}
+
 void product_key_write(buffer *out, product_key key)
 {
     char *digits = buffer_reserve(out, KEY_DIGITS);

@@ -38,6 +38,9 @@ static inline int product_key_compare(product_key left, product_key right)
     return left.high != right.high ? COMPARE(left.high, right.high) : COMPARE(left.low, right.low);
 }
 
+/* For sorting keys, or anything that starts with one. */
+int product_key_order(const void *left, const void *right);
+
 /* The product's public id: 32 hexadecimal digits. */
 void product_key_write(buffer *out, product_key key);
 bool product_key_parse(product_key *out, slice text);
