@@ -39,4 +39,7 @@ typedef struct build_report {
 /* The caller holds the catalog's lock for publishing. */
 status index_build_run(build_report *out, const build_order *order, error *err);
 
+/* Of a build that succeeded. The caller puts it. */
+json_object *build_report_json(const build_report *report);
+
 #endif
