@@ -15,6 +15,7 @@ static const struct {
     {"reject", NULL, false},
     {"rollback", NULL, false},
     {"reindex", NULL, false},
+    {"publish", NULL, false},
     {"reconcile", NULL, false},
     {"apply", NULL, false},
     {"sources", "remove", false},
@@ -43,6 +44,8 @@ static bool changes(bool *is_of_folder, const invocation *call)
     *is_of_folder = true;
     if (call->command == &verify_command)
         return invocation_is_on(call, "repair");
+    if (json_member(call->flags, "slice") != NULL)
+        return false; /* a slice of `publish` only reads the data folder */
     for (size_t i = 0; i < COUNT_OF(changing); i++) {
         *is_of_folder = changing[i].is_of_folder;
         if (strcmp(changing[i].command, call->command->name) == 0 &&

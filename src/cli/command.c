@@ -10,19 +10,16 @@
 
 /* In the order of help. */
 const command *const commands[] = {
-    &demo_command,         &import_command,     &search_command,
-    &suggest_command,      &categories_command, &aggregate_command,
-    &events_command,       &serve_command,      &export_command,
-    &write_command,        &status_command,     &review_command,
-    &approve_command,      &reject_command,     &sources_command,
-    &dead_letters_command, &releases_command,   &rollback_command,
-    &reindex_command,      &reconcile_command,  &apply_command,
-    &config_command,       &prices_command,     &explain_command,
-    &jobs_command,         &pricing_command,    &rates_command,
-    &fixed_prices_command, &pages_command,      &evaluate_command,
-    &popularity_command,   &keys_command,       &audit_command,
-    &verify_command,       &backup_command,     &restore_command,
-    &resume_command,       &help_command,       NULL,
+    &demo_command,         &import_command,    &search_command,   &suggest_command,
+    &categories_command,   &aggregate_command, &events_command,   &serve_command,
+    &export_command,       &write_command,     &status_command,   &review_command,
+    &approve_command,      &reject_command,    &sources_command,  &dead_letters_command,
+    &releases_command,     &rollback_command,  &reindex_command,  &publish_command,
+    &reconcile_command,    &apply_command,     &config_command,   &prices_command,
+    &explain_command,      &jobs_command,      &pricing_command,  &rates_command,
+    &fixed_prices_command, &pages_command,     &evaluate_command, &popularity_command,
+    &keys_command,         &audit_command,     &verify_command,   &backup_command,
+    &restore_command,      &resume_command,    &help_command,     NULL,
 };
 
 const flag global_flags[] = {

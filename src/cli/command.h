@@ -77,6 +77,7 @@ extern const command evaluate_command;
 extern const command export_command;
 extern const command status_command;
 extern const command reindex_command;
+extern const command publish_command;
 extern const command reconcile_command;
 extern const command apply_command;
 extern const command config_command;
