@@ -828,6 +828,11 @@ document:
           release: *count
           next: *maybe_text
           degraded: *boolean
+          exact: &exact
+            type: boolean
+            description: >-
+              Only there, and false, if a cluster could not settle a facet: a value may be missing,
+              or a count too low. Totals are always exact.
           relaxed: &relaxed
             {type: object, required: [q, reason], properties: {q: *text, reason: *text, steps: *texts}}
           hits:
@@ -869,13 +874,14 @@ document:
         required: [release, corrected, completions, popular, brands, categories]
         properties:
           {release: *count, corrected: *boolean, completions: *values, popular: *values,
-           brands: *values, categories: *values, warnings: *texts, took_ms: *number}
+           brands: *values, categories: *values, exact: *exact, warnings: *texts, took_ms: *number}
       FacetValues:
         type: object
         required: [field, release, corrected, values]
         properties:
           {field: *text, release: *count, relaxed: *relaxed, corrected: *boolean, values: *values,
-           rules: *texts, rewritten: *text, redirect: *text, warnings: *texts, took_ms: *number}
+           exact: *exact, rules: *texts, rewritten: *text, redirect: *text, warnings: *texts,
+           took_ms: *number}
       Lookup:
         type: object
         required: [release, offers, missing]

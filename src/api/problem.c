@@ -22,6 +22,8 @@ unsigned problem_code_of(status failure)
         return HTTP_GONE;
     case STATUS_CONFLICT:
         return HTTP_CONFLICT;
+    case STATUS_OVERLOADED:
+        return HTTP_TOO_MANY_REQUESTS;
     case STATUS_LATE:
     case STATUS_UNAVAILABLE:
         return HTTP_UNAVAILABLE;

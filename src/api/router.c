@@ -131,7 +131,7 @@ typedef struct dispatch {
     shaping shaped;
     cached_call cached;
     status outcome;
-    bool is_put_off; /* by its lane, for a second */
+    bool is_put_off; /* by its lane or by a cluster, for a second */
     error *err;
 } dispatch;
 
@@ -172,6 +172,7 @@ static unsigned answer(dispatch *job)
     job->is_put_off = code == HTTP_TOO_MANY_REQUESTS;
     if (code == HTTP_OK) {
         code = run_route(job);
+        job->is_put_off = job->outcome == STATUS_OVERLOADED;
         admission_end(&turn, &job->call, job->outcome, code);
     }
     return code;

@@ -16,6 +16,7 @@ typedef enum status {
     STATUS_CONFLICT, /* someone else changed the same thing first */
     STATUS_LATE,     /* it was stopped at its deadline */
     STATUS_UNAVAILABLE,
+    STATUS_OVERLOADED, /* another server has more to do than it can take */
     STATUS_CORRUPT,
     STATUS_TOO_OLD, /* a file format that this program no longer reads */
     STATUS_TOO_NEW,

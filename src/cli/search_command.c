@@ -51,6 +51,8 @@ static exit_status run_suggest(const invocation *call)
 static const flag flags[] = {
     {"facet_query", FLAG_PARAMETER, "TEXT",
      "Instead of hits, list the values of the one field in --facets that match."},
+    {"show_request", FLAG_SWITCH, NULL,
+     "Instead of the answer, print what is sent to the catalog's cluster for it."},
     {0},
 };
 

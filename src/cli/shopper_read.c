@@ -50,31 +50,49 @@ static status load_shape(response_shape *out, const catalog_address *address, er
     return result;
 }
 
+static status print_requests(buffer *requests, error *err)
+{
+    if (requests->length == 0)
+        return error_set(
+            err, STATUS_INVALID,
+            "no cluster answered this search; --show-request needs catalog.engine, and "
+            "an index from `aisle publish`");
+    output_note("POST /_msearch");
+    output_send(requests);
+    return STATUS_OK;
+}
+
 exit_status shopper_read_run(const invocation *call, answer_maker make_answer,
                              page_writer write_page)
 {
+    bool shows_requests = json_object_get_boolean(json_member(call->flags, "show_request"));
     response_shape shape = {0};
+    buffer requests = {0};
     const read_request request = {
         .catalog = slice_of(call->address.name),
         .parameters = call->flags,
         .is_operator = true,
         .now = clock_now(),
         .shape = &shape,
+        .shown_requests = shows_requests ? &requests : NULL,
     };
     search_service *service = NULL;
     buffer answer = {0};
     error err;
     status result = load_shape(&shape, &call->address, &err);
 
+    json_object_object_del(call->flags, "show_request");
     if (result == STATUS_OK)
         result = search_service_open(&service, call->address.data_folder, &err);
     if (result == STATUS_OK)
         result = make_answer(&answer, service, &request, &err);
     if (result == STATUS_OK)
-        result = print_answer(call, buffer_slice(&answer), write_page, &err);
+        result = shows_requests ? print_requests(&requests, &err)
+                                : print_answer(call, buffer_slice(&answer), write_page, &err);
     if (service != NULL)
         search_service_close(service);
     response_shape_free(&shape);
     buffer_free(&answer);
+    buffer_free(&requests);
     return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
 }

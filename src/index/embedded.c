@@ -281,6 +281,18 @@ void embedded_prepare_scores(engine *base)
     arena_free(&pool);
 }
 
+bool embedded_find_spelling(slice *out, engine *base, field which, slice key, arena *pool)
+{
+    embedded *self = (embedded *)base;
+    const field_order *order = field_order_get(&self->orders, &self->index, which, pool);
+    uint32_t place = field_order_find(order, key);
+
+    if (place > order->count || !slice_equals(value_entry_key(order->entries[place]), key))
+        return false;
+    *out = field_order_spelling(order, place);
+    return true;
+}
+
 const generation *embedded_generation(const engine *self)
 {
     return &((const embedded *)self)->index;

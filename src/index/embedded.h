@@ -28,6 +28,9 @@ void embedded_use_scores(engine **held, popularity_scores *scores);
 /* Does now what the first searches would have to do with its scores. */
 void embedded_prepare_scores(engine *base);
 
+/* The commonest spelling of the value with that key. False if no offer has had it lately. */
+bool embedded_find_spelling(slice *out, engine *base, field which, slice key, arena *pool);
+
 const generation *embedded_generation(const engine *self);
 
 #endif

@@ -3,11 +3,10 @@
 #include "index/segment_patch.h"
 #include "index/store_view.h"
 
-/* A variant's place in the field's order, then how readily it can be had. */
+/* A variant's place in the field's order, then how readily it can be had, then its availability. */
 typedef VECTOR(uint64_t) variant_codes;
 
-static const availability by_readiness[] = {AVAILABILITY_IN_STOCK, AVAILABILITY_BACKORDER,
-                                            AVAILABILITY_PREORDER, AVAILABILITY_OUT_OF_STOCK};
+enum { READINESS_SHIFT = 8 };
 
 static void add_matches(engine_hit *out, const search *self, located_run found)
 {
@@ -28,11 +27,8 @@ static uint64_t readiness_of(const search *self, size_t part, size_t offer_numbe
                         ? store_view_availability(self->orders->store, part, offer_number)
                         : segment_quick_value(self->index->parts[part].segment, offer_number,
                                               QUICK_AVAILABILITY);
-    size_t readiness = 0;
 
-    while (readiness + 1 < COUNT_OF(by_readiness) && by_readiness[readiness] != state)
-        readiness++;
-    return readiness;
+    return availability_readiness((availability)state) << READINESS_SHIFT | (uint64_t)state;
 }
 
 static void add_codes(variant_codes *codes, const ordered_column *of_part, size_t offer_number,
@@ -79,7 +75,7 @@ static void list_variants(variant_list *out, search *self, field which, const lo
         if (i == 0 || codes.items[i] >> 32 != codes.items[i - 1] >> 32)
             out->items[out->count++] =
                 (variant_value){field_order_spelling(order, (uint32_t)(codes.items[i] >> 32)),
-                                by_readiness[(uint32_t)codes.items[i]]};
+                                (availability)(uint8_t)codes.items[i]};
     }
     free(codes.items);
 }

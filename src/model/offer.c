@@ -16,6 +16,16 @@ slice availability_name(availability state)
     }
 }
 
+size_t availability_readiness(availability state)
+{
+    static const size_t ranks[] = {[AVAILABILITY_IN_STOCK] = 0,
+                                   [AVAILABILITY_BACKORDER] = 1,
+                                   [AVAILABILITY_PREORDER] = 2,
+                                   [AVAILABILITY_OUT_OF_STOCK] = 3};
+
+    return ranks[state];
+}
+
 void category_write_path(buffer *out, slice typed)
 {
     size_t start = out->length;

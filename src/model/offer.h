@@ -60,6 +60,9 @@ typedef struct offer {
 
 slice availability_name(availability state);
 
+/* From zero, for what can be had soonest. */
+size_t availability_readiness(availability state);
+
 /* Appends a typed path, such as `TV>LED `, in the form that offers hold. */
 void category_write_path(buffer *out, slice typed);
 

@@ -63,6 +63,7 @@ typedef struct engine_query {
     size_t limit;
     slice after; /* empty, or the `position` of an earlier result of the same query and view */
     price_list *prices;
+    slice channel;    /* whose prices those are */
     int64_t deadline; /* on clock_microseconds, or zero. Past it, the search gives STATUS_LATE */
 
     /* Unless NULL, facets list only the values that match, and categories of any depth. */
@@ -74,6 +75,10 @@ typedef struct engine_query {
     /* Unless empty, `stock` and `availability` are this store's throughout, as
      * model/location_stock.h has them. Prices stay as they are. */
     slice location;
+
+    /* Only for an engine that asks a cluster. */
+    bool spares_spellings;  /* facets' values may be given in folded case */
+    buffer *shown_requests; /* unless NULL, it gets what is sent, with blank lines between */
 } engine_query;
 
 typedef struct variant_value {
@@ -89,6 +94,7 @@ typedef struct variant_list {
 typedef struct engine_hit {
     slice source;
     slice id;
+    const offer *item; /* as the engine has it, or NULL if it keeps no offers */
     product_key product;
     offer_prices prices;
     size_t offers; /* the product's matching ones, which `price_range` is of */
@@ -116,6 +122,7 @@ typedef struct engine_result {
     size_t hit_count;
     slice position; /* of the last hit if more follow it, else empty */
     facet_result *facets;
+    bool is_inexact; /* a facet may lack a value, or be off in a count or in the end of a range */
     survey_result survey;
     struct aggregated *aggregated; /* if the query has an aggregation */
 } engine_result;

@@ -7,7 +7,7 @@
 static void describe_release(json_object *report, const catalog *target, const view *now)
 {
     const manifest *live = &now->release;
-    const generation *index = embedded_generation(now->engine);
+    const generation *index = embedded_generation(now->embedded);
     change_counts unmerged = change_tail_counts(now->offers->tail);
     generation_totals totals =
         now->position > live->folded_at ? generation_count(index) : index->totals;

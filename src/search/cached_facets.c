@@ -47,7 +47,7 @@ static status search_and_keep(engine_result *out, reading *within, search_reques
     buffer *packed = &within->desk->scratch;
     status result = steering_run(out, within, request, err);
 
-    if (result != STATUS_OK || within->trace->is_flawed)
+    if (result != STATUS_OK || within->trace->is_flawed || within->is_inexact)
         return result;
     read_trace_end_by(within->trace, within->prices->holds_until(within->prices));
     buffer_clear(packed);

@@ -125,13 +125,13 @@ static status open_trials(evaluation *self, error *err)
                          "there is no revision %" PRId64 "; `aisle config --history` lists them",
                          options->against);
     if (result == STATUS_OK)
-        result = view_open(&self->measured.view, store, name, live, err);
+        result = view_open_served(&self->measured.view, store, name, live, err);
     if (result == STATUS_OK && options->candidate != NULL)
         result = view_try_section(self->measured.view, store, options->candidate, err);
     if (options->against != SEARCH_LATEST)
         name.search_revision = options->against;
     if (result == STATUS_OK && (options->candidate != NULL || options->against != SEARCH_LATEST))
-        result = view_open(&self->baseline.view, store, name, live, err);
+        result = view_open_served(&self->baseline.view, store, name, live, err);
     return result;
 }
 

@@ -116,6 +116,7 @@ static void write_answer(buffer *out, const reading *within, slice name, const f
     json_write_raw(out, slice_of(found->is_corrected ? "true" : "false"));
     JSON_WRITE_KEY(out, "values");
     found_values_write(out, &found->values, &within->desk->pool);
+    search_write_exactness(out, within);
     steering_write(out, &found->request);
     field_warnings_write(out, within, &found->request);
 }

@@ -82,8 +82,8 @@ static status find_by_field(offer_finder *finder, error *err)
         const engine_hit *hit = &all.hits[i];
         offer item;
 
-        if ((result = view_read_offer(&item, within->view, within->desk->reader, hit->source,
-                                      hit->id, err)) == STATUS_OK &&
+        if ((result = view_read_hit(&item, within->view, within->desk->reader, hit, err)) ==
+                STATUS_OK &&
             (result = claim(finder, hit, &item, hit->source, err)) == STATUS_OK)
             result = claim(finder, hit, &item, SLICE(""), err);
     }

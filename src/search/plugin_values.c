@@ -92,8 +92,7 @@ void plugin_push_hit(lua_State *state, reading *within, const engine_hit *hit)
     offer item;
     error err;
 
-    if (view_read_offer(&item, within->view, within->desk->reader, hit->source, hit->id, &err) !=
-        STATUS_OK)
+    if (view_read_hit(&item, within->view, within->desk->reader, hit, &err) != STATUS_OK)
         luaL_error(state, "%s", err.message);
     reading_localise(&item, within);
     reading_mark_private(&item, within);

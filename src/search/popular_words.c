@@ -92,8 +92,7 @@ static status read_titles(vote_list *all, reading *within, engine_query query,
         const engine_hit *hit = &found.hits[i];
         offer item;
 
-        result =
-            view_read_offer(&item, within->view, trial.desk->reader, hit->source, hit->id, err);
+        result = view_read_hit(&item, within->view, trial.desk->reader, hit, err);
         if (result == STATUS_OK)
             add_title(all, within, item, open);
     }

@@ -34,6 +34,8 @@ status reading_search(engine_result *out, reading *self, const engine_query *que
     whole.boosts = (boost_list){boosts, count + 1};
     whole.text.weights = &settings->weights;
     whole.prices = self->prices;
+    whole.channel = self->sold_on != NULL ? self->sold_on->name : SLICE("");
+    whole.shown_requests = self->shown_requests;
     whole.deadline = self->deadline;
     whole.location = self->location;
     if (reading_is_narrowed(self)) {
@@ -45,7 +47,19 @@ status reading_search(engine_result *out, reading *self, const engine_query *que
         whole.condition = filter_and_fixed(query->condition, *scope, &self->desk->pool);
         whole.variants_among = scope;
     }
-    return searched->functions->search(out, searched, &whole, &self->desk->pool, err);
+
+    status result = searched->functions->search(out, searched, &whole, &self->desk->pool, err);
+
+    self->is_inexact |= result == STATUS_OK && out->is_inexact;
+
+    /* Some callers make do without a count, and what they then answer must not be kept. */
+    if (result != STATUS_OK && self->trace != NULL)
+        self->trace->is_flawed = true;
+
+    /* What follows the colon names the cluster's nodes and indexes. */
+    if (result == STATUS_UNAVAILABLE && !self->is_operator)
+        err->message[strcspn(err->message, ":")] = '\0';
+    return result;
 }
 
 lexicon_list reading_lexicons(const reading *self)

@@ -30,6 +30,7 @@ typedef struct reading {
     bool is_anonymous;
     bool is_operator;
     bool is_degraded; /* no typos, plugins or fine scoring; a cursor keeps its first page's */
+    bool is_inexact;  /* the facets of one of its searches were */
     int64_t deadline;
     const read_scope *scope; /* may be NULL */
     int64_t clock_time;      /* the request's own */
@@ -38,6 +39,7 @@ typedef struct reading {
     price_list *prices;
     const struct response_shape *shape; /* or NULL */
     read_trace *trace;                  /* may be NULL */
+    buffer *shown_requests;             /* likewise */
     uint64_t scope_hash;
     uint64_t shape_hash;
     slice location;       /* the chosen store, or empty; see search/reading_location.h */

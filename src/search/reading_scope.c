@@ -91,10 +91,10 @@ status reading_fit_scope(reading *self, error *err)
 }
 
 /* In a reading of its own, so that the memory of many such counts does not add up. */
-static uint64_t count_in_scope(const reading *self, text_query text, filter condition)
+static status try_count(uint64_t *out, const reading *self, text_query text, filter condition,
+                        error *err)
 {
     engine_result found;
-    error ignored;
     reading trial;
 
     reading_fork(&trial, self);
@@ -107,14 +107,24 @@ static uint64_t count_in_scope(const reading *self, text_query text, filter cond
     trial.deadline = 0; /* a count that was cut short would pass for none */
     trial.prices = self->prices;
     if (self->prices == NULL &&
-        (result = reading_find_channel(&sold_on, self, SLICE(""), &ignored)) == STATUS_OK)
+        (result = reading_find_channel(&sold_on, self, SLICE(""), err)) == STATUS_OK)
         reading_open_prices(&trial, sold_on);
     if (result == STATUS_OK)
-        result = reading_search(&found, &trial, &query, &ignored);
+        result = reading_search(&found, &trial, &query, err);
     if (self->prices != NULL)
         trial.prices = NULL;
     reading_end(&trial);
-    return result == STATUS_OK ? found.total : 0;
+    *out = result == STATUS_OK ? found.total : 0;
+    return result;
+}
+
+static uint64_t count_in_scope(const reading *self, text_query text, filter condition)
+{
+    uint64_t count;
+    error ignored;
+
+    (void)try_count(&count, self, text, condition, &ignored);
+    return count;
 }
 
 uint64_t reading_count_offers(const reading *self)
@@ -154,9 +164,16 @@ bool reading_has_field(const reading *self, field which)
 status reading_read_offer(offer *out, reading *self, slice source, slice id, error *err)
 {
     offer_name name = {source, id};
+    uint64_t count = 1;
+    status result = reading_is_narrowed(self)
+                        ? try_count(&count, self, (text_query){0},
+                                    offer_names_filter(&name, 1, &self->desk->pool), err)
+                        : STATUS_OK;
 
-    if (reading_is_narrowed(self) &&
-        count_in_scope(self, (text_query){0}, offer_names_filter(&name, 1, &self->desk->pool)) == 0)
+    if (result == STATUS_UNAVAILABLE || result == STATUS_OVERLOADED)
+        return result;
+    err->parameter[0] = '\0';
+    if (count == 0)
         return error_set(
             err, STATUS_NOT_FOUND, "this key opens no offer \"%.*s\" of the source %.*s",
             SLICE_ARGUMENTS(slice_excerpt(id)), SLICE_ARGUMENTS(slice_excerpt(source)));

@@ -113,10 +113,10 @@ status hits_write(buffer *out, reading *within, const search_request *request,
         shown_offer shown;
         offer item;
 
-        if (i % HITS_AHEAD == 0)
+        if (i % HITS_AHEAD == 0 && hit->item == NULL)
             prefetch_offers(within->view, hit, MINIMUM(found->hit_count - i, HITS_AHEAD));
-        if ((result = view_read_offer(&item, within->view, within->desk->reader, hit->source,
-                                      hit->id, err)) != STATUS_OK)
+        if ((result = view_read_hit(&item, within->view, within->desk->reader, hit, err)) !=
+            STATUS_OK)
             break;
         reading_show(&shown, within, &item, &hit->prices);
 

@@ -46,6 +46,14 @@ void search_write_page(buffer *out, const reading *within, const search_request 
     cursor_write(out, within, request, found->position);
 }
 
+void search_write_exactness(buffer *out, const reading *within)
+{
+    if (!within->is_inexact)
+        return;
+    JSON_WRITE_KEY(out, "exact");
+    json_write_raw(out, SLICE("false"));
+}
+
 void search_write_time(buffer *out, int64_t start)
 {
     int64_t took = clock_microseconds() - start;
@@ -73,6 +81,7 @@ status search_answer(buffer *out, reading *within, search_request *request, int6
         return result;
     JSON_WRITE_KEY(out, "facets");
     facets_write(out, within, request, &found);
+    search_write_exactness(out, within);
     steering_write(out, request);
     field_warnings_write(out, within, request);
     search_write_time(out, start);

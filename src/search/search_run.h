@@ -15,6 +15,9 @@ status search_answer(buffer *out, reading *within, search_request *request, int6
 void search_write_page(buffer *out, const reading *within, const search_request *request,
                        const engine_result *found);
 
+/* The member `exact`, if its facets are not. */
+void search_write_exactness(buffer *out, const reading *within);
+
 /* The member `took_ms`, since a reading of clock_microseconds. */
 void search_write_time(buffer *out, int64_t start);
 

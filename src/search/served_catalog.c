@@ -21,7 +21,7 @@ status served_catalog_open(served_catalog **out, const char *data_folder, slice 
             STATUS_OK &&
         !self->is_mirror &&
         (result = database_change_mark(&self->change_mark, self->store->db, err)) == STATUS_OK)
-        result = view_open(&self->live, self->store, VIEW_LIVE, NULL, err);
+        result = view_open_served(&self->live, self->store, VIEW_LIVE, NULL, err);
     if (result != STATUS_OK) {
         served_catalog_close(self);
         self = NULL;
@@ -53,11 +53,14 @@ static status advance_within(view **out, served_catalog *self, view *from, catal
     view_name latest = {.plugin_stamp = from->plugins.stamp, .position = from->position};
     log_head head;
     int64_t scored;
+    int64_t engine_revision;
     status result;
 
     if ((result = change_log_head(&head, store->db, err)) != STATUS_OK ||
         (result = page_revision_read(&latest.pages_revision, store, err)) != STATUS_OK ||
         (result = popularity_latest_version(&scored, store, err)) != STATUS_OK ||
+        (result = config_section_revision(&engine_revision, store, ENGINE_SECTION, err)) !=
+            STATUS_OK ||
         (result = pricing_latest_version(&latest.pricing_version, store, err)) != STATUS_OK ||
         (result = config_section_revision(&latest.search_revision, store, SEARCH_SECTION, err)) !=
             STATUS_OK)
@@ -72,7 +75,8 @@ static status advance_within(view **out, served_catalog *self, view *from, catal
         latest.popularity_version =
             MAXIMUM(from->popularity_version, self->live->popularity_version);
     }
-    if (!view_is(from, latest) || head.folded_at > change_tail_end(from->offers->tail))
+    if (!view_is(from, latest) || engine_revision != from->engine_revision ||
+        head.folded_at > change_tail_end(from->offers->tail))
         return STATUS_OK;
     if (head.position == from->position && latest.pages_revision == from->pages_revision) {
         *out = view_retain(from);
@@ -95,7 +99,7 @@ static status find_latest(view **out, served_catalog *self, view *from, catalog 
         result = advance_within(out, self, from, store, err);
         database_end_reading(store->db);
     }
-    return result == STATUS_OK && *out == NULL ? view_open(out, store, VIEW_LIVE, from, err)
+    return result == STATUS_OK && *out == NULL ? view_open_served(out, store, VIEW_LIVE, from, err)
                                                : result;
 }
 
@@ -141,7 +145,7 @@ static status open_folded(view **out, served_catalog *self, const view *live, er
                                        slice_of(self->store->name), CATALOG_EXISTING, err);
 
     if (result == STATUS_OK)
-        result = view_open(out, self->second_store, VIEW_LIVE, live, err);
+        result = view_open_served(out, self->second_store, VIEW_LIVE, live, err);
     if (result == STATUS_OK)
         view_prepare(*out);
     for (int round = 0; result == STATUS_OK && round < ROUNDS; round++) {
@@ -228,7 +232,7 @@ static view *open_again(served_catalog *self, view_name name)
 
     pthread_mutex_lock(&self->loading);
 
-    status result = view_open(&opened, self->store, name, self->live, &ignored);
+    status result = view_open_served(&opened, self->store, name, self->live, &ignored);
 
     pthread_mutex_unlock(&self->loading);
     if (result != STATUS_OK || view_is(opened, name))

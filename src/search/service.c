@@ -165,6 +165,7 @@ status reading_begin(reading *out, search_service *service, const read_request *
                      .is_degraded = request->is_degraded,
                      .deadline = request->deadline,
                      .trace = request->trace,
+                     .shown_requests = request->shown_requests,
                      .scope_hash = request->scope_hash,
                      .shape_hash = request->shape_hash,
                      .scope = request->scope,

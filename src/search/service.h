@@ -28,6 +28,8 @@ typedef struct read_request {
     bool is_degraded;    /* a search that starts a walk takes the cheaper plan */
     int64_t deadline;    /* on clock_microseconds, or zero. Past it, a read gives STATUS_LATE */
     read_trace *trace;   /* filled in, unless NULL */
+    buffer
+        *shown_requests; /* unless NULL, it gets the bodies that its searches send to a cluster */
 } read_request;
 
 /* Catalogs are opened on first use. The caller closes *out, which is NULL after a failure. */

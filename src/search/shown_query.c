@@ -165,8 +165,8 @@ static status read_best_offer(speller *self, reading *trial, slice text, filter 
     query.text = query_text_ask(trial, &words);
     if ((result = reading_search(&found, trial, &query, err)) != STATUS_OK ||
         found.hit_count == 0 ||
-        (result = view_read_offer(&item, trial->view, trial->desk->reader, found.hits->source,
-                                  found.hits->id, err)) != STATUS_OK)
+        (result = view_read_hit(&item, trial->view, trial->desk->reader, found.hits, err)) !=
+            STATUS_OK)
         return result;
     name_visit_words(reader, item.title, take_spelling, self);
     name_visit_words(reader, item.brand, take_spelling, self);

@@ -128,6 +128,7 @@ static status find_values(found_values *out, const suggester *self, field which,
 
     status result = reading_search(&found, &trial, &query, err);
 
+    self->within->is_inexact |= trial.is_inexact;
     for (size_t i = 0; result == STATUS_OK && i < found.facets->count && out->count < self->limit;
          i++) {
         facet_value next = found.facets->values[i];
@@ -185,6 +186,7 @@ static void write_suggestions(buffer *out, const reading *within, const suggesti
     found_values_write(out, &found->brands, pool);
     JSON_WRITE_KEY(out, "categories");
     found_values_write(out, &found->categories, pool);
+    search_write_exactness(out, within);
 }
 
 static status answer_suggest(buffer *out, reading *within, json_object *parameters, error *err)

@@ -1,6 +1,7 @@
 #include "search/view.h"
 
 #include "index/embedded.h"
+#include "opensearch/cluster_engine.h"
 #include "store/config.h"
 #include "store/page_revision.h"
 
@@ -47,13 +48,13 @@ static status open_engine(int64_t *at, view *self, const catalog *target, const 
 {
     if (has_same_files(earlier, &self->release) && earlier->position <= self->position &&
         (earlier->offers == self->offers || earlier->position == earlier->release.folded_at)) {
-        self->engine = engine_retain(earlier->engine);
+        self->embedded = engine_retain(earlier->embedded);
         *at = earlier->position;
         return STATUS_OK;
     }
 
-    status result = embedded_open(&self->engine, target->index_folder, self->release.generation,
-                                  earlier != NULL ? earlier->engine : NULL, err);
+    status result = embedded_open(&self->embedded, target->index_folder, self->release.generation,
+                                  earlier != NULL ? earlier->embedded : NULL, err);
 
     *at = self->release.folded_at;
     if (result != STATUS_OK)
@@ -64,12 +65,12 @@ static status open_engine(int64_t *at, view *self, const catalog *target, const 
 
 static status advance_engine(view *self, int64_t from, error *err)
 {
-    engine *earlier = self->engine;
+    engine *earlier = self->embedded;
 
     if (from == self->position)
         return STATUS_OK;
 
-    status result = embedded_advance(&self->engine, earlier, self->offers, self->position, err);
+    status result = embedded_advance(&self->embedded, earlier, self->offers, self->position, err);
 
     engine_release(earlier);
     return result;
@@ -148,6 +149,17 @@ static status open_popularity(view *self, catalog *target, int64_t version, cons
     return result == STATUS_NOT_FOUND && !is_latest ? result : STATUS_OK;
 }
 
+static void choose_engine(view *self)
+{
+    engine_release(self->engine);
+    if (self->cluster == NULL) {
+        self->engine = engine_retain(self->embedded);
+        return;
+    }
+    self->engine = cluster_engine_new(self->cluster, self->embedded);
+    cluster_engine_expect(self->engine, &self->release);
+}
+
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err)
 {
     view *self = NEW(view);
@@ -172,16 +184,38 @@ status view_open(view **out, catalog *target, view_name name, const view *earlie
         result = open_settings(self, target, name.search_revision, earlier, err);
     if (result == STATUS_OK && (result = open_popularity(self, target, name.popularity_version,
                                                          earlier, err)) == STATUS_OK)
-        embedded_use_scores(&self->engine, view_popularity_scores(self->popularity));
+        embedded_use_scores(&self->embedded, view_popularity_scores(self->popularity));
     if (result == STATUS_OK)
         plugin_set_open(&self->plugins, self->settings->plugins, target->plugins_folder,
                         self->release.language);
-    if (result != STATUS_OK) {
+    *out = result == STATUS_OK ? self : NULL;
+    if (result == STATUS_OK)
+        choose_engine(self);
+    else
         view_release(self);
-        self = NULL;
-    }
-    *out = self;
     return result;
+}
+
+status view_open_served(view **out, catalog *target, view_name name, const view *earlier,
+                        error *err)
+{
+    status result = view_open(out, target, name, earlier, err);
+    view *self = *out;
+
+    if (result != STATUS_OK)
+        return result;
+    if ((result = config_section_revision(&self->engine_revision, target, ENGINE_SECTION, err)) !=
+            STATUS_OK ||
+        (result = cluster_open_configured(&self->cluster, target, err)) != STATUS_OK) {
+        view_release(self);
+        *out = NULL;
+        return result;
+    }
+
+    /* The engines score apart, so neither's answers may pass for the other's. */
+    self->lineage = self->cluster != NULL ? ~self->lineage : self->lineage;
+    choose_engine(self);
+    return STATUS_OK;
 }
 
 status view_advance(view **out, view *earlier, int64_t position, error *err)
@@ -192,13 +226,15 @@ status view_advance(view **out, view *earlier, int64_t position, error *err)
     self->root = view_retain(earlier->root != NULL ? earlier->root : earlier);
     self->position = position;
     self->pages_revision = earlier->pages_revision;
-    self->engine = engine_retain(earlier->engine);
+    self->embedded = engine_retain(earlier->embedded);
     self->holders = 1;
 
     status result = advance_engine(self, earlier->position, err);
 
     *out = result == STATUS_OK ? self : NULL;
-    if (result != STATUS_OK)
+    if (result == STATUS_OK)
+        choose_engine(self);
+    else
         view_release(self);
     return result;
 }
@@ -220,7 +256,7 @@ status view_try_section(view *self, const catalog *target, json_object *section,
 
 void view_prepare(view *self)
 {
-    embedded_prepare_scores(self->engine);
+    embedded_prepare_scores(self->embedded);
     view_popularity_queries(self->popularity);
 }
 
@@ -272,9 +308,11 @@ void view_release(view *self)
     if (self == NULL || --self->holders > 0)
         return;
     engine_release(self->engine);
+    engine_release(self->embedded);
     if (self->root != NULL) {
         view_release(self->root);
     } else {
+        cluster_release(self->cluster);
         rule_book_release(self->prices);
         view_popularity_release(self->popularity);
         plugin_set_close(&self->plugins);

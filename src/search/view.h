@@ -25,6 +25,8 @@ typedef struct view_name {
     int64_t popularity_version;
 } view_name;
 
+#define ENGINE_SECTION "catalog"
+
 enum { SEARCH_LATEST = -1, CHANGES_LATEST = -1 };
 
 #define VIEW_LIVE                                                                                  \
@@ -43,12 +45,15 @@ typedef struct view {
     view_popularity *popularity; /* NULL without scores, or if the settings leave them out */
     uint64_t lineage;
     unsigned char cursor_key[CURSOR_KEY_BYTES];
-    int64_t prices_until; /* on a replica, which has no rules to tell it by; else zero */
+    int64_t prices_until;    /* on a replica, which has no rules to tell it by; else zero */
+    struct cluster *cluster; /* that answers its searches, or NULL */
+    int64_t engine_revision; /* of ENGINE_SECTION, when that was chosen */
 
     struct view *root; /* owns all the above, if this one was advanced from it */
     int64_t position;
     int64_t pages_revision;
-    engine *engine;
+    engine *embedded; /* NULL on a replica */
+    engine *engine;   /* the same, or the cluster's in front of it */
     atomic_size_t holders;
     _Atomic int64_t pinned_until; /* by the cursors that it gave out */
     atomic_bool is_walked;        /* one of them came back */
@@ -58,6 +63,10 @@ typedef struct view {
  * NULL after a failure. STATUS_NOT_FOUND: no such release. Plugins' files are read as they are now,
  * whatever the name's stamp. */
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err);
+
+/* The same for shoppers' reads, whose searches go to the cluster that the catalog names, if any. */
+status view_open_served(view **out, catalog *target, view_name name, const view *earlier,
+                        error *err);
 
 /* The same for a later position, which the tail of its offers has to have reached. */
 status view_advance(view **out, view *earlier, int64_t position, error *err);
@@ -88,6 +97,10 @@ source_counts view_sources(const view *self, arena *pool);
 uint64_t view_count_offers(const view *self, slice source);
 
 bool view_has_offer(const view *self, slice source, slice id);
+
+/* The hit's own offer if it has one, else as view_read_offer. */
+status view_read_hit(offer *out, const view *self, offer_reader *reader, const engine_hit *hit,
+                     error *err);
 
 /* What *out points to is the reader's. STATUS_NOT_FOUND: no such offer. */
 status view_read_offer(offer *out, const view *self, offer_reader *reader, slice source, slice id,

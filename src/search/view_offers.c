@@ -45,6 +45,15 @@ status view_read_offer(offer *out, const view *self, offer_reader *reader, slice
                      SLICE_ARGUMENTS(slice_excerpt(id)));
 }
 
+status view_read_hit(offer *out, const view *self, offer_reader *reader, const engine_hit *hit,
+                     error *err)
+{
+    if (hit->item == NULL)
+        return view_read_offer(out, self, reader, hit->source, hit->id, err);
+    *out = *hit->item;
+    return STATUS_OK;
+}
+
 status view_walk(const view *self, slice source, offer_reader *reader, offer_visitor visit,
                  void *context, error *err)
 {

@@ -44,7 +44,7 @@ struct change_merger {
 static uint64_t weight_of(const view *live)
 {
     change_counts counts = change_tail_counts(live->offers->tail);
-    const generation *index = embedded_generation(live->engine);
+    const generation *index = embedded_generation(live->embedded);
     uint64_t in_deltas = 0;
 
     for (size_t i = 0; i < index->count; i++)
@@ -89,7 +89,7 @@ static bool is_idle(const change_merger *self)
 static bool is_untidy(change_merger *self)
 {
     view *live = served_catalog_live(self->served);
-    bool *chosen = rebuild_choose_for_tidying(embedded_generation(live->engine));
+    bool *chosen = rebuild_choose_for_tidying(embedded_generation(live->embedded));
     bool has_any = chosen != NULL;
 
     free(chosen);
@@ -100,7 +100,7 @@ static bool is_untidy(change_merger *self)
 static bool has_many_splits(change_merger *self)
 {
     view *live = served_catalog_live(self->served);
-    const generation *index = embedded_generation(live->engine);
+    const generation *index = embedded_generation(live->embedded);
     uint64_t most = MAXIMUM(index->totals.offers / SPLIT_ONE_IN, FEW_SPLIT_OFFERS);
     uint64_t count = 0;
 
@@ -144,7 +144,7 @@ static void fold(change_merger *self, fold_kind kind)
     if (result == STATUS_OK) {
         view *live = served_catalog_live(self->served);
 
-        self->tidyings_left = kind == FOLD_CHANGES ? 2 * embedded_generation(live->engine)->count
+        self->tidyings_left = kind == FOLD_CHANGES ? 2 * embedded_generation(live->embedded)->count
                                                    : self->tidyings_left - 1;
         view_release(live);
         self->folded_at = clock_microseconds();
