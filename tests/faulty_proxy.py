@@ -6,6 +6,7 @@ with faulty_proxy(cluster.url) as proxy:
 
 import json
 import ssl
+import sys
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -96,6 +97,11 @@ class FaultyProxy(ThreadingHTTPServer):
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(certificate)
             self.socket = context.wrap_socket(self.socket, server_side=True)
+
+    def handle_error(self, request, address):
+        """Callers give up and nodes are killed, on purpose."""
+        if not isinstance(sys.exception(), OSError):
+            super().handle_error(request, address)
 
     def heal(self):
         self.fault = lambda _: None

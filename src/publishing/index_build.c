@@ -61,8 +61,8 @@ static bool has_lost_a_shard(build_site *site)
     bool is_broken = false;
     error ignored;
 
-    return site->layout != NULL && !cluster_is_down(site->order->destination) &&
-           index_is_broken(&is_broken, &address, &ignored) == STATUS_OK && is_broken;
+    return site->layout != NULL && index_is_broken(&is_broken, &address, &ignored) == STATUS_OK &&
+           is_broken;
 }
 
 status index_build_run(build_report *out, const build_order *order, error *err)
