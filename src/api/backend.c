@@ -44,3 +44,10 @@ status backend_refresh(const backend *self, error *err)
         return of_settings;
     return of_releases != STATUS_OK ? of_releases : of_gate;
 }
+
+void backend_catch_up(const void *self)
+{
+    error ignored;
+
+    (void)backend_refresh(self, &ignored);
+}

@@ -20,7 +20,8 @@ typedef struct backend {
     api_settings *settings;
     slice environment; /* that feature flags go by */
     slow_lane *slow_calls;
-    operation *operation; /* borrowed, and set by whoever serves */
+    operation *operation;    /* borrowed, and set by whoever serves */
+    struct replica *replica; /* likewise, and NULL on a primary */
     http_logger log;
     caching caches;
     const server_access *access; /* borrowed from the listener, before any request */
@@ -32,5 +33,8 @@ void backend_close(backend *self);
 
 /* Follows what commands and other servers changed: releases, keys and settings. */
 status backend_refresh(const backend *self, error *err);
+
+/* The same as a callback. The server's own next refresh tells of a failure. */
+void backend_catch_up(const void *self);
 
 #endif

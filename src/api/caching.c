@@ -3,35 +3,30 @@
 #include "api/backend.h"
 #include "base/clock.h"
 
-static void catch_up(const void *served)
-{
-    error ignored; /* the server's own next refresh tells of a failure */
-
-    (void)backend_refresh(served, &ignored);
-}
-
 status caching_start(backend *served, const cache_settings *settings, error *err)
 {
     caching *self = &served->caches;
+    bool is_replica = served->replica != NULL;
 
     self->settings = *settings;
 
     /* Another version may word an answer differently, and a restored copy goes its own way. */
-    self->tag_seed = slice_hash(SLICE(AISLE_VERSION)) + slice_hash(slice_of(served->data_folder));
+    self->tag_seed = slice_hash(SLICE(AISLE_VERSION)) +
+                     (is_replica ? 0 : slice_hash(slice_of(served->data_folder)));
     search_service_limit_cache(served->service, (size_t)settings->memory_mib);
     if (settings->answers_mib > 0)
         search_service_keep_answers(served->service, (size_t)settings->answers_mib * MIB);
     self->navigation = navigator_new(served->service, (size_t)settings->memory_mib);
 
-    status result = tree_warmer_start(&self->warmer, self->navigation, served->data_folder, err);
+    /* A replica would count in the cluster, after every change, each tree that is not published. */
+    status result =
+        is_replica ? STATUS_OK
+                   : tree_warmer_start(&self->warmer, self->navigation, served->data_folder, err);
 
     for (size_t i = 0; result == STATUS_OK && i < settings->purge_count; i++) {
-        const purger_options options = {settings->purge_urls[i],
-                                        served->data_folder,
-                                        served->service,
-                                        served->log,
-                                        catch_up,
-                                        served};
+        const purger_options options = {settings->purge_urls[i], served->data_folder,
+                                        served->service,         served->log,
+                                        backend_catch_up,        served};
 
         result = purger_start(&self->purgers[i], &options, err);
     }

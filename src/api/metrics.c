@@ -1,5 +1,6 @@
 #include "api/metrics.h"
 
+#include "api/replica_routes.h"
 #include "base/clock.h"
 #include "jobs/catalog_finder.h"
 #include "release/live_state.h"
@@ -146,7 +147,10 @@ status answer_metrics(http_reply *reply, const route_call *call, error *err)
     scrape_add(&taken.made, "build_info", "The program's version.", 1);
     operation_write_metrics(&taken.made, server);
     caching_write_metrics(&taken.made, call->backend);
-    result = catalog_finder_look(&finder, call->backend->data_folder, add_catalog, &taken, err);
+    if (call->backend->replica != NULL)
+        replica_routes_write_metrics(&taken.made, call);
+    else
+        result = catalog_finder_look(&finder, call->backend->data_folder, add_catalog, &taken, err);
     reply->content_type = "text/plain; version=0.0.4; charset=utf-8";
     scrape_finish(&reply->body, &taken.made);
     catalog_finder_close(&finder);

@@ -1,6 +1,7 @@
 #include "api/openapi.h"
 
 #include "analytics/aggregate.h"
+#include "api/replica_routes.h"
 #include "api/shaper.h"
 #include "base/yaml_json.h"
 #include "events/event_report.h"
@@ -256,6 +257,8 @@ static void add_outputs(description *self)
     if (described->access == ACCESS_ANYONE)
         return;
     add_responses(self, json_member(usual, "with_keys"));
+    if (route_needs_primary(described))
+        add_responses(self, json_member(usual, "for_the_primary"));
     json_add_array(json_append_object(security), "key");
     if (described->access == ACCESS_SHOPPER) {
         add_responses(self, json_member(usual, "for_shoppers"));

@@ -110,6 +110,7 @@ statuses:
   with_keys: [401, 403]
   for_shoppers: [410]
   for_caches: [304]
+  for_the_primary: [421]
 
 shoppers_headers:
   Aisle-Version: {description: The version that the answer is in., schema: *text}
@@ -602,7 +603,12 @@ operations:
     answer: {type: object, required: [status], properties: {status: *text}}
   GET /readyz:
     id: getReadiness
-    answer: {type: object, required: [status], properties: {status: *text}}
+    answer:
+      type: object
+      required: [status]
+      properties:
+        status: *text
+        settings_age_ms: {<<: *count, description: "On a replica, since its cluster confirmed them."}
   GET /metrics: {id: getMetrics, gives: {text/plain: *text}}
   GET /openapi.json: {id: getOpenApi, answer: {type: object, required: [openapi, info, paths]}}
   GET /:
@@ -661,6 +667,7 @@ document:
       "414":
         description: >-
           The URL is over 64 KiB. The body is a Problem or, past 128 KiB, a line of HTML.
+      "421": {description: The server is a replica; ask the primary., content: *problem}
       "428": {description: If-Match is missing., content: *problem}
       "429": {description: The key sends too much. Retry-After says how long to wait., content: *problem}
       "431": {description: The URL and the headers are over 128 KiB. The body is a line of HTML.}

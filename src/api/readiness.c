@@ -1,5 +1,6 @@
 #include "api/readiness.h"
 
+#include "api/replica_routes.h"
 #include "jobs/catalog_finder.h"
 #include "search/reading.h"
 
@@ -27,6 +28,8 @@ status answer_readiness(http_reply *reply, const route_call *call, error *err)
 
     if (call->backend->operation->is_draining)
         return error_set(err, STATUS_UNAVAILABLE, "the server is stopping; use another");
+    if (call->backend->replica != NULL)
+        return replica_routes_answer_readiness(reply, call, err);
 
     status result = catalog_finder_look(&finder, call->backend->data_folder, inspect, &found, err);
 

@@ -5,6 +5,7 @@
 #include "api/clearance.h"
 #include "api/parameters.h"
 #include "api/problem.h"
+#include "api/replica_routes.h"
 #include "api/routes.h"
 #include "base/clock.h"
 
@@ -194,8 +195,10 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
         call->request.catalog = call->placeholders[0];
     call->address = (catalog_address){call->backend->data_folder, call->request.catalog.data};
 
-    unsigned code = clearance_begin(call, job->found, job->err);
+    unsigned code = replica_routes_admit(call, job->found, job->err);
 
+    if (code == HTTP_OK)
+        code = clearance_begin(call, job->found, job->err);
     memcpy(call->http->record->key_id, call->key.id, sizeof call->key.id);
     if (code != HTTP_OK)
         return code;

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/key_warnings.h"
 #include "cli/output.h"
+#include "cli/replica_news.h"
 #include "cli/table.h"
 #include "model/moment.h"
 #include "store/keys.h"
@@ -130,7 +131,7 @@ static exit_status run_keys(const invocation *call)
     else
         result = error_set(&err, STATUS_INVALID,
                            "use `keys create --role ROLE`, `keys list` or `keys revoke ID`");
-    return command_finish(call, result, report, &page, &err);
+    return replica_news_send(call, command_finish(call, result, report, &page, &err));
 }
 
 static const flag flags[] = {

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/replica_news.h"
 #include "cli/table.h"
 #include "navigation/page.h"
 #include "navigation/page_file.h"
@@ -148,7 +149,7 @@ static exit_status run_pages(const invocation *call)
     if (result == STATUS_OK)
         result = act(&job, &err);
     navigator_close(job.navigation);
-    return command_finish(call, result, job.report, &job.text, &err);
+    return replica_news_send(call, command_finish(call, result, job.report, &job.text, &err));
 }
 
 static const flag flags[] = {

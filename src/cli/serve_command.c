@@ -1,4 +1,5 @@
 #include "cli/operation_flags.h"
+#include "cli/replica_flags.h"
 #include "cli/serving.h"
 #include "search/response_shape.h"
 
@@ -31,6 +32,7 @@ static const flag flags[] = {
     {"purge", FLAG_REPEATED, "URL", "A Varnish to tell of every change. Repeat it for several."},
     {"purge_wait_ms", FLAG_VALUE, "N",
      "How long the answer to a change may wait for its purge. Default: 100."},
+    REPLICA_FLAGS,
     {"environment", FLAG_VALUE, "NAME",
      "Turns on the feature flags that list it, such as staging. Default: $" ENVIRONMENT_VARIABLE
      "."},
@@ -47,6 +49,7 @@ static const flag flags[] = {
 static const char *const examples[] = {
     "serve",
     "serve --listen 0.0.0.0:8080 --data /var/lib/aisle",
+    "serve --replica https://node1:9200 --replica https://node2:9200",
     NULL,
 };
 

@@ -1,10 +1,12 @@
 #include "cli/serving.h"
 
 #include "api/log_line.h"
+#include "api/replica_routes.h"
 #include "api/server.h"
 #include "base/clock.h"
 #include "cli/operation_flags.h"
 #include "cli/output.h"
+#include "cli/replica_flags.h"
 #include "jobs/deliverer.h"
 #include "jobs/live_supervisor.h"
 #include "jobs/scheduler.h"
@@ -84,8 +86,9 @@ static void serve_until_told(const backend *served, const sigset_t *stop_signals
         follow_releases(served, stop_signals, clock_microseconds() + delay);
 }
 
-static status serve(listener *entrance, const char *data_folder, const cache_settings *caches,
-                    const operation_settings *settings, error *err)
+/* With `following`, it only answers shoppers. */
+static status serve(listener *entrance, const char *data_folder, replica *following,
+                    const cache_settings *caches, const operation_settings *settings, error *err)
 {
     http_logger log = settings->logs_json ? complain_in_json : output_complain;
     backend served;
@@ -106,16 +109,21 @@ static status serve(listener *entrance, const char *data_folder, const cache_set
     if (result != STATUS_OK)
         return result;
     served.access = &entrance->access;
+    served.replica = following;
     served.operation = operation_new(settings, data_folder, log);
     if ((result = caching_start(&served, caches, err)) == STATUS_OK &&
         (result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {
         announce(settings, entrance->url);
-        if ((result = scheduler_start(&schedules, data_folder, log, err)) == STATUS_OK &&
+        if (following != NULL && (result = replica_routes_start(&served, err)) == STATUS_OK)
+            serve_until_told(&served, &stop_signals);
+        if (following == NULL &&
+            (result = scheduler_start(&schedules, data_folder, log, err)) == STATUS_OK &&
             (result = deliverer_start(&deliveries, data_folder, log, err)) == STATUS_OK &&
             (result = live_supervisor_start(&followers, data_folder, served.writers, log, err)) ==
                 STATUS_OK)
             serve_until_told(&served, &stop_signals);
         http_server_stop(server);
+        replica_stop(following);
         deliverer_stop(deliveries);
     }
     operation_free(served.operation);
@@ -135,11 +143,15 @@ status serving_run(listener *entrance, const invocation *call, const cache_setti
                    error *err)
 {
     operation_settings settings;
+    replica *following = NULL;
     status result = operation_flags_read(&settings, call, err);
 
     settings.has_keyed_metrics |= !entrance->is_loopback;
-    if (result == STATUS_OK)
-        result = serve(entrance, call->address.data_folder, caches, &settings, err);
+    if (result == STATUS_OK && (result = replica_flags_open(&following, call, err)) == STATUS_OK)
+        result = serve(entrance,
+                       following != NULL ? replica_folder(following) : call->address.data_folder,
+                       following, caches, &settings, err);
+    replica_free(following);
     free(settings.trusted_proxies.items);
     return result;
 }

@@ -1,6 +1,7 @@
 #include "opensearch/cluster_engine.h"
 
 #include "base/clock.h"
+#include "opensearch/category_counts.h"
 #include "opensearch/hit_stream.h"
 #include "query/name_index.h"
 
@@ -81,7 +82,8 @@ static status search_cluster(engine_result *out, cluster_engine *self, const eng
         result = find_index(&search, self, tries > 0 ? clock_microseconds() : 0, err);
         if (result == STATUS_OK) {
             cluster_search_prepare(&search);
-            result = cluster_search_run(out, &search, err);
+            result = query->census != NULL ? category_counts_run(&search, err)
+                                           : cluster_search_run(out, &search, err);
         }
         cluster_search_free(&search);
     }
@@ -96,8 +98,12 @@ static status search_engine(engine_result *out, engine *base, const engine_query
     bool has_embedded = embedded_of(self) != NULL;
 
     if (query->aggregation != NULL || query->census != NULL ||
-        (has_embedded && query->after.length > 0 && !hit_stream_made(query->after)))
-        return inner->functions->search(out, inner, query, pool, err);
+        (has_embedded && query->after.length > 0 && !hit_stream_made(query->after))) {
+        status own = inner->functions->search(out, inner, query, pool, err);
+
+        if (has_embedded || own != STATUS_NOT_FOUND)
+            return own;
+    }
 
     status result = search_cluster(out, self, query, pool, err);
 

@@ -89,6 +89,7 @@ static engine_hit describe(cluster_search *within, const found_offer *found)
         .source = found->seen.source,
         .id = found->seen.id,
         .item = offer_to_show(within, found),
+        .own_popularity = found->stored.item.popularity,
         .product = product->key,
         .prices = found->stored.prices->prices,
         .offers = product->match_count,

@@ -94,7 +94,8 @@ typedef struct variant_list {
 typedef struct engine_hit {
     slice source;
     slice id;
-    const offer *item; /* as the engine has it, or NULL if it keeps no offers */
+    const offer *item;    /* as the engine has it, or NULL if it keeps no offers */
+    slice own_popularity; /* of that offer, without what events add */
     product_key product;
     offer_prices prices;
     size_t offers; /* the product's matching ones, which `price_range` is of */

@@ -5,6 +5,7 @@
 #include "search/parameter.h"
 #include "search/reading_location.h"
 #include "search/related.h"
+#include "search/remote_offers.h"
 
 enum { MOST_IDS = 1000, MOST_GTINS = 100, DEFAULT_LIMIT = 10, MOST_LIMIT = 50 };
 
@@ -29,6 +30,7 @@ typedef struct lookup {
     slice_list gtins;
     slice source;
     size_t limit;
+    remote_offers fetched; /* on a replica, which reads many at once */
     VECTOR(slice) missing;
     VECTOR(slice) truncated;
 } lookup;
@@ -83,10 +85,18 @@ static status read_lookup(lookup *self, json_object *parameters, error *err)
     return offer_read_fields(&self->fields, self->within, parameters, err);
 }
 
-static status write_offer(lookup *self, slice asked, slice source, slice id, error *err)
+static status read_shown(shown_offer *out, lookup *self, offer_name name, error *err)
+{
+    if (!reading_is_remote(self->within))
+        return offer_read_shown(out, self->within, name.source, name.id, err);
+    return remote_offers_show(out, &self->fetched, self->within, name) ? STATUS_OK
+                                                                       : STATUS_NOT_FOUND;
+}
+
+static status write_offer(lookup *self, slice asked, offer_name name, error *err)
 {
     shown_offer shown;
-    status result = offer_read_shown(&shown, self->within, source, id, err);
+    status result = read_shown(&shown, self, name, err);
 
     if (result != STATUS_OK)
         return result;
@@ -100,14 +110,22 @@ static status write_offer(lookup *self, slice asked, slice source, slice id, err
     return result;
 }
 
-static status write_by_id(lookup *self, slice asked, error *err)
+static offer_name name_of(const lookup *self, slice asked)
 {
-    slice source = self->source;
-    slice id = asked;
+    offer_name name = {self->source, asked};
 
-    if (source.length == 0)
-        slice_split(&source, &id, '/');
-    return write_offer(self, asked, source, id, err);
+    if (name.source.length == 0)
+        slice_split(&name.source, &name.id, '/');
+    return name;
+}
+
+static status fetch_by_id(lookup *self, error *err)
+{
+    offer_name *names = ARENA_ARRAY(&self->within->desk->pool, offer_name, self->ids.count);
+
+    for (size_t i = 0; i < self->ids.count; i++)
+        names[i] = name_of(self, self->ids.items[i]);
+    return remote_offers_fetch(&self->fetched, self->within, names, self->ids.count, err);
 }
 
 static status find_gtin(engine_result *out, const lookup *self, reading *trial, slice asked,
@@ -144,8 +162,11 @@ static status write_by_gtin(lookup *self, slice asked, error *err)
     if ((result = reading_choose_channel(
              &trial, trial.sold_on != NULL ? trial.sold_on->name : SLICE(""), err)) == STATUS_OK)
         result = find_gtin(&found, self, &trial, asked, err);
-    for (size_t i = 0; result == STATUS_OK && i < found.hit_count; i++)
-        result = write_offer(self, asked, found.hits[i].source, found.hits[i].id, err);
+    for (size_t i = 0; result == STATUS_OK && i < found.hit_count; i++) {
+        self->fetched = (remote_offers){&found.hits[i], 1};
+        result =
+            write_offer(self, asked, (offer_name){found.hits[i].source, found.hits[i].id}, err);
+    }
     if (found.total > found.hit_count)
         VECTOR_PUSH(&self->truncated, asked);
     reading_end(&trial);
@@ -173,8 +194,9 @@ static status answer_lookup(lookup *self, error *err)
     JSON_WRITE_KEY(out, "offers");
     json_write_open(out, '[');
     for (size_t i = 0; i < keys.count; i++) {
-        status result = by_gtin ? write_by_gtin(self, keys.items[i], err)
-                                : write_by_id(self, keys.items[i], err);
+        status result = by_gtin
+                            ? write_by_gtin(self, keys.items[i], err)
+                            : write_offer(self, keys.items[i], name_of(self, keys.items[i]), err);
 
         if (result == STATUS_NOT_FOUND)
             VECTOR_PUSH(&self->missing, keys.items[i]);
@@ -197,7 +219,8 @@ status search_look_up(buffer *out, search_service *service, const read_request *
 
     if ((result = offer_read_begin(&within, service, request, lookup_parameters, err)) ==
             STATUS_OK &&
-        (result = read_lookup(&self, request->parameters, err)) == STATUS_OK)
+        (result = read_lookup(&self, request->parameters, err)) == STATUS_OK &&
+        (!reading_is_remote(&within) || (result = fetch_by_id(&self, err)) == STATUS_OK))
         result = answer_lookup(&self, err);
     free(self.missing.items);
     free(self.truncated.items);

@@ -5,6 +5,7 @@
 #include "search/parameter.h"
 #include "search/reading_location.h"
 #include "search/related.h"
+#include "search/remote_offers.h"
 
 status offer_read_begin(reading *out, search_service *service, const read_request *request,
                         const search_parameter *known, error *err)
@@ -60,10 +61,18 @@ status offer_read_fields(field_choice *out, reading *within, json_object *parame
 
 status offer_read_shown(shown_offer *out, reading *within, slice source, slice id, error *err)
 {
+    offer_name name = {source, id};
+    remote_offers fetched;
     offer item;
-    status result = reading_read_offer(&item, within, source, id, err);
+    status result;
 
-    if (result == STATUS_OK && !show(out, &(offer_place){0}, within, &item))
+    /* What a replica does not find this way, it reads again only to say why. */
+    if (reading_is_remote(within) &&
+        ((result = remote_offers_fetch(&fetched, within, &name, 1, err)) != STATUS_OK ||
+         remote_offers_show(out, &fetched, within, name)))
+        return result;
+    if ((result = reading_read_offer(&item, within, source, id, err)) == STATUS_OK &&
+        !show(out, &(offer_place){0}, within, &item))
         return error_set(err, STATUS_NOT_FOUND, "the channel does not sell the offer \"%.*s\"",
                          SLICE_ARGUMENTS(slice_excerpt(id)));
     return result;

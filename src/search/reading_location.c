@@ -41,8 +41,11 @@ void reading_localise(offer *item, const reading *self)
 {
     if (self->location.length == 0)
         return;
-    item->stock =
-        stored_locations_stock(item, self->location, self->view->offers, self->view->position);
+    if (self->view->offers != NULL)
+        item->stock =
+            stored_locations_stock(item, self->location, self->view->offers, self->view->position);
+    else if (!locations_find(&item->stock, item->locations, self->location))
+        item->stock = 0;
     item->availability = location_availability(item->availability, item->stock);
 }
 
@@ -50,6 +53,6 @@ void reading_show_locations(offer *item, reading *self)
 {
     if (self->omits_locations)
         item->locations = SLICE("");
-    else
+    else if (self->view->offers != NULL)
         stored_locations_patch(item, self->desk->reader, self->view->offers, self->view->position);
 }

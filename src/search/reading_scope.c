@@ -177,5 +177,7 @@ status reading_read_offer(offer *out, reading *self, slice source, slice id, err
         return error_set(
             err, STATUS_NOT_FOUND, "this key opens no offer \"%.*s\" of the source %.*s",
             SLICE_ARGUMENTS(slice_excerpt(id)), SLICE_ARGUMENTS(slice_excerpt(source)));
+    if (self->view->offers == NULL)
+        return view_fetch_offer(out, self->view, source, id, &self->desk->pool, err);
     return view_read_offer(out, self->view, self->desk->reader, source, id, err);
 }

@@ -52,7 +52,7 @@ typedef struct view {
     struct view *root; /* owns all the above, if this one was advanced from it */
     int64_t position;
     int64_t pages_revision;
-    engine *embedded; /* NULL on a replica */
+    engine *embedded; /* on a replica, the facts that are published of it */
     engine *engine;   /* the same, or the cluster's in front of it */
     atomic_size_t holders;
     _Atomic int64_t pinned_until; /* by the cursors that it gave out */
@@ -105,6 +105,10 @@ status view_read_hit(offer *out, const view *self, offer_reader *reader, const e
 /* What *out points to is the reader's. STATUS_NOT_FOUND: no such offer. */
 status view_read_offer(offer *out, const view *self, offer_reader *reader, slice source, slice id,
                        error *err);
+
+/* The same on a replica. *out lives in `pool`. */
+status view_fetch_offer(offer *out, const view *self, slice source, slice id, arena *pool,
+                        error *err);
 
 /* Every offer of one source, by id, or with an empty name of every source. */
 status view_walk(const view *self, slice source, offer_reader *reader, offer_visitor visit,

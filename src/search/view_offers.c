@@ -1,12 +1,45 @@
 /* Reads a view's offers. */
+#include "opensearch/cluster_engine.h"
 #include "search/view.h"
 
 #include "model/item_noun.h"
+
+static status refuse_offer(const view *self, slice source, slice id, error *err)
+{
+    if (manifest_snapshot(&self->release, source) == NULL &&
+        !self->engine->functions->has_source(self->engine, source))
+        return error_set(err, STATUS_NOT_FOUND, "there is no source \"%.*s\"",
+                         SLICE_ARGUMENTS(slice_excerpt(source)));
+    return error_set(err, STATUS_NOT_FOUND, "the source %.*s has no offer \"%.*s\"",
+                     SLICE_ARGUMENTS(source), SLICE_ARGUMENTS(slice_excerpt(id)));
+}
+
+status view_fetch_offer(offer *out, const view *self, slice source, slice id, arena *pool,
+                        error *err)
+{
+    status result = cluster_engine_read(out, NULL, self->engine, source, id, SLICE(""), pool, err);
+
+    return result == STATUS_NOT_FOUND ? refuse_offer(self, source, id, err) : result;
+}
+
+/* If the cluster cannot tell, reading the offer then says so. */
+static bool may_have_remote_offer(const view *self, slice source, slice id)
+{
+    arena pool = {0};
+    offer unused;
+    error ignored;
+    status result = view_fetch_offer(&unused, self, source, id, &pool, &ignored);
+
+    arena_free(&pool);
+    return result != STATUS_NOT_FOUND;
+}
 
 bool view_has_offer(const view *self, slice source, slice id)
 {
     stored_place place;
 
+    if (self->offers == NULL)
+        return may_have_remote_offer(self, source, id);
     stored_offers_find(&place, self->offers, self->position, source, id);
     return place.exists;
 }
@@ -34,15 +67,8 @@ status view_read_offer(offer *out, const view *self, offer_reader *reader, slice
     stored_place place;
 
     stored_offers_find(&place, self->offers, self->position, source, id);
-    if (place.exists)
-        return stored_offers_read(out, reader, self->offers, &place, err);
-    if (manifest_snapshot(&self->release, source) == NULL &&
-        !self->engine->functions->has_source(self->engine, source))
-        return error_set(err, STATUS_NOT_FOUND, "there is no source \"%.*s\"",
-                         SLICE_ARGUMENTS(slice_excerpt(source)));
-    return error_set(err, STATUS_NOT_FOUND, "the source %.*s has no %s \"%.*s\"",
-                     SLICE_ARGUMENTS(source), item_noun_of(self->release.schema.is_records).one,
-                     SLICE_ARGUMENTS(slice_excerpt(id)));
+    return place.exists ? stored_offers_read(out, reader, self->offers, &place, err)
+                        : refuse_offer(self, source, id, err);
 }
 
 status view_read_hit(offer *out, const view *self, offer_reader *reader, const engine_hit *hit,
