@@ -90,7 +90,11 @@ void hit_stream_ask(hit_stream *self)
                                     : MAXIMUM(2 * self->asked, LEAST_AFTER_FIRST);
     self->asked = MINIMUM(self->asked, MOST_PER_ROUND);
     self->part = search_part_begin(within, false);
-    dsl(out, FOUND_PRODUCTS_DSL ",'track_total_hits':false", self->asked);
+
+    /* Unless it has to count, OpenSearch tries to skip products by a nested sort's field, which
+     * fails: https://github.com/opensearch-project/OpenSearch/issues/17140 */
+    dsl(out, FOUND_PRODUCTS_DSL ",'track_total_hits':$r", self->asked,
+        slice_of(self->order.levels->kind == LEVEL_POINTS ? "false" : "true"));
     if (within->scores != NULL)
         score_plan_write(&text, within, hopeful, NULL);
     search_part_write_query(within, within->scores != NULL ? buffer_slice(&text) : hopeful,

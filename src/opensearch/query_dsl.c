@@ -4,14 +4,21 @@
 
 #include <stdarg.h>
 
+/* json_write_string puts its own comma in. */
+static void write_string(buffer *out, slice text)
+{
+    out->length -= out->length > 0 && out->data[out->length - 1] == ',';
+    json_write_string(out, text);
+}
+
 static void write_argument(buffer *out, char kind, va_list *arguments)
 {
     switch (kind) {
     case 's':
-        json_write_string(out, va_arg(*arguments, slice));
+        write_string(out, va_arg(*arguments, slice));
         break;
     case 'c':
-        json_write_string(out, slice_of(va_arg(*arguments, const char *)));
+        write_string(out, slice_of(va_arg(*arguments, const char *)));
         break;
     case 'i':
         buffer_append_integer(out, va_arg(*arguments, int64_t));
