@@ -14,9 +14,13 @@ static const flag flags[] = {
     {"locale", FLAG_VALUE, "TAG", "How numbers and dates are spelled, such as de-DE."},
     {"encoding", FLAG_VALUE, "NAME", "The text's encoding if not UTF-8, such as windows-1252."},
     {"format", FLAG_VALUE, "NAME",
-     "csv, tsv, json, jsonl or xml. Default: told from the contents."},
+     "csv, tsv, json, jsonl, xml or hive. Default: told from the contents."},
     {"map", FLAG_REPEATED, "FIELD=COLUMN",
      "Read a field from a column. May be repeated. FIELD= forgets a remembered one."},
+    {"columns", FLAG_VALUE, "NAMES",
+     "The columns of a table without a header, in order, such as id,title,price."},
+    {"escape", FLAG_VALUE, "NAME",
+     "What precedes a quote inside quotes: quote or backslash. Default: told from the contents."},
     {"record_path", FLAG_VALUE, "PATH",
      "Where the offers are in JSON or XML, such as data.products or catalog/item. Default: told "
      "from the contents."},
@@ -63,8 +67,8 @@ static status read_map(json_object *map, json_object *typed, error *err)
 static status read_settings(json_object *settings, json_object *given, error *err)
 {
     static const char *const copied[] = {
-        "format",      "encoding",          "locale", "currency", "allow_free",
-        "record_path", "category_separator"};
+        "format",      "encoding",           "locale",  "currency", "allow_free",
+        "record_path", "category_separator", "columns", "escape"};
     json_object *map = json_member(given, "map");
     status result = STATUS_OK;
 
@@ -121,6 +125,7 @@ static const char *const examples[] = {
     "import export.csv --map id=Artikelnummer --map title=Name",
     "import export.csv --dry-run",
     "import part1.jsonl part2.jsonl --source acme",
+    "import warehouse/offers --columns id,title,price",
     "import feeds/*.csv --products-by gtin,group_id",
     "import - --source acme < feed.csv",
     NULL,

@@ -2,19 +2,19 @@
 
 #include "feed/byte_scan.h"
 
-typedef enum quoting {
+typedef enum enclosure {
     QUOTING_WHOLE,    /* the quotes enclose the cell */
     QUOTING_PART,     /* more text follows the closing quote, on the same line */
     QUOTING_STRAY,    /* the next quote is lines away and ends no cell, so it is no partner */
     QUOTING_UNCLOSED, /* within this text */
-} quoting;
+} enclosure;
 
 typedef struct quoted_cell {
-    quoting kind;
+    enclosure kind;
     size_t closing;
     size_t end; /* past the closing quote and any spaces */
     size_t line_ends;
-    bool has_doubled_quotes;
+    char escape; /* or zero if nothing inside is escaped */
 } quoted_cell;
 
 static size_t skip_blanks(slice text, size_t at)
@@ -24,18 +24,25 @@ static size_t skip_blanks(slice text, size_t at)
     return at;
 }
 
-static inline quoted_cell scan_quoted(slice text, size_t opening, char separator)
+static inline bool is_escaped(slice text, size_t at, char escape)
+{
+    char next = byte_at(text, at + 1);
+
+    return text.data[at] == escape && (next == '"' || next == escape);
+}
+
+static inline quoted_cell scan_with(slice text, size_t opening, char separator, char escape)
 {
     quoted_cell cell = {.kind = QUOTING_UNCLOSED};
     size_t at = opening + 1;
 
-    for (; (at = find_either(text, at, '"', '\n')) < text.length; at++) {
+    for (; (at = find_any_of_three(text, at, '"', '\n', escape)) < text.length; at++) {
         if (text.data[at] == '\n') {
             cell.line_ends++;
-        } else if (byte_at(text, at + 1) == '"') {
-            cell.has_doubled_quotes = true;
+        } else if (is_escaped(text, at, escape)) {
+            cell.escape = escape;
             at++;
-        } else {
+        } else if (text.data[at] == '"') {
             break;
         }
     }
@@ -50,17 +57,34 @@ static inline quoted_cell scan_quoted(slice text, size_t opening, char separator
     return cell;
 }
 
-static slice without_doubled_quotes(slice inside, arena *pool)
+static inline quoted_cell scan_quoted(slice text, size_t opening, char separator,
+                                      csv_quoting quoting)
+{
+    quoted_cell cell = quoting == CSV_DOUBLED ? scan_with(text, opening, separator, '"')
+                                              : scan_with(text, opening, separator, '\\');
+
+    if (cell.kind == QUOTING_WHOLE || cell.kind == QUOTING_UNCLOSED)
+        return cell;
+
+    quoted_cell other = scan_with(text, opening, separator, quoting == CSV_DOUBLED ? '\\' : '"');
+
+    return other.kind == QUOTING_WHOLE ? other : cell;
+}
+
+static slice without_escapes(slice inside, char escape, arena *pool)
 {
     char *copy = ARENA_ARRAY(pool, char, inside.length);
     size_t length = 0;
 
-    while (inside.length > 0) {
-        slice run = slice_first(inside, find_byte(inside, 0, '"') + 1);
+    for (size_t at = 0; at < inside.length; at++) {
+        size_t end = find_byte(inside, at, escape);
 
-        memcpy(copy + length, run.data, run.length);
-        length += run.length;
-        inside = slice_after(inside, run.length + 1);
+        memcpy(copy + length, inside.data + at, end - at);
+        length += end - at;
+        if ((at = end) == inside.length)
+            break;
+        at += is_escaped(inside, at, escape);
+        copy[length++] = inside.data[at];
     }
     return (slice){copy, length};
 }
@@ -72,15 +96,16 @@ static inline slice read_cell(csv_reader *reader)
     size_t start = reader->at;
     size_t at = skip_blanks(text, start);
 
-    if (byte_at(text, at) == '"') {
-        quoted_cell cell = scan_quoted(text, at, reader->separator);
+    if (byte_at(text, at) == '"' && reader->quoting != CSV_NO_QUOTES) {
+        quoted_cell cell = scan_quoted(text, at, reader->separator, reader->quoting);
 
         if (cell.kind == QUOTING_WHOLE) {
             slice inside = slice_between(text, at + 1, cell.closing);
 
             reader->at = cell.end;
             reader->line += cell.line_ends;
-            return cell.has_doubled_quotes ? without_doubled_quotes(inside, reader->pool) : inside;
+            return cell.escape != '\0' ? without_escapes(inside, cell.escape, reader->pool)
+                                       : inside;
         }
         if (cell.kind == QUOTING_PART)
             at = cell.end;
@@ -114,12 +139,12 @@ static bool opens_cell(slice text, size_t quote, char separator)
     return quote == 0 || text.data[quote - 1] == separator || text.data[quote - 1] == '\n';
 }
 
-size_t csv_measure_rows(slice text, char separator, bool is_complete)
+size_t csv_measure_rows(slice text, char separator, csv_quoting quoting, bool is_complete)
 {
     size_t whole = 0;
 
     for (size_t at = 0; at < text.length;) {
-        size_t quote = find_byte(text, at, '"');
+        size_t quote = quoting != CSV_NO_QUOTES ? find_byte(text, at, '"') : text.length;
         const char *line_end = memrchr(text.data + at, '\n', quote - at);
 
         if (line_end != NULL)
@@ -128,7 +153,7 @@ size_t csv_measure_rows(slice text, char separator, bool is_complete)
         if (quote == text.length || !opens_cell(text, quote, separator))
             continue;
 
-        quoted_cell cell = scan_quoted(text, quote, separator);
+        quoted_cell cell = scan_quoted(text, quote, separator, quoting);
 
         if (cell.kind == QUOTING_UNCLOSED)
             return whole;
@@ -136,4 +161,29 @@ size_t csv_measure_rows(slice text, char separator, bool is_complete)
             at = cell.end;
     }
     return is_complete ? text.length : whole;
+}
+
+csv_quoting csv_find_quoting(const csv_reader *reader, csv_quoting usual)
+{
+    slice text = reader->text;
+    int64_t lead = 0; /* of backslashes */
+
+    if (usual == CSV_DOUBLED && find_text(text, 0, SLICE("\\\"")) == text.length)
+        return usual;
+    for (size_t at = 0; (at = find_byte(text, at, '"')) < text.length; at++) {
+        if (!opens_cell(text, at, reader->separator))
+            continue;
+
+        quoted_cell doubled = scan_with(text, at, reader->separator, '"');
+        quoted_cell escaped = scan_with(text, at, reader->separator, '\\');
+
+        lead += (escaped.kind == QUOTING_WHOLE) - (doubled.kind == QUOTING_WHOLE);
+        if (doubled.kind == QUOTING_UNCLOSED || escaped.kind == QUOTING_UNCLOSED)
+            break;
+        if (doubled.kind == QUOTING_WHOLE || escaped.kind == QUOTING_WHOLE)
+            at = escaped.kind == QUOTING_WHOLE ? escaped.closing : doubled.closing;
+    }
+    if (lead == 0)
+        return usual;
+    return lead > 0 ? CSV_BACKSLASH : CSV_DOUBLED;
 }

@@ -1,25 +1,30 @@
-/* Tables with a comma, a semicolon, a tab or a bar between their cells. */
+/* Tables with a comma, a semicolon, a tab or a bar between their cells, and Hive's text. */
 #include "feed/byte_scan.h"
 #include "feed/columns_check.h"
 #include "feed/csv.h"
-#include "feed/csv_header.h"
 #include "feed/csv_runaway.h"
 #include "feed/format.h"
+#include "feed/hive_text.h"
+#include "feed/job_output.h"
 #include "feed/mapping.h"
+#include "feed/table_style.h"
 
 typedef struct table_layout {
     char separator;
+    csv_quoting quoting;
+    bool is_hive;
     VECTOR(uint32_t) names; /* of the columns */
     buffer header;          /* as written, to know it again where files were joined */
     row_pattern pattern;
 } table_layout;
 
 /* A map that finds the title, or a record's id, by its position is for a table without a header. */
-static bool numbers_columns(const recipe *rules)
+static bool numbers_columns(const format_guide *guide)
 {
+    const recipe *rules = guide->rules;
     int64_t position;
 
-    for (size_t i = 0; i < rules->map_count; i++) {
+    for (size_t i = 0; guide->table->columns.count == 0 && i < rules->map_count; i++) {
         if (rules->map[i].target.role == (recipe_is_for_records(rules) ? ROLE_ID : ROLE_TITLE))
             return slice_to_integer(&position, rules->map[i].column);
     }
@@ -38,7 +43,7 @@ static size_t find_column(slice_list names, const recipe *rules, role_set wanted
 static status name_columns(table_layout *layout, csv_reader *header, const format_guide *guide,
                            error *err)
 {
-    bool is_numbered = numbers_columns(guide->rules);
+    bool is_numbered = numbers_columns(guide);
     status result = STATUS_OK;
 
     if (header->cells.count > RECORD_MAX_FIELDS)
@@ -71,24 +76,40 @@ static status name_columns(table_layout *layout, csv_reader *header, const forma
     return columns_check(names, &rules, err);
 }
 
+/* Jobs write no header unless they are told to, so the row that was taken for one is data. */
+static status explain_missing_header(status result, const feed_part *part, size_t width,
+                                     const format_guide *guide, error *err)
+{
+    error cause = *err;
+
+    if (result != STATUS_INVALID || guide->table->columns.count > 0 || numbers_columns(guide) ||
+        (part->format != &hive_format && job_writer_of(part->name) == WRITER_UNKNOWN))
+        return result;
+    return error_set(err, result,
+                     "if this part has no header, name its %zu columns in order, as in --columns "
+                     "id,title,price. Taken as one: %s",
+                     width, cause.message);
+}
+
 static status open_table(feed_part *part, chunk *first, const format_guide *guide, error *err)
 {
-    csv_header found =
-        csv_header_find(first->text, part->format == &tsv_format ? "\t" : ",;\t|", guide->rules);
     table_layout *layout = NEW(table_layout);
     arena pool = {0};
-    csv_reader header = {first->text, found.separator, .at = found.offset, .pool = &pool};
+    csv_reader header = {first->text, .pool = &pool};
+    size_t start;
+    status result = table_style_find(&start, &header, part, guide, err);
 
     part->layout = layout;
-    part->format = found.separator == '\t' ? &tsv_format : &csv_format;
-    layout->separator = found.separator;
-    csv_read_row(&header);
-
-    status result =
-        chunk_blame(name_columns(layout, &header, guide, err), first, found.offset, err);
-
-    if (!numbers_columns(guide->rules)) {
-        buffer_append(&layout->header, slice_between(first->text, found.offset, header.at));
+    layout->separator = header.separator;
+    layout->quoting = header.quoting;
+    layout->is_hive = part->format == &hive_format;
+    if (!layout->is_hive)
+        part->format = header.separator == '\t' ? &tsv_format : &csv_format;
+    if (result == STATUS_OK && (result = name_columns(layout, &header, guide, err)) != STATUS_OK)
+        result = explain_missing_header(result, part, header.cells.count, guide, err);
+    result = chunk_blame(result, first, start, err);
+    if (!numbers_columns(guide)) {
+        buffer_append(&layout->header, slice_between(first->text, start, header.at));
         chunk_skip(first, header.at);
     }
     free(header.cells.items);
@@ -100,7 +121,7 @@ static status cut_table(size_t *used, void *state, chunk *piece, error *err)
 {
     const table_layout *layout = state;
 
-    *used = csv_measure_rows(piece->text, layout->separator, piece->is_last);
+    *used = csv_measure_rows(piece->text, layout->separator, layout->quoting, piece->is_last);
     if (piece->is_last && *used < piece->text.length) {
         error_write(err, "a quote in this row is never closed, so the file looks cut off; fetch it "
                          "again, or close the quote");
@@ -143,6 +164,30 @@ static status add_row(row_list *out, const table_layout *layout, const csv_reade
     return rows_end_row(out, added, err);
 }
 
+/* Hive writes every cell, and does nothing about a line break or a separator inside one. */
+static status add_hive_row(row_list *out, const table_layout *layout, const csv_reader *reader,
+                           feed_row added, slice written, error *err)
+{
+    bool has_line_end = written.data[written.length - 1] == '\n';
+    bool is_whole = reader->cells.count == layout->names.count;
+    status result = STATUS_OK;
+
+    if (slice_trim(written).length == 0 || slice_equals(written, buffer_slice(&layout->header)))
+        return STATUS_OK;
+    if (!has_line_end && reader->cells.count < layout->names.count)
+        return error_set(err, STATUS_TRUNCATED,
+                         "the last row stops short, so the file looks cut off; copy it again");
+    for (size_t i = 0; is_whole && result == STATUS_OK && i < layout->names.count; i++)
+        result = hive_text_add_cell(out, layout->names.items[i], reader->cells.items[i], err);
+    added.text =
+        hive_text_readable(slice_first(written, written.length - has_line_end), &out->text);
+    if (!is_whole) {
+        added.kind = FAULT_WRONG_WIDTH;
+        added.detail = added.text;
+    }
+    return result == STATUS_OK ? rows_end_row(out, added, err) : result;
+}
+
 /* Some programs leave out empty cells at the end of every row, but not of the last row alone. */
 static status check_short_row(const feed_row *added, size_t short_rows, size_t rows_before,
                               error *err)
@@ -167,7 +212,8 @@ static void read_line(csv_reader *reader)
 static status parse_table(row_list *out, const chunk *piece, error *err)
 {
     const table_layout *layout = piece->part->layout;
-    csv_reader reader = {piece->text, layout->separator, .line = piece->line, .pool = &out->text};
+    csv_reader reader = {piece->text, layout->separator, .line = piece->line, .pool = &out->text,
+                         .quoting = layout->quoting};
     size_t short_rows = 0;
     size_t runaway_end = 0;
     status result = STATUS_OK;
@@ -181,7 +227,8 @@ static status parse_table(row_list *out, const chunk *piece, error *err)
             read_line(&reader);
         else if (!csv_read_row(&reader))
             break;
-        if (reader.line > added.line + (reader.text.data[reader.at - 1] == '\n') &&
+        if (layout->quoting == CSV_DOUBLED &&
+            reader.line > added.line + (reader.text.data[reader.at - 1] == '\n') &&
             csv_is_runaway(slice_between(piece->text, start, reader.at), &layout->pattern)) {
             runaway_end = reader.at;
             reader.at = start;
@@ -189,8 +236,11 @@ static status parse_table(row_list *out, const chunk *piece, error *err)
             added.kind = FAULT_RUNAWAY_QUOTE;
             read_line(&reader);
         }
-        result =
-            add_row(out, layout, &reader, added, slice_between(piece->text, start, reader.at), err);
+
+        slice written = slice_between(piece->text, start, reader.at);
+
+        result = layout->is_hive ? add_hive_row(out, layout, &reader, added, written, err)
+                                 : add_row(out, layout, &reader, added, written, err);
         if (out->rows.count > before && reader.cells.count < layout->names.count)
             result = check_short_row(&out->rows.items[before], ++short_rows, before, err);
         result = chunk_blame_line(result, piece, added.line, err);
@@ -210,3 +260,4 @@ static void close_table(void *state)
 
 const feed_format csv_format = {"csv", open_table, cut_table, parse_table, close_table};
 const feed_format tsv_format = {"tsv", open_table, cut_table, parse_table, close_table};
+const feed_format hive_format = {"hive", open_table, cut_table, parse_table, close_table};

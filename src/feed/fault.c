@@ -7,6 +7,9 @@ static const struct {
     [FAULT_EXTRA_CELLS] = {"is past the last column; put quotes around cells that hold the "
                            "separator",
                            "with more cells than the header"},
+    [FAULT_WRONG_WIDTH] = {"has not one cell for each column; take line breaks and separators out "
+                           "of the table's values",
+                           "with too few or too many cells"},
     [FAULT_BAD_JSON] = {"is not a valid JSON object; correct it", "of invalid JSON"},
     [FAULT_BAD_XML] = {"breaks the XML; close the record's tags, or put its HTML inside CDATA",
                        "of invalid XML"},

@@ -8,6 +8,7 @@ typedef enum fault {
     FAULT_NONE,
     /* The row is set aside. */
     FAULT_EXTRA_CELLS,
+    FAULT_WRONG_WIDTH,
     FAULT_BAD_JSON,
     FAULT_BAD_XML,
     FAULT_HUGE_INTEGER,

@@ -12,7 +12,7 @@ const feed_format *format_named(slice name)
     } known[] = {
         {"csv", &csv_format},          {"tsv", &tsv_format},           {"json", &json_format},
         {"jsonl", &json_lines_format}, {"ndjson", &json_lines_format}, {"xml", &xml_format},
-        {"google-xml", &xml_format},
+        {"google-xml", &xml_format},   {"hive", &hive_format},
     };
 
     for (size_t i = 0; i < COUNT_OF(known); i++) {

@@ -3,6 +3,7 @@
 #ifndef AISLE_FEED_FORMAT_H
 #define AISLE_FEED_FORMAT_H
 
+#include "feed/csv.h"
 #include "feed/recipe.h"
 #include "feed/rows.h"
 
@@ -10,7 +11,8 @@ typedef struct feed_format feed_format;
 
 /* One file of a feed, or one member of an archive. */
 typedef struct feed_part {
-    char *name; /* for messages */
+    char *name;            /* for messages */
+    const char *partition; /* as in feed_file */
     size_t number;
     const feed_format *format;
     const dialect *dialect; /* if opening could tell */
@@ -27,11 +29,19 @@ typedef struct chunk {
     VECTOR(slice) spans; /* the records, where cutting had to find each */
 } chunk;
 
+/* What the settings say of tables. */
+typedef struct table_settings {
+    slice_list columns; /* for files without a header; the names have terminators */
+    bool knows_quoting;
+    csv_quoting quoting;
+} table_settings;
+
 /* What a format may consult to find where the records are. */
 typedef struct format_guide {
     const recipe *rules;
     slice record_path; /* or empty */
     row_list *rows;    /* to number names */
+    const table_settings *table;
 } format_guide;
 
 /* Failures name their place with chunk_blame. */
@@ -49,6 +59,7 @@ struct feed_format {
 
 extern const feed_format csv_format; /* with any separator */
 extern const feed_format tsv_format;
+extern const feed_format hive_format;
 extern const feed_format json_format;
 extern const feed_format json_lines_format;
 extern const feed_format xml_format;

@@ -1,5 +1,6 @@
 #include "feed/dialect.h"
 #include "feed/input_parts.h"
+#include "feed/unread_formats.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -7,7 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MAGIC_BYTES = 4, GZIP_WINDOW_BITS = MAX_WBITS + 16 };
+enum { MAGIC_BYTES = 8, GZIP_OR_ZLIB_WINDOW_BITS = MAX_WBITS + 32 };
 
 static ssize_t read_file(input *source, char *bytes, size_t room)
 {
@@ -55,6 +56,15 @@ static status damaged(const char *cause, error *err)
                      slice_trim(slice_of(cause)).length > 0 ? cause : "no reason given");
 }
 
+/* After the size of its blocks comes the first block, or the end. */
+static bool is_bzip2(slice head)
+{
+    slice block = slice_after(head, strlen("BZh9"));
+
+    return slice_starts_with(head, SLICE("BZh")) &&
+           (slice_starts_with(block, SLICE("1AY&")) || slice_starts_with(block, SLICE("\027rE8")));
+}
+
 static status open_archive(input *source, error *err)
 {
     source->kind = PACKING_ARCHIVE;
@@ -62,14 +72,18 @@ static status open_archive(input *source, error *err)
     ASSERT(source->archive != NULL);
     if (archive_read_support_filter_zstd(source->archive) != ARCHIVE_OK)
         return error_set(err, STATUS_SYSTEM, "libarchive was built without zstd");
+    if (is_bzip2(source->waiting) &&
+        archive_read_support_filter_bzip2(source->archive) != ARCHIVE_OK)
+        return error_set(err, STATUS_SYSTEM, "libarchive was built without bzip2");
     archive_read_support_format_zip_streamable(source->archive);
     archive_read_support_format_raw(source->archive);
+    archive_read_support_format_empty(source->archive);
     if (archive_read_open(source->archive, source, NULL, supply_archive, NULL) != ARCHIVE_OK)
         return damaged(archive_error_string(source->archive), err);
     return STATUS_OK;
 }
 
-static status find_packing(input *source, error *err)
+static status find_packing(input *source, const char *path, error *err)
 {
     ssize_t length = 1;
 
@@ -80,13 +94,18 @@ static status find_packing(input *source, error *err)
             return error_system(err, "cannot read it");
         source->waiting.length += (size_t)length;
     }
-    if (slice_starts_with(source->waiting, SLICE("\x1F\x8B"))) {
-        ASSERT(inflateInit2(&source->gzip, GZIP_WINDOW_BITS) == Z_OK);
+    if (slice_starts_with(source->waiting, SLICE("\x1F\x8B")) ||
+        slice_starts_with(source->waiting, SLICE("\x78\x9C")) ||
+        (source->waiting.length > 0 && slice_ends_with(slice_of(path), SLICE(".deflate")))) {
+        ASSERT(inflateInit2(&source->gzip, GZIP_OR_ZLIB_WINDOW_BITS) == Z_OK);
         source->kind = PACKING_GZIP;
     } else if (slice_starts_with(source->waiting, SLICE("\x28\xB5\x2F\xFD")) ||
                slice_starts_with(source->waiting, SLICE("\x50\x2A\x4D\x18")) ||
-               slice_starts_with(source->waiting, SLICE("PK\x03\x04"))) {
+               slice_starts_with(source->waiting, SLICE("PK\x03\x04")) ||
+               is_bzip2(source->waiting)) {
         return open_archive(source, err);
+    } else {
+        return unread_formats_refuse(slice_of(path), source->waiting, err);
     }
     return STATUS_OK;
 }
@@ -107,7 +126,7 @@ status input_open_unguarded(input **out, const char *path, error *err)
     source->descriptor = descriptor;
     source->owns_descriptor = is_file;
 
-    status result = find_packing(source, err);
+    status result = find_packing(source, path, err);
 
     if (result == STATUS_OK)
         *out = source;
@@ -173,6 +192,11 @@ static status next_in_archive(const char **name, input *source, error *err)
             return STATUS_OK;
         }
     }
+    if (!source->started && archive_format(source->archive) == ARCHIVE_FORMAT_EMPTY) {
+        *name = "";
+        source->started = true;
+        source->is_empty = true;
+    }
     return source->started
                ? STATUS_OK
                : error_set(err, STATUS_INVALID, "the archive holds no feed; check what was packed");
@@ -181,7 +205,7 @@ static status next_in_archive(const char **name, input *source, error *err)
 status input_next_member(const char **name, input *source, error *err)
 {
     *name = NULL;
-    if (source->kind == PACKING_ARCHIVE)
+    if (source->kind == PACKING_ARCHIVE && !source->is_empty)
         return next_in_archive(name, source, err);
     if (!source->started)
         *name = "";
@@ -244,6 +268,8 @@ static status read_archive(size_t *length, input *source, char *bytes, size_t ro
 status input_read_unguarded(size_t *length, input *source, char *bytes, size_t room, error *err)
 {
     *length = 0;
+    if (source->is_empty)
+        return STATUS_OK;
     if (source->kind == PACKING_NONE)
         return read_plain(length, source, bytes, room, err);
     return source->kind == PACKING_GZIP ? read_gzip(length, source, bytes, room, err)

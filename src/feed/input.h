@@ -1,4 +1,4 @@
-/* The bytes of a file or of standard input, unpacked if they are gzip, zstd or zip. */
+/* The bytes of a file or of standard input, unpacked from gzip, deflate, bzip2, zstd or zip. */
 #ifndef AISLE_FEED_INPUT_H
 #define AISLE_FEED_INPUT_H
 

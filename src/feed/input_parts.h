@@ -17,6 +17,7 @@ struct input {
     bool owns_descriptor;
     packing kind;
     bool started;
+    bool is_empty; /* once unpacked, which libarchive takes for an archive without members */
     uint64_t consumed;
     uint64_t unpacked;
     struct archive *archive;

@@ -1,5 +1,7 @@
 #include "feed/settings.h"
 
+#include "base/utf8_text.h"
+#include "feed/byte_scan.h"
 #include "feed/text_stream.h"
 
 #include <unicode/udat.h>
@@ -14,7 +16,7 @@ static status read_format(feed_settings *out, const char *value, error *err)
     if ((out->format = format_named(slice_of(value))) != NULL)
         return STATUS_OK;
     return error_set(err, STATUS_INVALID,
-                     "unknown format \"%.*s\"; --format may be csv, tsv, json, jsonl or xml",
+                     "unknown format \"%.*s\"; --format may be csv, tsv, json, jsonl, xml or hive",
                      SLICE_ARGUMENTS(slice_excerpt(slice_of(value))));
 }
 
@@ -28,6 +30,41 @@ static status read_record_path(feed_settings *out, const char *value, error *err
 {
     (void)err;
     out->record_path = value;
+    return STATUS_OK;
+}
+
+static status read_escape(feed_settings *out, const char *value, error *err)
+{
+    out->table.knows_quoting = true;
+    out->table.quoting = strcmp(value, "backslash") == 0 ? CSV_BACKSLASH : CSV_DOUBLED;
+    if (out->table.quoting == CSV_BACKSLASH || strcmp(value, "quote") == 0)
+        return STATUS_OK;
+    return error_set(err, STATUS_INVALID, "unknown escape \"%.*s\"; it may be quote or backslash",
+                     SLICE_ARGUMENTS(slice_excerpt(slice_of(value))));
+}
+
+/* A list of names, or one text with commas between them. `header` is for none. */
+static status read_columns(feed_settings *out, json_object *value, arena *pool, error *err)
+{
+    bool is_list = json_object_is_type(value, json_type_array);
+    slice rest = is_list ? (slice){0} : slice_trim(json_slice(value));
+    size_t count = is_list ? json_length(value) : count_byte(rest, ',') + (rest.length > 0);
+    slice *names = ARENA_ARRAY(pool, slice, count + 1);
+
+    if (slice_is(rest, "header"))
+        return STATUS_OK;
+    out->table.columns = (slice_list){names, count};
+    for (size_t i = 0; i < count; i++) {
+        json_object *item = is_list ? json_object_array_get_idx(value, i) : value;
+        slice name = is_list ? json_slice(item) : slice_first(rest, find_byte(rest, 0, ','));
+
+        rest = slice_after(rest, name.length + 1);
+        names[i] = arena_copy(pool, slice_trim(name));
+        if (!json_object_is_type(item, json_type_string) || names[i].length == 0 ||
+            !utf8_is_text(name))
+            return error_set(err, STATUS_INVALID,
+                             "columns needs a name for column %zu, as in id,title,price", i + 1);
+    }
     return STATUS_OK;
 }
 
@@ -124,6 +161,7 @@ static const struct {
     {"locale", feed_settings_read_locale},
     {"currency", read_currency},
     {"record_path", read_record_path},
+    {"escape", read_escape},
     {"role", read_role},
     {"category_separator", read_category_separator},
 };
@@ -137,6 +175,8 @@ static status read_setting(feed_settings *out, const char *name, json_object *va
         return !out->knows_schema
                    ? STATUS_OK
                    : rules_read(&out->edits, value, &out->rules.declared.schema, pool, err);
+    if (strcmp(name, "columns") == 0)
+        return read_columns(out, value, pool, err);
     if (strcmp(name, "join") == 0)
         return read_join(out, value, pool, err);
     if (strcmp(name, "allow_free") == 0) {
@@ -152,10 +192,11 @@ static status read_setting(feed_settings *out, const char *name, json_object *va
             return error_set(err, STATUS_INVALID, "%s must be a string", name);
         return text_settings[i].read(out, json_object_get_string(value), err);
     }
-    return error_set(err, STATUS_INVALID,
-                     "unknown setting \"%.*s\"; a source has format, encoding, locale, currency, "
-                     "allow_free, map, record_path, category_separator, rules, role and join",
-                     SLICE_ARGUMENTS(slice_excerpt(slice_of(name))));
+    return error_set(
+        err, STATUS_INVALID,
+        "unknown setting \"%.*s\"; a source has format, encoding, locale, currency, "
+        "allow_free, map, columns, escape, record_path, category_separator, rules, role and join",
+        SLICE_ARGUMENTS(slice_excerpt(slice_of(name))));
 }
 
 status feed_settings_read(feed_settings *out, json_object *json, const field_schema *schema,

@@ -9,7 +9,8 @@ typedef struct feed_settings {
     const feed_format *format; /* or NULL */
     const char *encoding;      /* or NULL */
     const char *record_path;   /* or NULL */
-    notation numbers;          /* the locale's, or NOTATION_UNKNOWN */
+    table_settings table;
+    notation numbers; /* the locale's, or NOTATION_UNKNOWN */
     notation dates;
     bool knows_schema;
     rule_list edits;

@@ -1,6 +1,7 @@
 #include "feed/splitter.h"
 
 #include "feed/byte_scan.h"
+#include "feed/hive_text.h"
 #include "feed/text_stream.h"
 
 #include <sys/stat.h>
@@ -20,6 +21,7 @@ struct splitter {
     text_stream *stream; /* NULL between parts */
     VECTOR(part_holder) parts;
     buffer carried; /* the start of the next chunk */
+    bool has_text;  /* some part was not empty */
     uint64_t line;
     uint64_t sequence;
     uint64_t finished_bytes;
@@ -31,8 +33,8 @@ static uint64_t measure_files(const splitter_options *options)
     uint64_t total = 0;
     struct stat found;
 
-    for (size_t i = 0; i < options->path_count; i++) {
-        if (stat(options->paths[i], &found) != 0 || !S_ISREG(found.st_mode))
+    for (size_t i = 0; i < options->file_count; i++) {
+        if (stat(options->files[i].path, &found) != 0 || !S_ISREG(found.st_mode))
             return 0;
         total += (uint64_t)found.st_size;
     }
@@ -78,9 +80,14 @@ const feed_part *splitter_part(const splitter *feed, size_t number)
     return feed->parts.items[number].part;
 }
 
+static const feed_file *current_file(const splitter *feed)
+{
+    return &feed->options.files[feed->next_path - 1];
+}
+
 static const char *current_path(const splitter *feed)
 {
-    const char *path = feed->options.names[feed->next_path - 1];
+    const char *path = current_file(feed)->name;
 
     return strcmp(path, "-") == 0 ? "stdin" : path;
 }
@@ -92,10 +99,10 @@ static status find_member(const char **member, splitter *feed, error *err)
 
     *member = NULL;
     while (result == STATUS_OK && *member == NULL) {
-        if (feed->source == NULL && feed->next_path == feed->options.path_count)
+        if (feed->source == NULL && feed->next_path == feed->options.file_count)
             break;
         if (feed->source == NULL) {
-            result = input_open(&feed->source, feed->options.paths[feed->next_path++], err);
+            result = input_open(&feed->source, feed->options.files[feed->next_path++].path, err);
         } else if ((result = input_next_member(member, feed->source, err)) == STATUS_OK &&
                    *member == NULL) {
             feed->finished_bytes += input_consumed(feed->source);
@@ -123,13 +130,25 @@ static status start_part(splitter *feed, error *err)
     feed_part *part = NEW(feed_part);
     const char *slash = strrchr(current_path(feed), '/');
 
-    part->name = string_format("%s%s%s", slash != NULL ? slash + 1 : current_path(feed),
-                               member[0] != '\0' ? "/" : "", member);
+    part->partition = current_file(feed)->partition;
+    part->name =
+        string_format("%s%s%s%s", part->partition, slash != NULL ? slash + 1 : current_path(feed),
+                      member[0] != '\0' ? "/" : "", member);
     part->name[characters_clean(part->name, strlen(part->name)).written] = '\0';
     part->number = feed->parts.count;
     VECTOR_PUSH(&feed->parts, (part_holder){part});
     feed->line = 1;
     return STATUS_OK;
+}
+
+/* Hive's text has to be known before it is cleaned, since its marks are control characters. */
+static bool is_hive_text(const splitter *feed, const feed_part *part)
+{
+    const feed_format *named = feed->options.format;
+
+    return named != NULL ? named == &hive_format
+                         : hive_text_recognise(part->name, text_stream_head(feed->stream),
+                                               feed->options.table->columns.count > 0);
 }
 
 static status fill_chunk(chunk *out, splitter *feed, error *err)
@@ -147,17 +166,39 @@ static status fill_chunk(chunk *out, splitter *feed, error *err)
     return chunk_blame(result, out, out->text.length, err);
 }
 
-static status open_format(feed_part *part, chunk *first, const splitter *feed, row_list *rows,
-                          error *err)
+static status check_empty_part(const splitter *feed, const feed_part *part, error *err)
 {
-    format_guide guide = {feed->options.rules, slice_of(feed->options.record_path), rows};
-    bool is_empty = first->is_last && skip_spaces(first->text, 0) == first->text.length;
+    bool is_last = feed->next_path == feed->options.file_count;
 
-    if (is_empty && !feed->options.may_be_empty)
+    if (!current_file(feed)->is_from_job &&
+        !(feed->options.may_be_empty && feed->options.file_count == 1))
         return error_set(err, STATUS_INVALID, "%s: the file is empty; fetch or export it again",
                          part->name);
+    if (is_last && !feed->has_text && !feed->options.may_be_empty)
+        return error_set(err, STATUS_INVALID,
+                         "%s: every part is empty, so the job wrote no rows; check its input",
+                         part->name);
+    return STATUS_OK;
+}
+
+static status open_part(feed_part *part, chunk *first, splitter *feed, row_list *rows, error *err)
+{
+    const splitter_options *options = &feed->options;
+    format_guide guide = {options->rules, slice_of(options->record_path), rows, options->table};
+    const feed_format *known = is_hive_text(feed, part) ? &hive_format : options->format;
+
+    if (known == &hive_format)
+        text_stream_clean_with(feed->stream, hive_text_clean);
+
+    status result = fill_chunk(first, feed, err);
+    bool is_empty = first->is_last && skip_spaces(first->text, 0) == first->text.length;
+
+    if (result != STATUS_OK ||
+        (is_empty && (result = check_empty_part(feed, part, err)) != STATUS_OK))
+        return result;
+    feed->has_text |= !is_empty;
     /* JSON Lines is the one format in which nothing is a whole file. */
-    part->format = is_empty ? &json_lines_format : feed->options.format;
+    part->format = is_empty ? &json_lines_format : known;
     if (part->format == NULL)
         part->format = format_recognise(first->text);
     return part->format->open(part, first, &guide, err);
@@ -193,11 +234,9 @@ status splitter_next(chunk *out, splitter *feed, row_list *rows, error *err)
     feed_part *part = feed->parts.items[feed->parts.count - 1].part;
 
     out->part = part;
-    if ((result = fill_chunk(out, feed, err)) != STATUS_OK)
-        return result;
-    if (part->format == NULL && (result = open_format(part, out, feed, rows, err)) != STATUS_OK)
-        return result;
-    if ((result = cut_chunk(out, feed, err)) != STATUS_OK)
+    result =
+        part->format == NULL ? open_part(part, out, feed, rows, err) : fill_chunk(out, feed, err);
+    if (result != STATUS_OK || (result = cut_chunk(out, feed, err)) != STATUS_OK)
         return result;
     progress_report(feed->options.progress, "Reading",
                     feed->finished_bytes + input_consumed(feed->source), feed->total_bytes);

@@ -4,20 +4,19 @@
 #define AISLE_FEED_SPLITTER_H
 
 #include "base/progress.h"
+#include "feed/folders.h"
 #include "feed/format.h"
-
-enum { FEED_MAX_PARTS = 65536 };
 
 typedef struct splitter splitter;
 
 typedef struct splitter_options {
-    const char *const *paths;
-    const char *const *names; /* beside the paths */
-    size_t path_count;
+    const feed_file *files;
+    size_t file_count;
     const feed_format *format; /* NULL to tell it from each part's content */
     const char *encoding;      /* or NULL */
     const char *record_path;   /* or NULL */
     bool may_be_empty;         /* as in stage_options */
+    const table_settings *table;
     const recipe *rules;
     const progress *progress;
 } splitter_options;

@@ -15,7 +15,8 @@ typedef struct stage_options {
     size_t path_count;
     bool may_be_empty; /* a feed of one empty file then has no offers, instead of failing */
     /* What is remembered for the source. Each member is optional: "format", "encoding", "locale",
-     * "currency", "record_path", "category_separator" (strings), "allow_free" (boolean), "map"
+     * "currency", "record_path", "category_separator", "escape" (strings), "columns" (names),
+     * "allow_free" (boolean), "map"
      * ({FIELD: COLUMN}), "rules" (see rules.h), "role" ("offers" or "supplement") and, for a
      * supplement, "join" (a field or an attribute; by default the id). */
     json_object *settings;

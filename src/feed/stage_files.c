@@ -1,6 +1,7 @@
 /* The pass that reads the feed's files. */
 #include "base/parallel.h"
 #include "feed/columns_check.h"
+#include "feed/partitions.h"
 #include "feed/store_rows.h"
 
 typedef struct reading {
@@ -16,8 +17,16 @@ typedef struct reading {
 
 static status parse_chunk(stage_worker *worker, error *err)
 {
+    const chunk *piece = &worker->piece;
+
     rows_clear(&worker->rows);
-    return worker->piece.part->format->parse(&worker->rows, &worker->piece, err);
+
+    status result = piece->part->format->parse(&worker->rows, piece, err);
+
+    if (result != STATUS_OK)
+        return result;
+    result = partition_add_fields(&worker->rows, piece->part->partition, err);
+    return chunk_blame(result, piece, 0, err);
 }
 
 static status flush_chunk(staging *job, stage_worker *worker, error *err)
@@ -43,6 +52,7 @@ static status stage_first_rows(reading *run, error *err)
     } while (worker->rows.rows.count == 0);
 
     run->has_rows = true;
+    job->format = worker->piece.part->format->name;
     job->rules.dialect = worker->piece.part->dialect;
     if (job->rules.dialect == NULL || job->rules.is_supplement ||
         recipe_is_for_records(&job->rules))
@@ -102,7 +112,8 @@ static void note_parts(staging *job, const splitter *feed)
     slice *names = ARENA_ARRAY(&job->pool, slice, splitter_part_count(feed));
 
     job->files = (slice_list){names, splitter_part_count(feed)};
-    job->format = splitter_part(feed, 0)->format->name;
+    if (job->format == NULL)
+        job->format = splitter_part(feed, 0)->format->name;
     for (size_t i = 0; i < job->files.count; i++)
         names[i] = arena_copy(&job->pool, slice_of(splitter_part(feed, i)->name));
 }
@@ -128,40 +139,56 @@ static status stage_all_rows(reading *run, error *err)
     return result;
 }
 
+static status list_files(feed_files *out, staging *job, error *err)
+{
+    const stage_options *options = job->options;
+    const char *const *names = options->names != NULL ? options->names : options->paths;
+    status result = STATUS_OK;
+
+    for (size_t i = 0; result == STATUS_OK && i < options->path_count; i++)
+        result = folders_expand(out, options->paths[i], names[i], &job->pool, err);
+    return result;
+}
+
+/* A job that starts meanwhile would leave a mixture of its rows and the earlier ones. */
+static status check_unchanged(const feed_files *read, staging *job, error *err)
+{
+    feed_files again = {0};
+    status result = list_files(&again, job, err);
+
+    free(again.list.items);
+    if (result != STATUS_OK || again.stamp == read->stamp)
+        return result;
+    return error_set(err, STATUS_TRUNCATED,
+                     "%s: its folder changed while it was read; import it once it is whole",
+                     job->options->source);
+}
+
 status staging_read_files(staging *job, error *err)
 {
     const stage_options *options = job->options;
     reading run = {.job = job, .mutex = PTHREAD_MUTEX_INITIALIZER};
-    path_list paths = {0};
-    path_list names = {0};
-    status result = STATUS_OK;
+    feed_files files = {0};
 
     if (options->path_count == 0)
         return error_set(err, STATUS_INVALID, "%s has no file to read; name one", options->source);
-    for (size_t i = 0; result == STATUS_OK && i < options->path_count; i++) {
-        result = folders_expand(&paths, options->paths[i], &job->pool, err);
-        while (names.count < paths.count) {
-            const char *path = paths.items[names.count];
-            bool is_renamed = options->names != NULL && strcmp(path, options->paths[i]) == 0;
 
-            VECTOR_PUSH(&names, is_renamed ? options->names[i] : path);
-        }
-    }
+    status result = list_files(&files, job, err);
+
     run.feed = splitter_new(&(splitter_options){
-        .paths = paths.items,
-        .names = names.items,
-        .path_count = paths.count,
+        .files = files.list.items,
+        .file_count = files.list.count,
         .format = job->settings.format,
         .encoding = job->settings.encoding,
         .record_path = job->settings.record_path,
-        .may_be_empty = options->may_be_empty && paths.count == 1,
+        .may_be_empty = options->may_be_empty,
+        .table = &job->settings.table,
         .rules = &job->settings.rules,
         .progress = options->progress,
     });
-    if (result == STATUS_OK)
-        result = stage_all_rows(&run, err);
+    if (result == STATUS_OK && (result = stage_all_rows(&run, err)) == STATUS_OK)
+        result = check_unchanged(&files, job, err);
     splitter_free(run.feed);
-    free(paths.items);
-    free(names.items);
+    free(files.list.items);
     return result;
 }

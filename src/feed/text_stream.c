@@ -1,12 +1,11 @@
 #include "feed/text_stream.h"
 
 #include "feed/byte_scan.h"
-#include "feed/characters.h"
 
 #include <unicode/ucnv.h>
 
 enum {
-    HEAD_BYTES = 256,
+    HEAD_BYTES = KIB,
     PIECE_BYTES = 128 * KIB, /* cleaned while it is still in the processor's cache */
     PIVOT_UNITS = 1024,
     ENCODING_NAME_SIZE = 64,
@@ -18,6 +17,7 @@ struct text_stream {
     buffer raw;  /* read, and not yet decoded */
     buffer held; /* decoded, and waiting for the rest of its character or line end */
     bool has_ended;
+    cleaned_text (*clean)(char *bytes, size_t length);
     UConverter *from; /* NULL for UTF-8 */
     UConverter *to;
     UChar pivot[PIVOT_UNITS];
@@ -106,6 +106,7 @@ status text_stream_open(text_stream **out, input *source, const char *encoding, 
     status result = STATUS_OK;
 
     stream->source = source;
+    stream->clean = characters_clean;
     while (result == STATUS_OK && !stream->has_ended && stream->raw.length < HEAD_BYTES)
         result = read_into(&stream->raw, stream, HEAD_BYTES, err);
     if (result == STATUS_OK)
@@ -125,6 +126,16 @@ void text_stream_close(text_stream *stream)
     buffer_free(&stream->raw);
     buffer_free(&stream->held);
     free(stream);
+}
+
+slice text_stream_head(const text_stream *stream)
+{
+    return buffer_slice(&stream->raw);
+}
+
+void text_stream_clean_with(text_stream *stream, cleaned_text (*clean)(char *bytes, size_t length))
+{
+    stream->clean = clean;
 }
 
 static status invalid_bytes(const text_stream *stream, error *err)
@@ -198,7 +209,7 @@ status text_stream_fill(text_stream *stream, buffer *text, size_t wanted, error 
                           slice_after(piece, piece.length - count_unfinished(piece)));
         piece.length -= stream->held.length;
 
-        cleaned_text done = characters_clean(text->data + start, piece.length);
+        cleaned_text done = stream->clean(text->data + start, piece.length);
 
         text->length = start + done.written;
         if (result == STATUS_OK && done.read < piece.length)

@@ -3,6 +3,7 @@
 #define AISLE_FEED_TEXT_STREAM_H
 
 #include "base/buffer.h"
+#include "feed/characters.h"
 #include "feed/input.h"
 
 typedef struct text_stream text_stream;
@@ -13,6 +14,10 @@ status text_stream_check_encoding(const char *encoding, error *err);
  * declaration, else UTF-8. The caller closes *out, which is NULL after a failure. */
 status text_stream_open(text_stream **out, input *source, const char *encoding, error *err);
 void text_stream_close(text_stream *stream);
+
+/* Before the first fill: the first bytes as they are, and another cleaner than characters_clean. */
+slice text_stream_head(const text_stream *stream);
+void text_stream_clean_with(text_stream *stream, cleaned_text (*clean)(char *bytes, size_t length));
 
 /* Appends until `text` has `wanted` bytes or the member has ended. After a failure, `text` ends
  * where the fault is. */

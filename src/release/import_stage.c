@@ -49,7 +49,8 @@ static bool is_joined(const joined_supplement *supplement, const char *name, jso
 
 hash_text import_assembly(const import_job *job, const char *name, json_object *settings)
 {
-    static const char *const only_for_files[] = {"format", "encoding", "record_path"};
+    static const char *const only_for_files[] = {"format", "encoding", "record_path", "columns",
+                                                 "escape"};
     json_object *bearing = source_config_for_staging(settings);
     buffer text = {0};
 

@@ -10,7 +10,8 @@
 
 static const char *const staging_names[] = {
     "format",     "encoding", "locale", "currency", "record_path", "category_separator",
-    "allow_free", "map",      "rules",  "role",     "join",
+    "allow_free", "map",      "rules",  "role",     "join",        "columns",
+    "escape",
 };
 
 static status check_path(json_object *value, error *err)
