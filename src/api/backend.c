@@ -23,6 +23,7 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
 
 void backend_close(backend *self)
 {
+    cluster_followers_stop(self->clusters);
     caching_stop(&self->caches);
     slow_lane_free(self->slow_calls);
     gate_free(self->gate);
@@ -31,6 +32,20 @@ void backend_close(backend *self)
     write_desk_free(self->desk);
     change_writers_free(self->writers);
     search_service_close(self->service);
+}
+
+static void wait_for_cluster(void *clusters, slice catalog_name)
+{
+    cluster_followers_wait(clusters, catalog_name, CLUSTER_WAIT_OFFERS);
+}
+
+status backend_follow_clusters(backend *self, error *err)
+{
+    const follower_options options = {self->data_folder, self->service, self->log};
+    status result = cluster_followers_start(&self->clusters, &options, err);
+
+    change_writers_set_waiter(self->writers, wait_for_cluster, self->clusters);
+    return result;
 }
 
 status backend_refresh(const backend *self, error *err)

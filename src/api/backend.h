@@ -8,6 +8,7 @@
 #include "api/server_access.h"
 #include "api/shaper.h"
 #include "api/slow_lane.h"
+#include "jobs/cluster_followers.h"
 #include "sync/write_session.h"
 
 typedef struct backend {
@@ -20,8 +21,9 @@ typedef struct backend {
     api_settings *settings;
     slice environment; /* that feature flags go by */
     slow_lane *slow_calls;
-    operation *operation;    /* borrowed, and set by whoever serves */
-    struct replica *replica; /* likewise, and NULL on a primary */
+    cluster_followers *clusters; /* NULL on a replica */
+    operation *operation;        /* borrowed, and set by whoever serves */
+    struct replica *replica;     /* likewise, and NULL on a primary */
     http_logger log;
     caching caches;
     const server_access *access; /* borrowed from the listener, before any request */
@@ -30,6 +32,9 @@ typedef struct backend {
 /* `data_folder` must outlive it. The caller closes *out unless this fails. */
 status backend_open(backend *out, const char *data_folder, http_logger log, error *err);
 void backend_close(backend *self);
+
+/* On a primary, before the first request: starts keeping the catalogs' clusters current. */
+status backend_follow_clusters(backend *self, error *err);
 
 /* Follows what commands and other servers changed: releases, keys and settings. */
 status backend_refresh(const backend *self, error *err);

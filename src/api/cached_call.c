@@ -161,6 +161,11 @@ static void announce_change(http_reply *reply, const route *found, const route_c
     if (found == NULL || found->access < ACCESS_WRITE || is_get(call->http) ||
         call->request.catalog.length == 0 || reply->code >= HTTP_BAD_REQUEST)
         return;
+    if (!found->changes_nothing &&
+        !cluster_followers_wait(call->backend->clusters, call->request.catalog,
+                                found->access == ACCESS_WRITE ? CLUSTER_WAIT_OFFERS
+                                                              : CLUSTER_WAIT_ALL))
+        http_reply_add_header(reply, "Aisle-Cluster", "behind");
     caching_purge(&call->backend->caches);
     cache_headers_announce(reply, found, call);
 }

@@ -1,5 +1,6 @@
 #include "api/metrics.h"
 
+#include "api/cluster_metrics.h"
 #include "api/replica_routes.h"
 #include "base/clock.h"
 #include "jobs/catalog_finder.h"
@@ -119,6 +120,8 @@ static void add_catalog(void *context, const char *name)
         catalog_open(&target, from->data_folder, slice_of(name), CATALOG_EXISTING, self->err);
     if (self->outcome == STATUS_OK)
         self->outcome = add_sources(&self->made, target, key.role == KEY_ADMIN, self->err);
+    if (self->outcome == STATUS_OK && from->clusters != NULL)
+        cluster_metrics_write(&self->made, from->service, target);
     catalog_close(target);
 }
 

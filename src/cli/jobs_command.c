@@ -184,7 +184,7 @@ static const char *const examples[] = {
 const command jobs_command = {
     .name = "jobs",
     .operands = "[show ID | run | resend]",
-    .summary = "Show and run the deliveries of prices.",
+    .summary = "Show and run the deliveries of prices, and a cluster's updates.",
     .description = "A server sends changed prices to each channel's targets by itself. `run` does "
                    "so once without a server, and fails if a target stays behind. `resend` has "
                    "every price sent again.",

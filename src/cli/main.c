@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 #include "cli/audit_trail.h"
+#include "cli/cluster_update.h"
 #include "cli/help.h"
 #include "cli/output.h"
 #include "release/schema_config.h"
@@ -39,7 +40,7 @@ static exit_status dispatch(invocation *call)
         return EXIT_WRONG_USAGE;
     }
 
-    exit_status outcome = call->command->run(call);
+    exit_status outcome = cluster_update_after(call, call->command->run(call));
 
     audit_trail_record(call, outcome);
     return outcome;

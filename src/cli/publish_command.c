@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/progress_bar.h"
+#include "jobs/publish_now.h"
 #include "publishing/slices.h"
 
 static status no_cluster(const invocation *call, error *err)
@@ -10,21 +11,18 @@ static status no_cluster(const invocation *call, error *err)
                      call->address.name);
 }
 
-static status build_alone(build_report *out, const build_order *order, bool finishes, error *err)
+static status finish_slices(build_report *out, const build_order *order, error *err)
 {
-    char *folder = string_format("%s/publishing", order->target->folder);
-    folder_lock lock = {0};
-    status result = files_make_folder(folder, err);
+    folder_lock lock;
+    status result = publishing_lock(&lock, order->target, LOCK_EXCLUSIVE, err);
 
     if (result == STATUS_OK)
-        result = folder_lock_take(&lock, folder, LOCK_EXCLUSIVE, err);
-    if (result == STATUS_OK)
-        result = finishes ? slices_finish(out, order, err) : index_build_run(out, order, err);
+        result = slices_finish(out, order, err);
     folder_lock_release(&lock);
-    free(folder);
     return result;
 }
 
+/* With no slice, it finishes them. */
 static status run_in_slices(json_object **out, const invocation *call, const char *slice_text,
                             const progress *reporter, error *err)
 {
@@ -45,9 +43,8 @@ static status run_in_slices(json_object **out, const invocation *call, const cha
     if (result == STATUS_OK && order.destination == NULL)
         result = no_cluster(call, err);
     if (result == STATUS_OK)
-        result = slice_text != NULL
-                     ? slices_fill(&report, &order, part, err)
-                     : build_alone(&report, &order, invocation_is_on(call, "finish"), err);
+        result = slice_text != NULL ? slices_fill(&report, &order, part, err)
+                                    : finish_slices(&report, &order, err);
     *out = result == STATUS_OK ? build_report_json(&report) : NULL;
     if (result == STATUS_OK && slice_text != NULL && !report.was_published)
         json_set_string(*out, "action", "sliced");
@@ -55,6 +52,17 @@ static status run_in_slices(json_object **out, const invocation *call, const cha
     cluster_release(order.destination);
     catalog_close(order.target);
     return result;
+}
+
+static status run_whole(json_object **out, const invocation *call, const progress *reporter,
+                        error *err)
+{
+    const publish_wishes wishes = {.verifies = true,
+                                   .may_build = true,
+                                   .starts_afresh = invocation_is_on(call, "full"),
+                                   .takes_over = invocation_is_on(call, "take_over")};
+
+    return publish_now(out, &call->address, wishes, reporter, err);
 }
 
 static void write_outcome(buffer *page, json_object *report)
@@ -94,9 +102,13 @@ static exit_status run_publish(const invocation *call)
             &err);
     progress_bar_start(&bar);
 
-    status result = run_in_slices(&report, call, slice_text, &bar.listener, &err);
+    status result = slice_text != NULL || finishes
+                        ? run_in_slices(&report, call, slice_text, &bar.listener, &err)
+                        : run_whole(&report, call, &bar.listener, &err);
 
     progress_bar_finish(&bar);
+    if (result == STATUS_OK && report == NULL)
+        result = no_cluster(call, &err);
     if (result == STATUS_OK)
         write_outcome(&page, report);
     return command_finish(call, result, report, &page, &err);

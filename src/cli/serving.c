@@ -112,6 +112,7 @@ static status serve(listener *entrance, const char *data_folder, replica *follow
     served.replica = following;
     served.operation = operation_new(settings, data_folder, log);
     if ((result = caching_start(&served, caches, err)) == STATUS_OK &&
+        (following != NULL || (result = backend_follow_clusters(&served, err)) == STATUS_OK) &&
         (result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {
         announce(settings, entrance->url);
         if (following != NULL && (result = replica_routes_start(&served, err)) == STATUS_OK)

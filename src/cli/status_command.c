@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/cluster_update.h"
 #include "cli/output.h"
 #include "cli/sources_table.h"
 #include "cli/terminal.h"
@@ -48,7 +48,9 @@ static void write_catalog(buffer *out, json_object *report, item_noun noun)
                 of_records ? "deleted record" : "deleted offer");
     buffer_append_string(out, "\nOn disk   ");
     bytes_write(out, json_member_integer(report, "disk_bytes"));
-    buffer_append_string(out, "\n\n");
+    buffer_append_byte(out, '\n');
+    cluster_update_write_status(out, json_member(report, "cluster"));
+    buffer_append_byte(out, '\n');
 }
 
 static exit_status run_status(const invocation *call)

@@ -11,7 +11,7 @@
 
 static inline const generation *view_generation(const view *self)
 {
-    return embedded_generation(self->engine);
+    return embedded_generation(self->embedded);
 }
 
 /* All that decides what the documents are. */

@@ -1,4 +1,5 @@
 #include "index/embedded.h"
+#include "publishing/published_state.h"
 #include "release/source_config.h"
 #include "release/source_state.h"
 #include "release/sources.h"
@@ -39,6 +40,14 @@ static void describe_release(json_object *report, const catalog *target, const v
     json_set_integer(of_index, "unmerged", (int64_t)(unmerged.replacements + unmerged.patches));
 }
 
+static void describe_cluster(json_object *report, catalog *target, const view *live)
+{
+    json_object *published = published_state_report(target, live);
+
+    if (published != NULL)
+        json_object_object_add(report, "cluster", published);
+}
+
 static bool has_live_source(json_object *states)
 {
     json_object_object_foreach (states, name, state) {
@@ -62,6 +71,7 @@ static status describe(json_object *report, catalog *target, error *err)
         result = source_states_load(&states, target, live != NULL ? live->release.release : 0, err);
     if (result == STATUS_OK && live != NULL) {
         describe_release(report, target, live);
+        describe_cluster(report, target, live);
         source_states_count(states, live);
     } else if (result == STATUS_OK && has_live_source(states)) {
         /* Its state tells why there are no offers yet. */

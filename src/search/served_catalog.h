@@ -18,7 +18,9 @@ typedef struct served_catalog {
     bool is_mirror; /* on a replica: it is given its views, as search/mirrored_views.h has it */
     _Atomic int64_t folded_at; /* this and the next are as they were last read */
     _Atomic int64_t popularity_version;
-    pthread_mutex_t switching; /* guards the views, and is held only to count one */
+    _Atomic uint64_t published_stamp; /* of the view that its cluster has all of, or zero */
+    _Atomic int64_t published_until;  /* when a price there next changes; it is set first */
+    pthread_mutex_t switching;        /* guards the views, and is held only to count one */
     view *live;
     retired_views retired;
     plugin_counts plugin_counts;

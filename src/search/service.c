@@ -155,6 +155,16 @@ static desk *borrow_desk(search_service *service)
     return lent;
 }
 
+/* A cluster that lacks some of the view gives answers that must not be kept under its stamp. */
+static void trace_cluster(const reading *self)
+{
+    bool is_there = self->catalog->published_stamp == self->trace->view_stamp;
+    int64_t until = self->catalog->published_until;
+
+    self->trace->is_flawed |= !is_there || self->now >= until;
+    read_trace_end_by(self->trace, until);
+}
+
 status reading_begin(reading *out, search_service *service, const read_request *request, error *err)
 {
     *out = (reading){service,
@@ -185,6 +195,8 @@ status reading_begin(reading *out, search_service *service, const read_request *
         out->trace->is_flawed |= out->is_degraded;
         if (out->view->prices_until > out->now)
             read_trace_end_by(out->trace, out->view->prices_until);
+        if (out->view->cluster != NULL && !out->catalog->is_mirror)
+            trace_cluster(out);
     }
     return result;
 }

@@ -5,6 +5,8 @@
 struct change_writers {
     search_service *service;
     char *data_folder;
+    commit_waiter waiter; /* or NULL */
+    void *waiter_context;
     pthread_mutex_t lock;
     VECTOR(catalog_writer *) writers;
 };
@@ -54,6 +56,18 @@ status change_writers_commit(change_writers *self, slice catalog_name, change_ba
         VECTOR_PUSH(&self->writers, writer);
     pthread_mutex_unlock(&self->lock);
     return result == STATUS_OK ? catalog_writer_commit(writer, batch, err) : result;
+}
+
+void change_writers_set_waiter(change_writers *self, commit_waiter waiter, void *context)
+{
+    self->waiter = waiter;
+    self->waiter_context = context;
+}
+
+void change_writers_wait(const change_writers *self, slice catalog_name)
+{
+    if (self->waiter != NULL)
+        self->waiter(self->waiter_context, catalog_name);
 }
 
 status change_writers_view(view **out, change_writers *self, slice catalog_name, error *err)

@@ -65,11 +65,16 @@ typedef struct change_writers change_writers;
 change_writers *change_writers_new(search_service *service, const char *data_folder);
 void change_writers_free(change_writers *self);
 
-/* All or nothing. On success the changes are durable and visible. A catalog that has no release
- * gets an empty one first, whose currency is the configured one or else the first put offer's, or
- * else the batch's. */
+/* All or nothing. On success the changes are durable, and visible but in a cluster. A catalog that
+ * has no release gets an empty one first, whose currency is the configured one or else the first
+ * put offer's, or else the batch's. */
 status change_writers_commit(change_writers *self, slice catalog_name, change_batch *batch,
                              error *err);
+
+/* Before the first commit: how to wait until a catalog's cluster has what was committed. */
+typedef void (*commit_waiter)(void *context, slice catalog_name);
+void change_writers_set_waiter(change_writers *self, commit_waiter waiter, void *context);
+void change_writers_wait(const change_writers *self, slice catalog_name);
 
 /* With all that any process has committed. The caller releases *out. STATUS_NOT_FOUND: the catalog
  * has no release. view_walk and view_read_offer give its offers. */

@@ -204,8 +204,12 @@ static status commit_gathered(live_run *run, error *err)
         .unit = currency_parse(json_slice(json_member(run->settings, "currency")))};
     status result;
 
-    if (batch.count > 0)
-        return change_writers_commit(run->writers, slice_of(run->target->name), &batch, err);
+    if (batch.count > 0) {
+        result = change_writers_commit(run->writers, slice_of(run->target->name), &batch, err);
+        if (result == STATUS_OK)
+            change_writers_wait(run->writers, slice_of(run->target->name));
+        return result;
+    }
     if (run->letters.count == 0 && run->settled.count == 0 && run->next_checkpoint == NULL)
         return STATUS_OK;
     if ((result = database_begin(run->target->db, err)) != STATUS_OK)
