@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+enum { ALIAS_TIMEOUT_MS = 5000 };
+
 static void drop_view(held_index *self)
 {
     view_release(self->held);
@@ -47,6 +49,7 @@ void held_index_load(held_index *self)
         return;
     drop_view(self);
     drop_layout(self);
+    self->unlike_release = 0;
     self->doubts.count = 0;
     published_state_load(&self->state, &self->doubts, self->target);
     self->saved = self->state;
@@ -76,6 +79,7 @@ static void take_index(held_index *self, const index_link *alias, const listed_i
 
     if (strcmp(name, self->state.index) != 0 || cluster_name != self->state.cluster_name) {
         held_index_forget(self);
+        self->unlike_release = 0;
         self->state.visible_position = 0;
         self->state.cluster_name = cluster_name;
         (void)snprintf(self->state.index, sizeof self->state.index, "%s", name);
@@ -85,12 +89,23 @@ static void take_index(held_index *self, const index_link *alias, const listed_i
         self->layout = layout_retain(live->layout);
 }
 
+/* These requests are what finds a silent cluster, which a command should soon be told of. */
+static cluster_request quick_request(const index_link *alias, const char *path)
+{
+    return (cluster_request){
+        .path = path,
+        .timeout_ms =
+            MINIMUM(cluster_settings_of(alias->destination)->timeout_ms, ALIAS_TIMEOUT_MS),
+        .retries = index_link_retries(alias),
+        .cancelled = alias->cancelled};
+}
+
 /* This is asked before every write, and is far cheaper than the mappings. */
 static status check_alias(bool *is_same, const held_index *self, const index_link *alias,
                           error *err)
 {
     json_object *answer;
-    status result = index_call(&answer, alias, (cluster_request){.path = "/_alias"}, err);
+    status result = index_call(&answer, alias, quick_request(alias, "/_alias"), err);
 
     *is_same = result == STATUS_OK && json_member(answer, self->state.index) != NULL;
     json_object_put(answer);
@@ -99,8 +114,7 @@ static status check_alias(bool *is_same, const held_index *self, const index_lin
 
 status held_index_find(held_index *self, const index_link *alias, error *err)
 {
-    const cluster_request how = {.retries = index_link_retries(alias),
-                                 .cancelled = alias->cancelled};
+    const cluster_request how = quick_request(alias, NULL);
     bool is_same = false;
     index_list list;
     status result = STATUS_OK;

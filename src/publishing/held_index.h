@@ -14,6 +14,7 @@ typedef struct held_index {
     index_layout *layout;           /* NULL if there is no index that can be updated */
     view *held;                     /* NULL if it is not at hand */
     const change_node *last_change; /* as live_products_list has it */
+    int64_t unlike_release;         /* was found to differ too much from the index, or zero */
 } held_index;
 
 void held_index_close(held_index *self);
