@@ -41,7 +41,7 @@ static void wait_for_cluster(void *clusters, slice catalog_name)
 
 status backend_follow_clusters(backend *self, error *err)
 {
-    const follower_options options = {self->data_folder, self->service, self->log};
+    const follower_options options = {self->data_folder, self->service, .log = self->log};
     status result = cluster_followers_start(&self->clusters, &options, err);
 
     change_writers_set_waiter(self->writers, wait_for_cluster, self->clusters);

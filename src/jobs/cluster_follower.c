@@ -1,6 +1,7 @@
 #include "jobs/cluster_follower.h"
 
 #include "base/clock.h"
+#include "jobs/control_courier.h"
 #include "jobs/publisher.h"
 #include "search/reading.h"
 
@@ -77,6 +78,8 @@ static void tell(const published_state *state, void *context)
     self->served->published_until = state->holds_until;
     self->served->published_stamp = is_there ? view_stamp_of(live) : 0;
     view_release(live);
+    if (self->state.index[0] != '\0' && state->written != self->state.written)
+        control_courier_touch(self->options.courier, self->name);
     pthread_mutex_lock(&self->lock);
     self->state = *state;
     pthread_cond_broadcast(&self->changed);
@@ -140,6 +143,9 @@ static void attempt(cluster_follower *self)
     status result = publisher_catch_up(&report, self->worker, wishes, &err);
 
     json_object_put(report.built);
+    if (report.reached.source != NULL)
+        control_courier_offer(self->options.courier, self->name, &report.reached);
+    view_release(report.reached.source);
     if (report.was_busy) {
         published_state_load(&others, NULL, self->store);
         tell(&others, self);

@@ -13,6 +13,7 @@ typedef struct follower_options {
     const char *data_folder;
     search_service *service;
     void (*log)(const char *message);
+    struct control_courier *courier; /* set by cluster_followers_start */
 } follower_options;
 
 /* NULL if the system has no thread to spare just now. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "jobs/catalog_finder.h"
+#include "jobs/control_courier.h"
 #include "opensearch/cluster.h"
 #include "search/reading.h"
 
@@ -105,6 +106,7 @@ static void destroy(cluster_followers *self)
         cluster_follower_free(self->followers.items[i]);
     for (size_t i = 0; i < self->watched.count; i++)
         stop_watching(&self->watched.items[i]);
+    control_courier_stop(self->options.courier);
     free(self->followers.items);
     free(self->watched.items);
     catalog_finder_close(&self->finder);
@@ -120,11 +122,16 @@ status cluster_followers_start(cluster_followers **out, const follower_options *
     self->options = *options;
     sem_init(&self->stopped, 0, 0);
     pthread_mutex_init(&self->lock, NULL);
-    *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    destroy(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the clusters");
+
+    status result =
+        control_courier_start(&self->options.courier, options->data_folder, options->log, err);
+
+    if (result == STATUS_OK && pthread_create(&self->thread, NULL, run, self) != 0)
+        result = error_set(err, STATUS_SYSTEM, "cannot start a thread for the clusters");
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        destroy(self);
+    return result;
 }
 
 void cluster_followers_stop(cluster_followers *self)

@@ -31,11 +31,13 @@ typedef struct access_marks {
 typedef struct followed_catalog {
     char *name;
     held_view offered; /* under the lock. Its source is NULL once it is taken */
+    bool is_touched;   /* likewise */
     struct followed_catalog *next;
 
     /* The rest is the thread's. */
     held_view held;
     bool is_unsent;
+    bool has_new_offers;
     control_memory kept;
     catalog *store;
     cluster *destination; /* or NULL */
@@ -95,6 +97,13 @@ void control_courier_offer(control_courier *self, const char *catalog_name, cons
     view_release(passed_over);
 }
 
+void control_courier_touch(control_courier *self, const char *catalog_name)
+{
+    pthread_mutex_lock(&self->lock);
+    find_or_add(self, catalog_name)->is_touched = true;
+    pthread_mutex_unlock(&self->lock);
+}
+
 static void take_offer(control_courier *self, followed_catalog *followed)
 {
     pthread_mutex_lock(&self->lock);
@@ -102,6 +111,8 @@ static void take_offer(control_courier *self, followed_catalog *followed)
     held_view taken = followed->offered;
 
     followed->offered.source = NULL;
+    followed->has_new_offers |= followed->is_touched;
+    followed->is_touched = false;
     pthread_mutex_unlock(&self->lock);
     if (taken.source == NULL)
         return;
@@ -145,9 +156,12 @@ static void forget_view(followed_catalog *followed)
 
 static status deliver(control_courier *self, followed_catalog *followed, error *err)
 {
-    control_order order = {
-        self->data_folder, followed->store, .index = {followed->destination, TIMEOUT_MS},
-        .held = followed->is_unsent ? &followed->held : NULL, .kept = &followed->kept};
+    control_order order = {self->data_folder,
+                           followed->store,
+                           .index = {followed->destination, TIMEOUT_MS},
+                           .held = followed->is_unsent ? &followed->held : NULL,
+                           .has_new_offers = followed->has_new_offers,
+                           .kept = &followed->kept};
     status result = control_publish(&order, err);
 
     if (result == STATUS_NOT_FOUND && followed->held.source != NULL) {
@@ -160,6 +174,7 @@ static status deliver(control_courier *self, followed_catalog *followed, error *
         (order.held != NULL || (result != STATUS_NOT_FOUND && result != STATUS_CONFLICT)))
         return result;
     followed->is_unsent = false;
+    followed->has_new_offers = false;
     followed->sent = followed->stored;
     return STATUS_OK;
 }
@@ -207,7 +222,8 @@ static void look_at(control_courier *self, followed_catalog *followed, bool is_l
     if (followed->held.source != NULL && followed->held.source->cluster != followed->destination)
         forget_view(followed);
     if (followed->destination != NULL &&
-        (followed->is_unsent || (start >= followed->recheck_at && !is_last) ||
+        (followed->is_unsent || followed->has_new_offers ||
+         (start >= followed->recheck_at && !is_last) ||
          memcmp(&followed->stored, &followed->sent, sizeof followed->sent) != 0))
         note_outcome(self, followed, deliver(self, followed, &err), start, &err);
 }

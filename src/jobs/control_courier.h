@@ -17,4 +17,7 @@ void control_courier_stop(control_courier *self);
 /* Says what the catalog's cluster now holds. It retains the view, and returns at once. */
 void control_courier_offer(control_courier *self, const char *catalog_name, const held_view *held);
 
+/* Says that searches find other offers than before, as they do all through a long job. */
+void control_courier_touch(control_courier *self, const char *catalog_name);
+
 #endif

@@ -1,11 +1,12 @@
 #include "jobs/publish_now.h"
 
 #include "base/clock.h"
+#include "publishing/control_publish.h"
 
 #include <unistd.h>
 
 /* A job looks for live changes this often, since a server's writers may be waiting for them. */
-enum { WATCH_MS = 10, TURN_MS = 500 };
+enum { WATCH_MS = 10, TURN_MS = 500, CONTROL_RETRIES = 4 };
 
 typedef struct errand {
     catalog *target;
@@ -71,6 +72,29 @@ static status run(publish_report *out, errand *self, publish_wishes wishes,
     return result;
 }
 
+/* Even if the offers are not there, a catalog that was just closed has to close on replicas too. */
+static status tell_replicas(const errand *self, const char *data_folder, const publish_report *done,
+                            status outcome, error *err)
+{
+    const held_view *held = done->reached.source != NULL ? &done->reached : NULL;
+    const control_order order = {
+        data_folder, self->target,
+        .index = {self->destination, .retries = outcome == STATUS_OK ? CONTROL_RETRIES : 0},
+        .held = held, .has_new_offers = done->built != NULL || done->updated.sent.written > 0};
+    error unsent;
+
+    if (outcome != STATUS_OK) {
+        (void)control_publish(&order, &unsent);
+        return outcome;
+    }
+
+    status result = control_publish(&order, err);
+
+    /* The process that did the work has yet to send its view. */
+    return held == NULL && (result == STATUS_NOT_FOUND || result == STATUS_CONFLICT) ? STATUS_OK
+                                                                                     : result;
+}
+
 static json_object *describe(const errand *self, const publish_report *done)
 {
     if (done->built != NULL)
@@ -118,8 +142,12 @@ status publish_now(json_object **out, const catalog_address *address, publish_wi
     *out = NULL;
     if (self.destination == NULL && result == STATUS_NOT_FOUND && !wishes.may_build)
         result = STATUS_OK;
-    if (self.live != NULL && (result = run(&done, &self, wishes, reporter, err)) == STATUS_OK)
-        *out = describe(&self, &done);
+    if (self.live != NULL) {
+        result = run(&done, &self, wishes, reporter, err);
+        result = tell_replicas(&self, address->data_folder, &done, result, err);
+        *out = result == STATUS_OK ? describe(&self, &done) : NULL;
+    }
+    view_release(done.reached.source);
     json_object_put(done.built);
     view_release(self.live);
     cluster_release(self.destination);

@@ -94,7 +94,11 @@ status publisher_catch_up(publish_report *out, publisher *self, publish_wishes w
     record_outcome(self, result, err);
 
     status of_saving = publisher_announce(self, result == STATUS_OK ? err : &unsaved);
+    int64_t holds_until = self->known.state.holds_until;
 
+    if (result == STATUS_OK && self->destination != NULL)
+        out->reached = (held_view){view_retain(self->live), MINIMUM(clock_now(), holds_until - 1),
+                                   holds_until, clock_now_in_microseconds()};
     view_release(self->live);
     self->live = NULL;
     folder_lock_release(&lock);

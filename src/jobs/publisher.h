@@ -3,6 +3,7 @@
 #ifndef AISLE_JOBS_PUBLISHER_H
 #define AISLE_JOBS_PUBLISHER_H
 
+#include "publishing/control_view.h"
 #include "publishing/published_state.h"
 
 /* One thread at a time. */
@@ -39,6 +40,7 @@ typedef struct publish_report {
     bool was_busy;      /* another process has the lock, so nothing was done */
     json_object *built; /* as build_report_json gives it, or NULL. The caller puts it either way */
     index_writes updated;
+    held_view reached; /* for replicas. The caller releases its source, which may be NULL */
 } publish_report;
 
 /* Returns once the cluster has a view that was live at the call or later. After a failure the next

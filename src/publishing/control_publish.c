@@ -143,7 +143,7 @@ static status publish_over(const control_order *order, json_object *found, error
 
     status result = next.draft.outcome;
 
-    if (result == STATUS_OK && has_news(&next))
+    if (result == STATUS_OK && (order->has_new_offers || has_news(&next)))
         result = switch_to(&next, found, err);
     string_table_free(&next.draft.stored);
     json_object_put(next.head);

@@ -10,6 +10,7 @@ typedef struct control_order {
     catalog *target;
     control_index index;
     const held_view *held; /* NULL leaves the published view as it is */
+    bool has_new_offers;   /* so replicas have to empty their caches, whatever else is new */
     control_memory *kept;  /* may be NULL */
 } control_order;
 
