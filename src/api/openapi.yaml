@@ -264,7 +264,7 @@ operations:
       properties:
         {catalog: *text, kind: {enum: [offers, records]}, language: *text, currency: *text, products_by: *texts,
          release: *maybe_count, released_at: *time, offers: *count, products: *count,
-         disk_bytes: *count, index: *object, sources: *sources, writes: *object}
+         disk_bytes: *count, index: *object, cluster: *object, sources: *sources, writes: *object}
   GET /config:
     id: getConfig
     answer:
