@@ -1,4 +1,4 @@
-"""A small shop on a cluster, whose index is read directly and held against `export` and `prices`."""
+"""A small shop on a cluster, whose index is held against `export` and `prices`."""
 
 import csv
 import io
@@ -85,9 +85,10 @@ def progress(aisle):
 
 def feed(count, title="Shirt", changed=()):
     """Two offers to a product, and ten brands."""
+    titles = ("Blouse" if i in changed else title for i in range(count))
     rows = (
-        f"s{i},g{i // 2},{'Blouse' if i in changed else title} {i},B{i // 2 % 10},{10 + i % 50} EUR\n"
-        for i in range(count)
+        f"s{i},g{i // 2},{name} {i},B{i // 2 % 10},{10 + i % 50} EUR\n"
+        for i, name in enumerate(titles)
     )
     return "id,group_id,title,brand,price\n" + "".join(rows)
 

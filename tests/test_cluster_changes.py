@@ -9,7 +9,20 @@ import pytest
 
 from faulty_proxy import HANG, refusal
 from harness import wait_until
-from indexed import CHANNELS, discount, feed, send, sent_by, shop_behind_proxy, write, apply, assert_indexed, indexed_offers, indexed_prices, progress
+from indexed import (
+    CHANNELS,
+    apply,
+    assert_indexed,
+    discount,
+    feed,
+    indexed_offers,
+    indexed_prices,
+    progress,
+    send,
+    sent_by,
+    shop_behind_proxy,
+    write,
+)
 from writing import json_lines, line
 
 
@@ -29,7 +42,9 @@ def test_only_what_changed_is_written(aisle, cluster, proxy):
     assert_indexed(aisle, cluster)
 
     moved = line("patch", "acme", "s0", {"group_id": "g5"})
-    assert sent_by(proxy, lambda: write(aisle, moved, line("patch", "acme", "s20", {"stock": 3}))) == 3
+    assert (
+        sent_by(proxy, lambda: write(aisle, moved, line("patch", "acme", "s20", {"stock": 3}))) == 3
+    )
     assert not [call for call in proxy.calls if "/_search" in call.path and first in call.path]
     assert_indexed(aisle, cluster)
     assert cluster.indexes() == [first]
@@ -98,7 +113,12 @@ def test_a_killed_job_goes_on_with_what_is_left(aisle, cluster, proxy):
     proxy.fault = lambda call: HANG if call.is_bulk and not first_turn.acquire(False) else None
     killed = aisle.start("apply", aisle.write("sale.json", json.dumps({"pricing": discount()})))
     job = wait_until(lambda: [job for job in aisle.json("jobs")["jobs"] if job["done"]])[0]
-    assert (job["kind"], job["state"], job["done"], job["total"]) == ("publish", "running", 600, 1200)
+    assert (job["kind"], job["state"], job["done"], job["total"]) == (
+        "publish",
+        "running",
+        600,
+        1200,
+    )
     killed.stop(signal.SIGKILL)
     proxy.heal()
     assert sent_by(proxy, lambda: aisle.run("jobs", "run")) == 600

@@ -105,7 +105,9 @@ def test_a_write_is_visible_at_once_and_costs_one_product(aisle, cluster, proxy)
             proxy.calls.clear()
             reply = writes.send("PATCH", "acme", "s8", patch)
             assert "Aisle-Cluster" not in reply.headers and len(proxy.sent_ids()) == 1
-        (hit,) = server.get(SEARCH, q=f"poncho{number}", relax="false", location="berlin").json["hits"]
+        (hit,) = server.get(SEARCH, q=f"poncho{number}", relax="false", location="berlin").json[
+            "hits"
+        ]
         assert (hit["price"], hit["stock"]) == (f"{number + 1}.25", number)
     assert aisle.json("publish")["action"] == "none", "a fold has changed a digest"
 

@@ -13,7 +13,8 @@ void rewrite_job_drop(rewrite_job *self)
 {
     free(self->running.tasks.items);
     free(self->keys.items);
-    *self = (rewrite_job){.store = self->store};
+    self->running = (job){0};
+    self->keys = (product_keys){0};
 }
 
 void rewrite_job_close(rewrite_job *self)

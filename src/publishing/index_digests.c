@@ -133,7 +133,7 @@ static void write_page_request(buffer *out, const share_set *shares, const produ
 static status list_group(void *context, size_t group, size_t worker, error *err)
 {
     listing *job = context;
-    product_key last;
+    product_key last = {0};
     status result = STATUS_OK;
 
     for (size_t page = 0, count = PAGE_DOCUMENTS; result == STATUS_OK && count == PAGE_DOCUMENTS;

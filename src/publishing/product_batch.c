@@ -43,7 +43,7 @@ product_batch *product_batch_new(const product_walk *walk, size_t worker, price_
                             .cache = prices,
                             .channels = channels,
                             .channel_count = of->layout->channels.count,
-                            .digester = {of->source, of->layout->channels.count},
+                            .digester = {of->source, .channel_count = of->layout->channels.count},
                             .totals.holds_until = INT64_MAX};
     if (walk->wants_documents) {
         self->reader = offer_reader_new();
