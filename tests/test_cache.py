@@ -276,6 +276,15 @@ def test_gzip_goes_to_those_who_ask_for_it(served, uncached):
 
 
 @pytest.mark.slow
+def test_a_campaign_to_come_bounds_prices_that_were_already_computed(aisle):
+    aisle.run("import", aisle.write("shop.csv", feed()))
+    admin, server = bearer(aisle, "admin"), aisle.serve("--max-age", "600")
+    assert lifetime(server.get(SEARCH, sort="price:asc"), "max-age") > 50
+    rule = {"id": "c", "type": "discount", "percent": "50", "starts": instant(time.time() + 30)}
+    assert server.post(f"{CATALOG}/pricing/rules", rule, admin).status == 201
+    assert lifetime(server.get(SEARCH, sort="price:asc"), "max-age") < 30
+
+
 def test_nothing_outlives_a_boundary_in_time(aisle):
     """Each kind of boundary has a catalog to itself, so that none hides behind another."""
     kinds = ("campaign", "sale", "fixed", "rule")

@@ -29,6 +29,7 @@ typedef struct channel_prices {
     book_channel *channel;
     int64_t now;
     uint64_t plan_hash;
+    int64_t plan_until; /* a shared sheet may be of an earlier book, and know of no rule to come */
     bool has_plan;
     channel_plan plan;
     price_list *parent; /* opened when its sheets are first needed */
@@ -228,7 +229,7 @@ static const price_table *price_columns(price_list *list, const offer_columns *c
 static int64_t holds_until(const price_list *list)
 {
     const channel_prices *self = (const channel_prices *)list;
-    int64_t until = INT64_MAX;
+    int64_t until = self->held.count > 0 ? self->plan_until : INT64_MAX;
 
     for (size_t i = 0; i < self->held.count; i++)
         until = MINIMUM(until, self->held.items[i].cached->sheet.holds.end);
@@ -258,6 +259,7 @@ static uint64_t find_plan_hash(channel_prices *self)
     uint64_t hash = own->plan_hash;
     bool is_known = own->plan_holds.start <= self->now && self->now < own->plan_holds.end;
 
+    self->plan_until = own->plan_holds.end;
     pthread_mutex_unlock(&self->book->plan_lock);
     if (is_known)
         return hash;
@@ -268,6 +270,7 @@ static uint64_t find_plan_hash(channel_prices *self)
     own->plan_hash = plan->hash;
     own->plan_holds = plan->holds;
     pthread_mutex_unlock(&self->book->plan_lock);
+    self->plan_until = plan->holds.end;
     return plan->hash;
 }
 
