@@ -106,6 +106,10 @@ static exit_status run_publish(const invocation *call)
                         ? run_in_slices(&report, call, slice_text, &bar.listener, &err)
                         : run_whole(&report, call, &bar.listener, &err);
 
+    /* Servers and replicas learn of the new index as they do of any other. */
+    if (result == STATUS_OK && finishes)
+        result = publish_now(NULL, &call->address, (publish_wishes){.verifies = true},
+                             &bar.listener, &err);
     progress_bar_finish(&bar);
     if (result == STATUS_OK && report == NULL)
         result = no_cluster(call, &err);

@@ -22,12 +22,10 @@ enum {
 
 static status check_url_text(const char *url, error *err)
 {
-    if (http_check_url(url, false, err) != STATUS_OK)
-        return STATUS_INVALID;
     if (strpbrk(url, "?#, ") != NULL)
         return error_set(err, STATUS_INVALID,
                          "give each node as a URL of its own, such as https://node1:9200");
-    return STATUS_OK;
+    return http_check_url(url, false, err);
 }
 
 static status check_url(json_object *value, error *err)
