@@ -65,6 +65,17 @@ static status run_whole(json_object **out, const invocation *call, const progres
     return publish_now(out, &call->address, wishes, reporter, err);
 }
 
+/* Servers and replicas learn of the slices' index as they do of any other. */
+static status announce(const invocation *call, const progress *reporter, error *err)
+{
+    json_object *report;
+    status result =
+        publish_now(&report, &call->address, (publish_wishes){.verifies = true}, reporter, err);
+
+    json_object_put(report);
+    return result;
+}
+
 static void write_outcome(buffer *page, json_object *report)
 {
     slice action = json_slice(json_member(report, "action"));
@@ -106,10 +117,8 @@ static exit_status run_publish(const invocation *call)
                         ? run_in_slices(&report, call, slice_text, &bar.listener, &err)
                         : run_whole(&report, call, &bar.listener, &err);
 
-    /* Servers and replicas learn of the new index as they do of any other. */
     if (result == STATUS_OK && finishes)
-        result = publish_now(NULL, &call->address, (publish_wishes){.verifies = true},
-                             &bar.listener, &err);
+        result = announce(call, &bar.listener, &err);
     progress_bar_finish(&bar);
     if (result == STATUS_OK && report == NULL)
         result = no_cluster(call, &err);

@@ -88,6 +88,8 @@ json_object *build_report_json(const build_report *report)
     json_set_string(made, "index", report->index);
     json_set_string(made, "previous", report->previous[0] != '\0' ? report->previous : NULL);
     json_set_integer(made, "release", report->published->release.release);
+    if (report->was_published)
+        return made;
     json_set_boolean(made, "resumed", report->is_resumed);
     json_set_integer(made, "products", (int64_t)report->products);
     json_set_integer(made, "offers", (int64_t)report->offers);
