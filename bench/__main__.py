@@ -11,6 +11,7 @@ from pathlib import Path
 import bombs
 import cached_answers
 import categories
+import cluster
 import daily_sums
 import deliveries
 import many_sources
@@ -78,7 +79,10 @@ def parse_arguments() -> argparse.Namespace:
     sums = names.add_parser("aggregate", help="daily sums against PostgreSQL and OpenSearch")
     sums.add_argument("--rows", type=positive, default=10_000_000, help="default: 10000000")
     sums.add_argument("--only", choices=("aisle",), help="leave out OpenSearch")
-    for with_peer in (race, prices, live, sums):
+    remote = names.add_parser("cluster", parents=[common], help="on OpenSearch, against it alone")
+    remote.add_argument("--seconds", type=positive, default=2, help="for each turn; default: 2")
+    remote.set_defaults(only=None)
+    for with_peer in (race, prices, live, sums, remote):
         with_peer.add_argument(
             "--opensearch",
             type=Path,
@@ -136,6 +140,8 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
         feed = choose_feed(arguments, scratch)
         return pricing.measure(BINARY, feed, scratch, arguments.seed, prefix)
     race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+    if arguments.name == "cluster" and prefix:
+        return cluster.measure(BINARY, race, prefix)
     if arguments.name == "writes":
         return writes.measure(BINARY, race, prefix)
     return race.run(BINARY if arguments.only != "opensearch" else None, prefix)

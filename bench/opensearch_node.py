@@ -58,8 +58,8 @@ def unprivileged(folder: Path) -> Json:
 
 
 @contextmanager
-def node(prefix: Path, scratch: Path) -> Iterator[int]:
-    """Yields the node's port."""
+def node(prefix: Path, scratch: Path, more: Json | None = None) -> Iterator[int]:
+    """Yields the node's port. `more` are further settings."""
     home, folder, log = home_in(prefix), scratch / "opensearch", scratch / "opensearch.log"
     port = free_port()
     prepare(folder, home)
@@ -70,7 +70,7 @@ def node(prefix: Path, scratch: Path) -> Iterator[int]:
         "path.data": folder / "data",
         "path.logs": folder / "logs",
         "cluster.routing.allocation.disk.threshold_enabled": "false",
-    }
+    } | (more or {})
     environment = os.environ | {
         "OPENSEARCH_JAVA_HOME": str(prefix.resolve() / "lib/jvm"),
         "OPENSEARCH_JAVA_OPTS": HEAP,

@@ -73,3 +73,19 @@ install_opensearch() {
         rm -rf "$prefix"
     fi
 }
+
+# Likewise. It has an environment of its own, since the linters should not wait for its 450 MB.
+install_spark() {
+    local wanted=$root/examples/spark/requirements.txt prefix=$root/build/spark
+    if [[ -n ${AISLE_SPARK-} ]] || cmp --quiet "$wanted" "$prefix/installed"; then
+        return 0
+    fi
+    say "installing pyspark into build/spark"
+    if quietly "$python" -m venv --clear "$prefix" &&
+        quietly "$prefix/bin/python" -m pip install --no-compile --requirement "$wanted"; then
+        cp "$wanted" "$prefix/installed"
+    else
+        say "could not install pyspark"
+        rm -rf "$prefix"
+    fi
+}

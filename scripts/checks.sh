@@ -109,6 +109,7 @@ run_tests() {
         fi
     else
         install_opensearch
+        install_spark
         build_optimised && test_build optimised build -m "not upstream and not opensearch"
         build_sanitized && test_build sanitized build/sanitized
     fi

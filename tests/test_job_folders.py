@@ -17,7 +17,8 @@ NEXT = PART.replace("00000", "00001")
 HEADER = "id,title,price,note\n"
 FIRST = '1,"TV 27\\" wide, \\"best\\"",1299.50 EUR,"x,y\\\\"\n'
 SECOND = '2,"\\"Lamp\\"",2.45 EUR,c:\\\n3,Plain,3 EUR,""\n'
-HIVE = '1\1TV 27" wide, "best"\1 1299.50 EUR\1x,y\\\n2\1"Lamp"\1 2.45 EUR\1c:\\\n3\1Plain\1 3 EUR\1\\N\n'
+HIVE = '1\1TV 27" wide, "best"\1 1299.50 EUR\1x,y\\\n'
+HIVE += '2\1"Lamp"\1 2.45 EUR\1c:\\\n3\1Plain\1 3 EUR\1\\N\n'
 OFFERS = [
     ("1", 'TV 27" wide, "best"', "1299.50", {"note": "x,y\\"}),
     ("2", '"Lamp"', "2.45", {"note": "c:\\"}),
