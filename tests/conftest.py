@@ -7,7 +7,7 @@ pytest.register_assert_rewrite(
 )
 
 from database_servers import running_postgres  # noqa: E402
-from harness import BINARY, SHARED_DATA, aisle_in  # noqa: E402
+from harness import BINARY, ENGINE, SHARED_DATA, aisle_in  # noqa: E402
 from kafka_broker import running_broker  # noqa: E402
 from opensearch_servers import (  # noqa: E402
     cluster_on,
@@ -27,6 +27,8 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     if "opensearch" in item.fixturenames:
         item.add_marker("opensearch")
+    if ENGINE != "embedded" and (marker := item.get_closest_marker("embedded_only")):
+        item.add_marker(pytest.mark.skip(f"the engines differ in {marker.args[0]}"))
 
 
 def pytest_sessionstart():

@@ -16,6 +16,7 @@ from urllib.parse import urlencode
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("AISLE", ROOT / "build/aisle")).resolve()
 SHARED_DATA = ROOT.parent / "shared/data"
+ENGINE = os.environ.get("AISLE_ENGINE", "embedded")  # or opensearch
 
 # Only a hang should reach this: the sanitized build on a busy machine is slow.
 TIMEOUT_SECONDS = 120
@@ -229,9 +230,14 @@ class Aisle:
 
 
 @contextmanager
-def aisle_in(folder):
+def aisle_in(folder, engine=ENGINE, **settings):
     """For fixtures of a wider scope, and for tests that need a second data folder."""
-    aisle = Aisle(folder)
+    if engine == "embedded":
+        aisle = Aisle(folder)
+    else:
+        from on_cluster import AisleOnCluster  # noqa: PLC0415, since that builds on this module
+
+        aisle = AisleOnCluster(folder, type=engine, **settings)
     try:
         yield aisle
     finally:

@@ -10,7 +10,7 @@ from functools import cache
 
 import pytest
 
-from harness import aisle_in, wait_until
+from harness import ENGINE, aisle_in, wait_until
 from naive_model import CURRENCY, Catalog, Condition, Logic, Query, price_range
 from random_catalog import Feeds, Queries, write_parameters
 
@@ -108,7 +108,7 @@ class Comparison:
         self.assert_hits(answer["hits"], hits[offset : offset + limit])
         assert answer.get("facets", {}) == facets
         assert (answer["next"] is not None) == (offset + limit < len(hits))
-        assert answer["degraded"] is False
+        assert answer["degraded"] is False and "exact" not in answer
 
     def by_cursor(self, parameters, hits, facets):
         parameters["limit"] = min(len(hits) // self.rng.randint(1, 6) + 1, LARGEST_PAGE)
@@ -143,15 +143,7 @@ class Comparison:
         return len(hits)
 
 
-@pytest.mark.parametrize("products_by", ["group_id", "gtin,group_id"])
-@pytest.mark.parametrize(
-    ("sizes", "searches"),
-    [
-        pytest.param(SMALL, 1500, id="small"),
-        pytest.param(LARGE, 200, id="large", marks=pytest.mark.slow),
-    ],
-)
-def test_random_searches_agree_with_the_model(aisle, products_by, sizes, searches):
+def compare_with_model(aisle, products_by, sizes, searches, engine=ENGINE):
     rng = random.Random(f"{SEED} {products_by} {searches}")
     feeds = Feeds(rng, sizes)
     for source, rows in feeds.rows.items():
@@ -165,12 +157,24 @@ def test_random_searches_agree_with_the_model(aisle, products_by, sizes, searche
         assert_fragmented(aisle)
         wait_until(lambda wanted=release: comparison.server.search()["release"] == wanted)
         # Relevance comes from one import of the same offers: history must not change a score.
-        with aisle_in(aisle.folder / f"fresh-{round_number}") as fresh:
+        with aisle_in(aisle.folder / f"fresh-{round_number}", engine) as fresh:
             import_feeds(fresh, feeds.rows, products_by)
             model = Catalog(feeds.rows, products_by.split(","), ranking_of(fresh.serve()))
             queries = Queries(rng, feeds.rows)
             totals += [comparison.check(model, queries.query()) for _ in range(searches // ROUNDS)]
     assert sum(total > 0 for total in totals) > searches / 2, "most searches should find something"
+
+
+@pytest.mark.parametrize("products_by", ["group_id", "gtin,group_id"])
+@pytest.mark.parametrize(
+    ("sizes", "searches"),
+    [
+        pytest.param(SMALL, 1500, id="small"),
+        pytest.param(LARGE, 200, id="large", marks=pytest.mark.slow),
+    ],
+)
+def test_random_searches_agree_with_the_model(aisle, products_by, sizes, searches):
+    compare_with_model(aisle, products_by, sizes, searches)
 
 
 def shirt(group, color, size):

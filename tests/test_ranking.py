@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from harness import BINARY
+from harness import ENGINE
 from shopping import Shop, ranks_in_order
 
 LONG = "A sturdy piece for every kitchen, made to last for many years of daily use."
@@ -127,9 +128,20 @@ ORDERS = {
     ),
     "a version keeps its zero": ("python 3.10", ["Acme Guide to Python 3.10", "Acme Python 3.1"]),
 }
+BY_FULL_FORMULA = {
+    "words together, then near, then reversed, then apart",
+    "the thing in another spelling before its accessories",
+}
+EMBEDDED_ONLY = pytest.mark.embedded_only("relevance")
 
 
-@pytest.mark.parametrize("case", ORDERS)
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, marks=EMBEDDED_ONLY) if case in BY_FULL_FORMULA else case
+        for case in ORDERS
+    ],
+)
 def test_order(aisle, case):
     ranks_in_order(aisle, *ORDERS[case])
 
@@ -177,7 +189,8 @@ def test_an_explanation_adds_up_to_the_score(aisle):
     assert fields["Lid for Kettle"] == ["attributes", "title"]
     assert fields["Jug"] == ["brand", "description"]
     named = {hit["title"]: {each["name"] for each in hit["explain"]["factors"]} for hit in hits}
-    assert named["Copper Kettle"] == {"thing", "popularity", "proximity", "whole_title"}
+    proximity = {"proximity"} if ENGINE == "embedded" else set()
+    assert named["Copper Kettle"] == {"thing", "popularity", "whole_title"} | proximity
     assert named["Lid for Kettle"] == {"companion"}
     assert {"synonym", "out_of_stock"} <= named["Copper Boiler"]
     assert "explain" not in shop.search("copper kettle")["hits"][0]

@@ -174,6 +174,7 @@ def test_a_cursor_belongs_to_its_search(shop):
     assert "no such cursor" in shop.post(SEARCH, {"cursor": forged}).json["detail"]
 
 
+@pytest.mark.embedded_only("cursors")
 def test_a_cursor_stays_on_its_release(aisle):
     def mugs(count):
         return [{"id": f"{number:02}", "title": "Mug", "price": "1.00"} for number in range(count)]

@@ -110,6 +110,8 @@ static void write_terms(document_writer *self, const offer *item)
         term_write(placed, term);
         buffer_append_byte(placed, ' ');
     }
+    buffer_append(placed, SLICE(TITLE_LENGTH_MARK));
+    buffer_append_integer(placed, (int64_t)read.title_words);
     JSON_WRITE_KEY(&self->out, OFFER_WORDS);
     json_write_string(&self->out, buffer_slice(all));
     JSON_WRITE_KEY(&self->out, OFFER_PLACED);

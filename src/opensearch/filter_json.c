@@ -11,6 +11,12 @@
 #define PAST_THE_KEY "\x01"
 #define PAST_ITS_SUBTREE "\x02"
 
+/* The cluster may also try it on products, which have no such field. */
+static const char share_script[] = "def keys = doc['" OFFER_PATH(
+    OFFER_SLICE) "'];"
+                 "return keys.size() > 0 && Long.remainderUnsigned(keys.value, params.count) == "
+                 "params.share;";
+
 searched_field searched_field_of(cluster_search *self, field which, bool ignores_location)
 {
     searched_field made = {which, field_home_of(self->index.layout, which),
@@ -265,9 +271,7 @@ static void write_node(buffer *out, cluster_search *self, const filter *node, bo
         break;
     case FILTER_SHARE:
         dsl(out, "{'script':{'script':{'source':$c,'params':{'count':$z,'share':$z}}}}",
-            "Long.remainderUnsigned(doc['" OFFER_PATH(OFFER_SLICE) "'].value, params.count) "
-                                                                   "== params.share",
-            node->count, node->share);
+            share_script, node->count, node->share);
         break;
     default:
         write_operands(out, self, node, ignores_location);

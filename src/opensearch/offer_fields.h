@@ -21,6 +21,9 @@
 #define OFFER_PLACE "place"
 const char *offer_price_field(field_id id);
 
+/* OFFER_PLACED also has this, followed by the number of words in the title. */
+#define TITLE_LENGTH_MARK "="
+
 #define OFFER_PATH(name) DOCUMENT_OFFERS "." name
 
 enum { FIELD_PATH_SIZE = 40 };

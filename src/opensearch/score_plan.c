@@ -1,17 +1,14 @@
 #include "opensearch/score_plan.h"
 
-#include "index/impact_worth.h"
 #include "opensearch/filter_json.h"
 #include "opensearch/query_dsl.h"
 #include "opensearch/words_json.h"
 
 #include <math.h>
 
-enum { POINTS_PER_E = 2048, FACTORS_PER_WORD = 2 };
-
 /* A query may have 1,024 clauses, and a cursor's has its scores three times. Beyond this many
  * choices, those of the least weight are only told apart by whether they are there. */
-enum { MOST_PLACED_CHOICES = 24 };
+enum { MOST_PLACED_CHOICES = 24, LONGEST_WHOLE_TITLE = 12 };
 
 /* What a word that an offer lacks counts for, in the geometric mean of the words. */
 #define WORTH_OF_MISSING 0.1
@@ -20,25 +17,12 @@ enum { MOST_PLACED_CHOICES = 24 };
 /* A description counts as it would at the usual length. */
 #define DESCRIPTION_SHARE 0.75
 
-typedef struct choice_points {
-    int64_t of_place[PLACE_COUNT]; /* never below that of PLACE_DESCRIPTION */
-} choice_points;
-
-struct score_plan {
-    impact_worth worth;
-    choice_points **words; /* by word and choice */
-    int64_t *boosts;       /* negative for one that buries: the other offers get those */
-    double per_popularity; /* points for each level */
-    double per_brevity;
-    double baseline; /* the points of a score of one */
-};
-
 static int64_t points_of(double factor)
 {
     return llround(log(fmax(factor, LEAST_FACTOR)) * POINTS_PER_E);
 }
 
-static double worth_of(const score_plan *self, term_place place)
+double score_plan_worth(const score_plan *self, term_place place)
 {
     uint8_t impact = term_place_impact(place);
 
@@ -49,7 +33,7 @@ static int64_t points_in_place(const score_plan *self, const text_query *query,
                                const text_word *word, double weight, term_place place)
 {
     bool is_required = word->need == NEED_REQUIRED;
-    double worth = worth_of(self, place) * (is_required ? 1 : weight) / WORTH_OF_MISSING;
+    double worth = score_plan_worth(self, place) * (is_required ? 1 : weight) / WORTH_OF_MISSING;
 
     return points_of(pow(worth, word->importance)) + points_of(is_required ? weight : 1) +
            points_of(word->is_thing ? self->worth.role[term_place_impact(place)] : 1) -
@@ -92,6 +76,17 @@ static choice_points *plan_word(score_plan *self, const text_query *query, const
     return choices;
 }
 
+static void plan_whole_title(score_plan *self, const text_query *query)
+{
+    for (const text_word *word = query->words; word < query->words + query->count; word++) {
+        if (word->count == 0 || word->choices->kind == CHOICE_GTIN)
+            return;
+        self->title_words += word->span;
+    }
+    if (self->title_words > 0 && self->title_words <= LONGEST_WHOLE_TITLE)
+        self->whole_title = points_of(fmax(query->weights->whole_title, 1));
+}
+
 const score_plan *score_plan_new(cluster_search *self)
 {
     const text_query *query = &self->query->text;
@@ -104,6 +99,7 @@ const score_plan *score_plan_new(cluster_search *self)
     plan->words = ARENA_ARRAY(self->pool, choice_points *, query->count);
     for (size_t i = 0; i < query->count; i++)
         plan->words[i] = plan_word(plan, query, &query->words[i], self->pool);
+    plan_whole_title(plan, query);
     plan->boosts = ARENA_ARRAY(self->pool, int64_t, boosts.count);
     for (size_t i = 0; i < boosts.count; i++) {
         plan->boosts[i] = points_of(boosts.items[i].factor);
@@ -135,6 +131,24 @@ static void write_word(buffer *out, cluster_search *self, size_t number)
     dsl(out, DSL_END);
 }
 
+static void write_whole_title(buffer *out, cluster_search *self)
+{
+    const text_query *query = &self->query->text;
+
+    dsl(out, "{'constant_score':{'boost':$i,'filter':" DSL_ALL_OF, self->scores->whole_title);
+    dsl(out, "{'term':{'" OFFER_PATH(OFFER_PLACED) "':'" TITLE_LENGTH_MARK "$z'}}",
+        self->scores->title_words);
+    for (const text_word *word = query->words; word < query->words + query->count; word++) {
+        if (word->span == 0)
+            continue;
+        dsl(out, DSL_ANY_OF);
+        for (term_place place = PLACE_COMPANION; place < PLACE_COUNT; place++)
+            words_json_write_choice(out, self, word->choices, place);
+        dsl(out, DSL_END);
+    }
+    dsl(out, DSL_END "}}");
+}
+
 void score_plan_write(buffer *out, cluster_search *self, slice among, const float *least)
 {
     static const char level[] = "{'field_value_factor':{'field':$c,'factor':$f,'missing':0}}";
@@ -146,6 +160,8 @@ void score_plan_write(buffer *out, cluster_search *self, slice among, const floa
         if (query->text.words[i].count > 0)
             write_word(out, self, i);
     }
+    if (plan->whole_title > 0)
+        write_whole_title(out, self);
     dsl(out, DSL_END ",'score_mode':'sum','boost_mode':'sum','functions':[");
     dsl(out, level, OFFER_PATH(OFFER_POPULAR), plan->per_popularity);
     if (plan->per_brevity > 0)
@@ -164,14 +180,8 @@ void score_plan_write(buffer *out, cluster_search *self, slice among, const floa
     dsl(out, "}}");
 }
 
-typedef struct best_choice {
-    const text_choice *choice; /* NULL if the offer lacks the word */
-    term_place place;
-    int64_t points;
-} best_choice;
-
-static best_choice choose_best(cluster_search *self, const found_offer *scored, size_t number,
-                               offer_terms read)
+best_choice score_plan_choose(cluster_search *self, const found_offer *scored, size_t number,
+                              offer_terms read)
 {
     const text_word *word = &self->query->text.words[number];
     best_choice best = {0};
@@ -189,7 +199,18 @@ static best_choice choose_best(cluster_search *self, const found_offer *scored, 
     return best;
 }
 
-static double popularity_points(const score_plan *plan, const found_offer *scored)
+bool score_plan_has_whole_title(cluster_search *self, const found_offer *scored, offer_terms read)
+{
+    const text_query *query = &self->query->text;
+    bool has = self->scores->whole_title > 0 && read.title_words == self->scores->title_words;
+
+    for (const text_word *word = query->words; has && word < query->words + query->count; word++)
+        has = word->span == 0 ||
+              found_offer_places(self, scored, word->choices, read) >> PLACE_COMPANION != 0;
+    return has;
+}
+
+double score_plan_popularity(const score_plan *plan, const found_offer *scored)
 {
     return plan->per_popularity * (double)popularity_level(scored->seen.popularity);
 }
@@ -198,11 +219,13 @@ float score_plan_points(cluster_search *self, const found_offer *scored, offer_t
 {
     const score_plan *plan = self->scores;
     const engine_query *query = self->query;
-    double points = popularity_points(plan, scored) +
+    double points = score_plan_popularity(plan, scored) +
                     plan->per_brevity * (double)brevity_level(read.title_words);
 
     for (size_t i = 0; i < query->text.count; i++)
-        points += (double)choose_best(self, scored, i, read).points;
+        points += (double)score_plan_choose(self, scored, i, read).points;
+    if (score_plan_has_whole_title(self, scored, read))
+        points += (double)plan->whole_title;
     for (size_t i = 0; i < query->boosts.count; i++) {
         if (found_offer_passes(self, scored, &query->boosts.items[i].condition) ==
             (plan->boosts[i] > 0))
@@ -214,62 +237,4 @@ float score_plan_points(cluster_search *self, const found_offer *scored, offer_t
 float score_of_points(const score_plan *self, float points)
 {
     return (float)exp((points - self->baseline) / POINTS_PER_E);
-}
-
-static void note_factor(score_explanation *why, slice name, double factor)
-{
-    if (factor != 1)
-        why->factors[why->factor_count++] = (score_factor){name, (float)factor};
-}
-
-/* Its score is only in proportion to the others' as yet. */
-static word_explanation explain_word(score_explanation *why, const cluster_search *self,
-                                     const text_word *word, best_choice best)
-{
-    uint8_t impact = term_place_impact(best.place);
-    double share = word->importance * worth_of(self->scores, best.place);
-
-    if (best.choice == NULL) {
-        note_factor(why, SLICE("missing_word"),
-                    word->need == NEED_COUNTED ? self->query->text.for_missing : 1);
-        return (word_explanation){0};
-    }
-    if (word->need == NEED_REQUIRED)
-        note_factor(why, slice_of(best.choice->how), best.choice->weight);
-    else
-        share *= best.choice->weight;
-    if (word->is_thing)
-        note_factor(why, best.place == PLACE_COMPANION ? SLICE("companion") : SLICE("thing"),
-                    self->scores->worth.role[impact]);
-    return (word_explanation){best.choice, impact_field_name(impact), (float)share};
-}
-
-score_explanation *score_plan_explain(cluster_search *self, const found_offer *scored,
-                                      offer_terms read)
-{
-    const text_query *query = &self->query->text;
-    boost_list boosts = self->query->boosts;
-    score_explanation *why = ARENA_NEW(self->pool, score_explanation);
-    double of_words = score_of_points(self->scores, scored->points);
-    double shares = 0;
-
-    why->words = ARENA_ARRAY(self->pool, word_explanation, query->count);
-    why->factors =
-        ARENA_ARRAY(self->pool, score_factor, FACTORS_PER_WORD * query->count + boosts.count + 1);
-    for (size_t i = 0; i < query->count; i++) {
-        why->words[i] =
-            explain_word(why, self, &query->words[i], choose_best(self, scored, i, read));
-        shares += why->words[i].score;
-    }
-    note_factor(why, SLICE("popularity"),
-                exp(popularity_points(self->scores, scored) / POINTS_PER_E));
-    for (size_t i = 0; i < boosts.count; i++) {
-        if (found_offer_passes(self, scored, &boosts.items[i].condition))
-            note_factor(why, boosts.items[i].name, boosts.items[i].factor);
-    }
-    for (size_t i = 0; i < why->factor_count; i++)
-        of_words /= why->factors[i].factor;
-    for (size_t i = 0; shares > 0 && i < query->count; i++)
-        why->words[i].score *= (float)(of_words / shares);
-    return why;
 }
