@@ -76,17 +76,31 @@ def small_shop(aisle, cluster, *options, **sections):
     configure(aisle, *options, **{"catalog": {"engine": cluster.engine()}} | sections)
 
 
+def head_of(cluster):
+    return cluster.call("GET", f"/{cluster.alias}.control/_source/head")
+
+
+def tree_roles(cluster):
+    return [role for role in head_of(cluster)["view"]["parts"] if role.startswith("tree.")]
+
+
 def status_of(server, path, headers=None):
     return server.get(CATALOG + path, headers).status
 
 
-@pytest.mark.parametrize("key", [None, "admin", "beta", "trade", "scoped", "unknown"])
+@pytest.mark.parametrize("key", [None, "admin", "trade", "scoped"])
 def test_every_read_is_the_primarys(pair, key):
     product = pair.primary.search(filter="brand = Norvik")["hits"][0]["product"]
     for path in [*READS, f"/products/{product}"]:
         expected, found = (each.get(CATALOG + path, pair.keys.get(key)) for each in pair.servers)
         assert expected.status < 500, path
         assert comparable(found) == comparable(expected), path
+
+
+def test_flags_and_unknown_keys_are_the_primarys(pair):
+    assert "eco" in pair.agree("/offers/acme/1", "beta").json["attributes"]
+    assert "eco" not in pair.agree("/offers/acme/1").json["attributes"]
+    assert pair.agree("/offers/acme/1", "unknown").status == 401
 
 
 def test_posted_reads_and_versions_are_the_primarys(pair):
@@ -101,14 +115,33 @@ def test_posted_reads_and_versions_are_the_primarys(pair):
         assert comparable(found) == comparable(expected)
 
 
-def test_a_scoped_key_never_gets_the_published_tree(pair):
-    def brands(key):
-        roots = pair.agree("/categories", key).json["categories"]
-        return {brand["value"] for root in roots for brand in root["brands"]}
+def test_a_scoped_key_gets_its_own_tree_whether_or_not_that_is_published(aisle, cluster):
+    def tree(key):
+        before = len(proxy.calls)
+        reply = replica.get(f"{CATALOG}/categories", key)
+        assert reply.status == 200, reply.text
+        return reply.text, any("_msearch" in call.path for call in proxy.calls[before:])
 
-    assert brands(None) == {"Norvik", "Zed", "ÖKO Haus"}
-    assert brands("scoped") == {"Norvik"}
-    assert brands("trade") == {"Norvik", "ÖKO Haus"}
+    load(aisle, "acme", range(30))
+    sections = {"search": SECTIONS["search"] | {"plugins": []}, "pricing": SECTIONS["pricing"]}
+    configure(aisle, catalog={"engine": cluster.engine(shards=2)}, **sections)
+    scopes = [("--filter", "brand = Norvik"), ("--filter", "price > 12", "--channel", "trade")]
+    keys = [bearer(aisle, "search", *scope) for scope in scopes]
+    with faulty_proxy(cluster.url) as proxy:
+        replica = start_replica(aisle, cluster, url=proxy.url)
+        eventually(lambda: status_of(replica, "/pages", keys[-1]) == 200)
+        whole, counted = tree(None), [tree(key) for key in keys]
+        primary = aisle.serve()
+        expected = [primary.get(f"{CATALOG}/categories", key).text for key in keys]
+        assert "Zed" in whole[0] and not whole[1]
+        assert counted == [(text, True) for text in expected]
+        assert not any("Zed" in text for text in expected)
+
+        eventually(lambda: len(tree_roles(cluster)) == 4)
+        put_page(aisle, "after")
+        eventually(lambda: status_of(replica, "/pages/after") == 200)
+        assert [tree(key) for key in keys] == [(text, False) for text in expected]
+        aisle.servers.pop(0).stop()
 
 
 def test_a_cursor_goes_from_node_to_node(pair):
@@ -300,9 +333,6 @@ def published_bytes(cluster):
 
 
 def test_no_secret_is_published_and_nothing_twice(aisle, cluster, site):
-    def edition():
-        return cluster.call("GET", f"/{cluster.alias}.control/_source/head")["edition"]
-
     hook = {"url": site.page("/hush-hook", b"")}
     channel = {"currency": "EUR", "deliver": [{"webhook": hook}]}
     small_shop(
@@ -319,9 +349,10 @@ def test_no_secret_is_published_and_nothing_twice(aisle, cluster, site):
     for secret in (own["key"][-20:], foreign["id"], "hush", "contract-terms", cluster.url):
         assert secret.encode() not in found
 
-    before = edition()
     aisle.run("publish")
-    assert edition() == before
+    before = head_of(cluster)
+    aisle.run("publish")
+    assert head_of(cluster) == before
 
 
 def test_an_edition_is_served_whole_or_not_at_all(aisle, cluster):

@@ -116,8 +116,7 @@ static void take_offer(control_courier *self, followed_catalog *followed)
     pthread_mutex_unlock(&self->lock);
     if (taken.source == NULL)
         return;
-    followed->is_unsent |=
-        taken.source != followed->held.source || taken.holds_until != followed->held.holds_until;
+    followed->is_unsent = true; /* even the same view again, since a new key may need a tree */
     view_release(followed->held.source);
     followed->held = taken;
 }

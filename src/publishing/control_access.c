@@ -3,7 +3,7 @@
 #include "store/config.h"
 #include "store/manifest.h"
 
-static void add_keys(control_draft *draft, const char *data_folder, const catalog *target)
+static json_object *add_keys(control_draft *draft, const char *data_folder, const catalog *target)
 {
     json_object *rows = NULL;
 
@@ -15,7 +15,8 @@ static void add_keys(control_draft *draft, const char *data_folder, const catalo
                      " OR ? IN (SELECT value FROM json_each(catalogs)) ORDER BY id",
                      sql_string(target->name)),
             draft->err);
-    control_draft_add_json(draft, "keys", rows);
+    control_draft_add_json(draft, "keys", json_object_get(rows));
+    return rows;
 }
 
 /* The rest of the section has the cluster's credentials and the alerts' webhook. */
@@ -30,14 +31,14 @@ static void copy_schema(json_object *out, json_object *section)
     }
 }
 
-void control_access_write(control_draft *draft, const char *data_folder, catalog *target)
+json_object *control_access_write(control_draft *draft, const char *data_folder, catalog *target)
 {
     json_object *settings = json_object_new_object();
     json_object *api = NULL;
     json_object *of_catalog = NULL;
+    json_object *keys = add_keys(draft, data_folder, target);
     manifest live = {0};
 
-    add_keys(draft, data_folder, target);
     if (draft->outcome == STATUS_OK &&
         control_draft_holds(draft, config_read(&api, target, "api", draft->err)) &&
         control_draft_holds(draft, config_read(&of_catalog, target, "catalog", draft->err)))
@@ -48,6 +49,7 @@ void control_access_write(control_draft *draft, const char *data_folder, catalog
     control_draft_add_json(draft, "settings", settings);
     manifest_free(&live);
     json_object_put(of_catalog);
+    return keys;
 }
 
 void control_pages_write(control_draft *draft, catalog *target)

@@ -8,8 +8,8 @@
 /* Pages are dealt out among so many parts, so that an edit sends only a few of them again. */
 enum { CONTROL_PAGE_PARTS = 32 };
 
-/* The parts `keys` and `settings`. */
-void control_access_write(control_draft *draft, const char *data_folder, catalog *target);
+/* The parts `keys` and `settings`. Returns the first, or NULL, which the caller puts. */
+json_object *control_access_write(control_draft *draft, const char *data_folder, catalog *target);
 
 /* The parts `pages.N`. */
 void control_pages_write(control_draft *draft, catalog *target);

@@ -12,6 +12,7 @@ typedef struct edition {
     const control_order *order;
     json_object *earlier; /* NULL unless this data folder published it */
     json_object *head;
+    json_object *keys;
     control_draft draft;
 } edition;
 
@@ -56,8 +57,10 @@ static void write_view(edition *self)
 {
     const control_order *order = self->order;
     json_object *before = json_member(self->earlier, "view");
-    json_object *name = order->held != NULL ? control_view_name(order->held) : NULL;
+    const char *keys_part = control_head_part(self->head, "access", "keys");
+    json_object *name = order->held != NULL ? control_view_name(order->held, keys_part) : NULL;
     control_memory once = {0};
+    control_memory *kept = order->kept != NULL ? order->kept : &once;
 
     if (name == NULL || json_object_equal(name, json_member(before, "name")) ||
         is_overtaken(order->held, before)) {
@@ -71,8 +74,9 @@ static void write_view(edition *self)
     json_object_object_add(group, "name", name);
     json_set_integer(group, "caught_up_at", order->held->caught_up_at);
     json_set_integer(group, "offers", (int64_t)order->held->source->embedded->offer_count);
-    control_view_write(&self->draft, order->kept != NULL ? order->kept : &once, order->target,
-                       order->held);
+    control_view_write(&self->draft, kept, order->target, order->held);
+    if (!order->held->source->release.schema.is_records)
+        control_trees_write(&self->draft, kept, order->held, self->keys);
     control_memory_free(&once);
 }
 
@@ -84,7 +88,7 @@ static void write_groups(edition *self)
     if (!control_draft_holds(&self->draft, database_begin_reading(target->db, self->draft.err)))
         return;
     begin_group(self, "access");
-    control_access_write(&self->draft, self->order->data_folder, target);
+    self->keys = control_access_write(&self->draft, self->order->data_folder, target);
     if (self->draft.outcome == STATUS_OK)
         write_pages(self);
     database_end_reading(target->db);
@@ -146,6 +150,7 @@ static status publish_over(const control_order *order, json_object *found, error
     if (result == STATUS_OK && (order->has_new_offers || has_news(&next)))
         result = switch_to(&next, found, err);
     string_table_free(&next.draft.stored);
+    json_object_put(next.keys);
     json_object_put(next.head);
     return result;
 }

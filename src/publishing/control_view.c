@@ -2,14 +2,11 @@
 
 #include "index/embedded.h"
 #include "index/store_view.h"
-#include "navigation/tree_reading.h"
-#include "publishing/control_tree.h"
+#include "query/category_census.h"
 #include "store/config.h"
 #include "text/lexicon_pack.h"
 
 #include <sodium.h>
-
-enum { PRICES_MIB = 256 };
 
 static void forget_lexicon(sent_lexicon *sent)
 {
@@ -30,7 +27,7 @@ void control_memory_free(control_memory *self)
     *self = (control_memory){0};
 }
 
-json_object *control_view_name(const held_view *held)
+json_object *control_view_name(const held_view *held, const char *keys_part)
 {
     const view_name name = view_name_of(held->source);
     json_object *out = json_object_new_object();
@@ -42,6 +39,7 @@ json_object *control_view_name(const held_view *held)
     json_set_integer(out, "plugin_stamp", (int64_t)name.plugin_stamp);
     json_set_integer(out, "popularity_version", name.popularity_version);
     json_set_integer(out, "holds_until", held->holds_until);
+    json_set_string(out, "keys", keys_part);
     return out;
 }
 
@@ -170,53 +168,6 @@ static void add_lexicon(control_draft *draft, sent_lexicon *sent, const lexicon 
     buffer_free(&bytes);
 }
 
-static void add_tree(control_draft *draft, category_census **kept, reading *within)
-{
-    census_request wanted = {.kept = kept};
-    const engine_query query = tree_reading_query(&wanted, within);
-    engine_result unused;
-    buffer text = {0};
-
-    if (!control_draft_holds(draft, reading_search(&unused, within, &query, draft->err)))
-        return;
-    control_tree_write(&text, *kept);
-    control_draft_add(draft,
-                      control_tree_role(&query, within->sold_on->name, &within->desk->pool).text,
-                      buffer_slice(&text));
-    buffer_free(&text);
-}
-
-static void add_trees(control_draft *draft, control_memory *kept, const held_view *held)
-{
-    rule_book *book = held->source->prices;
-    size_t others = 0;
-    desk borrowed = {0};
-
-    if (kept->prices == NULL)
-        kept->prices = price_cache_new((size_t)PRICES_MIB * MIB);
-    for (size_t i = 0; draft->outcome == STATUS_OK && i < rule_book_channel_count(book); i++) {
-        const channel *sold_on = rule_book_channel(book, i);
-        size_t at = slice_is(sold_on->name, CHANNEL_DEFAULT) ? 0 : others + 1;
-
-        if (!sold_on->is_public || at == CONTROL_MOST_TREES)
-            continue;
-
-        reading within = {.view = held->source,
-                          .desk = &borrowed,
-                          .clock_time = held->priced_at,
-                          .now = held->priced_at,
-                          .sold_on = sold_on,
-                          .prices = pricing_open(kept->prices, book, sold_on, held->priced_at)};
-
-        add_tree(draft, &kept->censuses[at], &within);
-        within.prices->close(within.prices);
-        others += at > 0;
-    }
-    arena_free(&borrowed.pool);
-    analyzer_free(borrowed.words);
-    buffer_free(&borrowed.scratch);
-}
-
 void control_view_write(control_draft *draft, control_memory *kept, catalog *target,
                         const held_view *held)
 {
@@ -232,6 +183,4 @@ void control_view_write(control_draft *draft, control_memory *kept, catalog *tar
         control_draft_add_json(draft, "queries", queries_of(scores));
     for (size_t i = 0; i < words.count; i++)
         add_lexicon(draft, &kept->lexicons[i], words.items[i], i);
-    if (!source->release.schema.is_records)
-        add_trees(draft, kept, held);
 }

@@ -6,8 +6,9 @@
 #include "publishing/control_draft.h"
 #include "search/view.h"
 
-/* Of `default` and the public channels. A replica counts any other tree in the cluster. */
-enum { CONTROL_MOST_TREES = 16 };
+/* Of `default`, the public channels and then keys' scopes. A replica counts any other tree in the
+ * cluster. */
+enum { CONTROL_MOST_TREES = 32 };
 
 /* What the cluster holds. */
 typedef struct held_view {
@@ -32,11 +33,14 @@ typedef struct control_memory {
 void control_memory_free(control_memory *self);
 
 /* The group's numbers, which are equal only if its parts would be. The caller puts the result. */
-json_object *control_view_name(const held_view *held);
+json_object *control_view_name(const held_view *held, const char *keys_part);
 
-/* The parts `settings`, `search`, `channels`, `plugin.N`, `queries`, `names`, `lexicon.N` and
- * `tree.N`. */
+/* The parts `settings`, `search`, `channels`, `plugin.N`, `queries`, `names` and `lexicon.N`. */
 void control_view_write(control_draft *draft, control_memory *kept, catalog *target,
                         const held_view *held);
+
+/* The parts `tree.N`. `keys` are as control_access_write gives them. */
+void control_trees_write(control_draft *draft, control_memory *kept, const held_view *held,
+                         json_object *keys);
 
 #endif
