@@ -80,6 +80,15 @@ def test_a_command_says_what_the_cluster_lacks(aisle, cluster, proxy):
     assert_indexed(aisle, cluster)
 
 
+def test_a_damaged_catalog_is_not_blamed_on_a_cluster(aisle):
+    send(aisle, feed(2))
+    (database,) = aisle.data.glob("catalogs/*/catalog.db")
+    for path in database.parent.glob("catalog.db*"):
+        path.write_text("not a database, nor its log")
+    complaint = send(aisle, feed(4), status=1).stderr
+    assert "is damaged" in complaint and "cluster" not in complaint
+
+
 def test_a_late_request_revives_nothing(aisle, cluster, proxy):
     """Neither of a put that the cluster had, nor of one that it has never seen."""
     cluster.call("PUT", f"/{cluster.alias}/_settings", {"index.gc_deletes": "0s"})

@@ -116,20 +116,30 @@ static json_object *describe(const errand *self, const publish_report *done)
     return report;
 }
 
-/* Most catalogs have no cluster, and for them no view is opened. */
-static status open_wanted(errand *self, const catalog_address *address, error *err)
+static status open_released(errand *self, const catalog_address *address, error *err)
 {
     int64_t release = 0;
     status result = catalog_open(&self->target, address->data_folder, slice_of(address->name),
                                  CATALOG_EXISTING, err);
 
-    if (result == STATUS_OK &&
-        (result = manifest_live_release(&release, self->target, err)) == STATUS_OK && release > 0)
-        result = cluster_open_configured(&self->destination, self->target, err);
-    if (self->destination != NULL)
-        result = view_open(&self->live, self->target, VIEW_LIVE, NULL, err);
+    if (result == STATUS_OK)
+        result = manifest_live_release(&release, self->target, err);
     return result == STATUS_OK && release == 0 ? catalog_missing(slice_of(address->name), err)
                                                : result;
+}
+
+/* Most catalogs have no cluster, and for them no view is opened. Of one that cannot be read, the
+ * command that came before has told. */
+static status open_wanted(errand *self, const catalog_address *address, publish_wishes wishes,
+                          error *err)
+{
+    status result = open_released(self, address, err);
+
+    if (result != STATUS_OK)
+        return wishes.may_build ? result : STATUS_OK;
+    result = cluster_open_configured(&self->destination, self->target, err);
+    return self->destination != NULL ? view_open(&self->live, self->target, VIEW_LIVE, NULL, err)
+                                     : result;
 }
 
 status publish_now(json_object **out, const catalog_address *address, publish_wishes wishes,
@@ -137,11 +147,9 @@ status publish_now(json_object **out, const catalog_address *address, publish_wi
 {
     errand self = {0};
     publish_report done = {0};
-    status result = open_wanted(&self, address, err);
+    status result = open_wanted(&self, address, wishes, err);
 
     *out = NULL;
-    if (self.destination == NULL && result == STATUS_NOT_FOUND && !wishes.may_build)
-        result = STATUS_OK;
     if (self.live != NULL) {
         result = run(&done, &self, wishes, reporter, err);
         result = tell_replicas(&self, address->data_folder, &done, result, err);
