@@ -63,7 +63,7 @@ def offer(number):
         "price": f"{10 + number}.50 EUR",
         "color": ("red", "Blue")[number % 2],
         "image": f"https://shop.example/{number}.jpg",
-        "related": [str(number + 1), "absent"],
+        "related": [str(number + 1), "g3", "absent"],
         "stock_by_location": {"berlin": number % 3, "paris": 1},
         "cost": str(number),
         "supplier": "Hidden Works",

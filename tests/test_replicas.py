@@ -200,7 +200,10 @@ def test_it_follows_pages_prices_plugins_popularity_and_releases(pair):
         assert reply.status < 300, reply.text
 
     page = {"title": "L", "status": "published", "category": "Home > Lights"}
-    assert pair.primary.request("PUT", f"{CATALOG}/pages/lights", page, pair.keys["admin"]).status == 201
+    assert (
+        pair.primary.request("PUT", f"{CATALOG}/pages/lights", page, pair.keys["admin"]).status
+        == 201
+    )
     assert pair.agree("/categories/home--lights").json["page"]["slug"] == "lights"
     call("DELETE", "/pages/lights")
     assert pair.agree("/pages/lights").status == 404
@@ -353,6 +356,23 @@ def test_no_secret_is_published_and_nothing_twice(aisle, cluster, site):
     before = head_of(cluster)
     aisle.run("publish")
     assert head_of(cluster) == before
+
+
+def test_old_parts_are_swept_and_a_lost_index_is_made_again(aisle, cluster):
+    control = f"/{cluster.alias}.control"
+    small_shop(aisle, cluster)
+    put_page(aisle, "news", title="Firstword")
+    put_page(aisle, "news", title="Secondword")
+    head = head_of(cluster) | {"swept_at": 1}
+    cluster.call("PUT", f"{control}/_doc/head", head)
+    assert b"Firstword" in published_bytes(cluster)
+    put_page(aisle, "news", title="Thirdword")
+    found = published_bytes(cluster)
+    assert [word in found for word in (b"Firstword", b"Secondword")] == [False, True]
+
+    cluster.call("DELETE", control)
+    aisle.serve()
+    assert start_replica(aisle, cluster).get(f"{CATALOG}/pages/news").json["title"] == "Thirdword"
 
 
 def test_an_edition_is_served_whole_or_not_at_all(aisle, cluster):

@@ -157,7 +157,7 @@ static status deliver(control_courier *self, followed_catalog *followed, error *
 {
     control_order order = {self->data_folder,
                            followed->store,
-                           .index = {followed->destination, TIMEOUT_MS},
+                           .index = {followed->destination, .timeout_ms = TIMEOUT_MS},
                            .held = followed->is_unsent ? &followed->held : NULL,
                            .has_new_offers = followed->has_new_offers,
                            .kept = &followed->kept};

@@ -1,7 +1,6 @@
 #include "opensearch/cluster_engine.h"
 
 #include "base/clock.h"
-#include "opensearch/category_counts.h"
 #include "opensearch/hit_stream.h"
 #include "query/name_index.h"
 
@@ -82,8 +81,7 @@ static status search_cluster(engine_result *out, cluster_engine *self, const eng
         result = find_index(&search, self, tries > 0 ? clock_microseconds() : 0, err);
         if (result == STATUS_OK) {
             cluster_search_prepare(&search);
-            result = query->census != NULL ? category_counts_run(&search, err)
-                                           : cluster_search_run(out, &search, err);
+            result = cluster_search_run(out, &search, err);
         }
         cluster_search_free(&search);
     }

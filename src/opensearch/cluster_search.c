@@ -1,5 +1,6 @@
 #include "opensearch/cluster_search.h"
 
+#include "opensearch/category_counts.h"
 #include "opensearch/hit_details.h"
 #include "opensearch/query_dsl.h"
 #include "opensearch/score_plan.h"
@@ -72,6 +73,9 @@ static status run_round(engine_result *out, hit_stream *hits, search_counts *cou
 
 status cluster_search_run(engine_result *out, cluster_search *self, error *err)
 {
+    if (self->query->census != NULL)
+        return category_counts_run(self, err);
+
     cluster_link *link = self->link;
     search_counts counts;
     hit_stream hits;

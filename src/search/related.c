@@ -63,7 +63,7 @@ static status find_by_code(related_offer *wanted, const reading *within, error *
         result = reading_search(&found, &trial, &query, err);
     }
     if (result == STATUS_OK && found.hit_count > 0)
-        wanted->id = found.hits->id;
+        wanted->id = arena_copy(&within->desk->pool, found.hits->id);
     if (within->prices != NULL)
         trial_end(&trial);
     else
