@@ -18,7 +18,7 @@ from workloads import Query
 CONNECTIONS = 4
 DISTINCT_QUERIES = 60  # each costs a run of the program, to learn its requests
 TURNS = 4
-WARM_UP_SECONDS = 12
+WARM_UP_SECONDS = 10
 FAULTS = (b'"error":{', b'"timed_out":true', b'"degraded":true')
 
 

@@ -48,6 +48,7 @@ SAME = {
     "empty parts": ({f"{PART}.json": "", f"{NEXT}.json": LINES, "part-00002": ""}, ()),
     "only a header": ({f"{PART}.csv": HEADER, f"{NEXT}.csv": HEADER + FIRST + SECOND}, ()),
     "hive": ({"000000_0": HIVE, "000001_0": ""}, COLUMNS),
+    "hive from an editor": ({"000000_0": HIVE.replace("\n", " \r\n")}, COLUMNS),
     "hive by spark": ({PART: HIVE} | MARKS, COLUMNS),
     "hive with tabs": ({"000000_0_copy_1": HIVE.replace("\1", "\t")}, COLUMNS),
     "hive by its format": ({"a.txt": HIVE.replace("\1", "|")}, (*COLUMNS, "--format=hive")),

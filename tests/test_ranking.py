@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from harness import BINARY
-from harness import ENGINE
+from harness import BINARY, ENGINE
 from shopping import Shop, ranks_in_order
 
 LONG = "A sturdy piece for every kitchen, made to last for many years of daily use."

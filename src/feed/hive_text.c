@@ -65,7 +65,7 @@ static status add_item(row_list *out, uint32_t name, slice item, error *err)
     slice value = key_end < item.length ? slice_after(item, key_end + 1) : item;
     status result = STATUS_OK;
 
-    if (slice_is(value, "\\N"))
+    if (slice_is(slice_trim(value), "\\N"))
         return STATUS_OK;
     if (key_end < item.length) {
         slice column = string_table_get(&out->names, name);

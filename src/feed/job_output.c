@@ -17,7 +17,7 @@ enum { NANOSECONDS_A_SECOND = 1000000000, LARGEST_LIST_MEBIBYTES = 64 };
 
 static const char *const scratch_names[] = {
     "_temporary", ".spark-staging-*", ".hive-staging*", "_tmp.*", "_task_tmp.*", "__magic*", NULL};
-static const char *const mark_names[] = {STARTED "*",        "_committed*", "_metadata",
+static const char *const mark_names[] = {"_started_*",       "_committed*", "_metadata",
                                          "_common_metadata", "*_$folder$",  NULL};
 /* Only a log says which of such a table's files count. */
 static const char *const table_names[] = {"_spark_metadata", "_delta_log", "base_" FIVE_DIGITS "*",
@@ -118,6 +118,8 @@ static bool lacks_commit(const job_folder *self, slice name)
 
 static status read_name(job_folder *out, const char *folder, slice name, error *err)
 {
+    ASSERT(name.data != NULL);
+
     bool is_open = lacks_commit(out, name);
     struct stat facts;
 

@@ -47,7 +47,7 @@ static status read_escape(feed_settings *out, const char *value, error *err)
 static status read_columns(feed_settings *out, json_object *value, arena *pool, error *err)
 {
     bool is_list = json_object_is_type(value, json_type_array);
-    slice rest = is_list ? (slice){0} : slice_trim(json_slice(value));
+    slice rest = is_list ? SLICE("") : slice_trim(json_slice(value));
     size_t count = is_list ? json_length(value) : count_byte(rest, ',') + (rest.length > 0);
     slice *names = ARENA_ARRAY(pool, slice, count + 1);
 
