@@ -235,7 +235,7 @@ def aisle_in(folder, engine=ENGINE, **settings):
     if engine == "embedded":
         aisle = Aisle(folder)
     else:
-        from on_cluster import AisleOnCluster  # noqa: PLC0415, since that builds on this module
+        from on_cluster import AisleOnCluster  # which builds on this module
 
         aisle = AisleOnCluster(folder, type=engine, **settings)
     try:

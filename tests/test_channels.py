@@ -71,6 +71,7 @@ def test_a_channel_that_is_not_public_needs_a_key(shop):
     assert server.get(f"{CATALOG}/search", channel="acme", cursor=cursor).status == 401
 
 
+@pytest.mark.embedded_only("cursors")
 def test_a_cursor_keeps_the_rules_of_its_first_page(shop):
     server = shop.serve()
     parameters = {"channel": "jp", "sort": "price:asc", "limit": 1}

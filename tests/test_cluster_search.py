@@ -10,6 +10,7 @@ import random
 import pytest
 
 from harness import aisle_in
+from releasing import configure
 from test_model import SEED, SMALL, compare_with_model, pages
 
 pytestmark = pytest.mark.opensearch
@@ -19,6 +20,7 @@ SLOTS = 128
 RARE = ("rare.one", "rare_two")
 LONG = "x" * 40_000
 VALUES = ("Red", "red", "blue", 'a"b.*', "é", "1", "1.0", "-2.5", "10", "0", "=", "日本")
+RED_FEZ = {"op": "put", "source": "a", "id": "3", "offer": {"title": "Fez", "color": "Red"}}
 STORES = ("north", "south (2)")
 
 
@@ -131,3 +133,17 @@ def test_a_product_may_have_more_offers_than_the_usual_nested_limit(tmp_path):
         (hit,) = aisle.json("search", "cable", "--sort", "price:desc")["hits"]
         assert (hit["id"], hit["offers"]) == ("10049", 10_050)
         assert aisle.searches_answered() > 0
+
+
+def test_a_server_follows_its_alias_to_other_shards_and_slots(tmp_path):
+    with aisle_in(tmp_path, "opensearch", shards=1) as aisle:
+        feed = aisle.write("a.csv", "id,title,size\n1,Hat,L\n2,Cap,S\n")
+        aisle.run("import", feed, "--currency", "EUR")
+        server = aisle.serve("--answer-cache-mb", "0")
+        aisle.run("write", "-", stdin=json.dumps(RED_FEZ))
+        for shards in (1, 2):
+            assert server.search(filter='size = "L"')["hits"][0]["id"] == "1"
+            configure(aisle, catalog={"engine": aisle.engine | {"shards": shards}})
+            aisle.run("publish", "--full")
+            answer = server.search(filter='color = "red"', facets=["color"])
+            assert answer["facets"]["color"] == [{"value": "Red", "count": 1}]

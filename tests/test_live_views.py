@@ -26,6 +26,7 @@ def random_write(rng, number):
 
 
 @pytest.mark.parametrize("merge_after", [100_000, 150])
+@pytest.mark.embedded_only("cursors")
 def test_cursors_keep_their_moment_through_hundreds_of_commits(aisle, merge_after):
     """Most of these views are not kept, and have to be made again from the log."""
     rng = random.Random(merge_after)

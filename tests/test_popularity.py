@@ -143,6 +143,7 @@ def test_the_index_agrees_with_the_hits_through_writes_merges_and_updates(aisle)
     assert list(aisle.data.rglob("*.changes"))
 
 
+@pytest.mark.embedded_only("cursors")
 def test_a_cursor_keeps_its_order_and_no_cached_answer_is_stale(shop):
     def walk(page):
         rest = shop.search(limit=2, cursor=page["next"])

@@ -75,7 +75,9 @@ static void tell(const published_state *state, void *context)
     bool is_there =
         live->cluster != NULL && published_state_covers(state, live->cluster, live, clock_now());
 
-    self->served->published_until = state->holds_until;
+    /* A boundary that has passed stands until its job is done, and searches go round it. */
+    if (state->is_exact || self->served->published_until > clock_now())
+        self->served->published_until = state->holds_until;
     self->served->published_stamp = is_there ? view_stamp_of(live) : 0;
     view_release(live);
     if (self->state.index[0] != '\0' && state->written != self->state.written)

@@ -107,7 +107,7 @@ static status search_engine(engine_result *out, engine *base, const engine_query
 
     if (result != STATUS_NOT_FOUND && result != STATUS_TOO_LARGE)
         return result;
-    if (has_embedded)
+    if (has_embedded && (result == STATUS_NOT_FOUND || query->after.length == 0))
         return inner->functions->search(out, inner, query, pool, err);
     return result == STATUS_NOT_FOUND ? STATUS_UNAVAILABLE : STATUS_INVALID;
 }
@@ -157,7 +157,7 @@ static lexicon_list list_value_lexicons(engine *base, field which, analyzer *rea
                                 .facet_limit = MOST_NAMED_VALUES,
                                 .facet_values = &any,
                                 .spares_spellings = true};
-    engine_result found;
+    engine_result found = {0};
 
     if (self->inner->functions->value_lexicons != NULL)
         return self->inner->functions->value_lexicons(self->inner, which, reader, pool);
@@ -165,7 +165,7 @@ static lexicon_list list_value_lexicons(engine *base, field which, analyzer *rea
         if (strcmp(each->name, name) == 0)
             return name_index_lexicons(each->names);
     }
-    if (!count_all(&found, self, query, pool) || found.facets->count == 0)
+    if (!count_all(&found, self, query, pool) || found.facets == NULL || found.facets->count == 0)
         return (lexicon_list){0};
 
     named_field *made = NEW(named_field);

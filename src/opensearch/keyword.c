@@ -27,7 +27,7 @@ void keyword_write_cut(buffer *out, slice text)
 void keyword_write(buffer *out, slice key)
 {
     if (key.length == 0 || (unsigned char)key.data[0] == PAST_ALL_ENDINGS) {
-        buffer_append_byte(out, key.length == 0 ? KEYWORDS_START[0] : KEYWORD_TWIN);
+        buffer_append_byte(out, (char)(key.length == 0 ? KEYWORDS_START[0] : KEYWORD_TWIN));
         return;
     }
     buffer_append_byte(out, (char)('0' + key.data[0]));

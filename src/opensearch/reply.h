@@ -22,7 +22,7 @@ const reply *reply_parse(slice text, arena *pool);
 const reply *reply_at(const reply *self, const char *path);
 
 #define FOR_EACH_REPLY(item, list)                                                                 \
-    for (const reply *item = reply_first(list); (item) != NULL; (item) = (item)->next)
+    for (const reply *(item) = reply_first(list); (item) != NULL; (item) = (item)->next)
 
 static inline const reply *reply_first(const reply *self)
 {

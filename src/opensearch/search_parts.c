@@ -94,6 +94,10 @@ static status check_part(cluster_search *self, const reply *part, error *err)
     if (!reply_is(reply_at(part, "timed_out"), "false") || reply_at(part, "hits") == NULL ||
         reply_integer(reply_at(shards, "successful")) < reply_integer(reply_at(shards, "total")))
         return explain(NULL, err);
+
+    /* Whether a facet is exact depends on their number, which a new index may change. */
+    if (reply_integer(reply_at(shards, "total")) != (int64_t)self->index.shards)
+        return error_set(err, STATUS_CONFLICT, "the search cluster's index changed; try again");
     return STATUS_OK;
 }
 

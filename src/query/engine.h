@@ -116,7 +116,7 @@ typedef struct facet_result {
     amount_range range; /* instead, for a field of FIELD_TYPE_PRICE */
 } facet_result;
 
-/* It lives in the arena that was given, and borrows from the engine. */
+/* It lives in the arena that was given, its texts too, and may also borrow from the engine. */
 typedef struct engine_result {
     uint64_t total;
     engine_hit *hits;

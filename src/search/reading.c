@@ -22,7 +22,8 @@ analyzer *reading_analyzer(reading *self)
 status reading_search(engine_result *out, reading *self, const engine_query *query, error *err)
 {
     const text_settings *settings = &self->view->settings->text;
-    engine *searched = self->view->engine;
+    bool stays_here = self->outruns_cluster && query->after.length == 0;
+    engine *searched = stays_here ? self->view->embedded : self->view->engine;
     size_t count = query->boosts.count;
     score_boost *boosts = ARENA_ARRAY(&self->desk->pool, score_boost, count + 1);
     engine_query whole = *query;

@@ -29,8 +29,9 @@ typedef struct reading {
     bool sees_private;
     bool is_anonymous;
     bool is_operator;
-    bool is_degraded; /* no typos, plugins or fine scoring; a cursor keeps its first page's */
-    bool is_inexact;  /* the facets of one of its searches were */
+    bool is_degraded;     /* no typos, plugins or fine scoring; a cursor keeps its first page's */
+    bool is_inexact;      /* the facets of one of its searches were */
+    bool outruns_cluster; /* a price has started or ended, which the cluster does not have yet */
     int64_t deadline;
     const read_scope *scope; /* may be NULL */
     int64_t clock_time;      /* the request's own */

@@ -165,6 +165,13 @@ static void trace_cluster(const reading *self)
     read_trace_end_by(self->trace, until);
 }
 
+static bool outruns_cluster(const reading *self)
+{
+    int64_t until = self->catalog->published_until;
+
+    return self->view->embedded != NULL && until > 0 && self->now >= until;
+}
+
 status reading_begin(reading *out, search_service *service, const read_request *request, error *err)
 {
     *out = (reading){service,
@@ -188,6 +195,7 @@ status reading_begin(reading *out, search_service *service, const read_request *
     if (result == STATUS_OK) {
         out->view = served_catalog_live(out->catalog);
         out->desk = borrow_desk(service);
+        out->outruns_cluster = outruns_cluster(out);
         result = reading_fit_scope(out, err);
     }
     if (result == STATUS_OK && out->trace != NULL) {

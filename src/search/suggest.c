@@ -134,6 +134,7 @@ static status find_values(found_values *out, const suggester *self, field which,
         facet_value next = found.facets->values[i];
 
         next.value = arena_copy(&self->within->desk->pool, next.value);
+        next.value = arena_copy(&self->within->desk->pool, next.value);
         if (is_steered)
             result = count_again(&next.count, self, which, next.value, err);
         if (next.count > 0)
