@@ -187,6 +187,14 @@ static int64_t integer_or(json_object *section, const char *name, int64_t fallba
     return has(section, name) ? json_member_integer(section, name) : fallback;
 }
 
+const char *cluster_alias(json_object *section, slice catalog_name, arena *pool)
+{
+    slice prefix =
+        has(section, "prefix") ? json_slice(json_member(section, "prefix")) : SLICE(DEFAULT_PREFIX);
+
+    return arena_printf(pool, "%.*s-%.*s", SLICE_ARGUMENTS(prefix), SLICE_ARGUMENTS(catalog_name));
+}
+
 status cluster_settings_read(cluster_settings *out, json_object *section, slice catalog_name,
                              arena *pool, error *err)
 {
@@ -197,8 +205,6 @@ status cluster_settings_read(cluster_settings *out, json_object *section, slice 
                  {"password", &out->password},
                  {"api_key", &out->api_key},
                  {"ca_file", &out->ca_file}};
-    slice prefix =
-        has(section, "prefix") ? json_slice(json_member(section, "prefix")) : SLICE(DEFAULT_PREFIX);
     int64_t seconds = DEFAULT_TIMEOUT_SECONDS;
 
     if (has(section, "timeout"))
@@ -206,8 +212,7 @@ status cluster_settings_read(cluster_settings *out, json_object *section, slice 
     *out = (cluster_settings){
         .kind = member_is(section, "type", "elasticsearch") ? CLUSTER_ELASTICSEARCH
                                                             : CLUSTER_OPENSEARCH,
-        .alias =
-            arena_printf(pool, "%.*s-%.*s", SLICE_ARGUMENTS(prefix), SLICE_ARGUMENTS(catalog_name)),
+        .alias = cluster_alias(section, catalog_name, pool),
         .shards = json_member_integer(section, "shards"),
         .replicas = integer_or(section, "replicas", REPLICAS_IF_POSSIBLE),
         .keep_indexes = integer_or(section, "keep_indexes", FEWEST_KEPT_INDEXES),

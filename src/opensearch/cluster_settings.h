@@ -34,6 +34,9 @@ status cluster_settings_check(json_object *section, error *err);
 /* False if it is NULL, or its type is `embedded`. */
 bool cluster_is_named(json_object *section);
 
+/* The `alias` of such settings, in `pool`. It reads no variable. */
+const char *cluster_alias(json_object *section, slice catalog_name, arena *pool);
+
 /* Of a section that names a cluster. Texts are in `pool`. */
 status cluster_settings_read(cluster_settings *out, json_object *section, slice catalog_name,
                              arena *pool, error *err);

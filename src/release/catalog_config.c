@@ -165,6 +165,29 @@ static void tell_change(json_object *effects, const char *name, const char *befo
     free(sentence);
 }
 
+/* Nothing tells the replicas, which would go on taking a key that is revoked later. */
+static void tell_of_leaving(json_object *effects, const section_change *change)
+{
+    json_object *before = json_member(change->before, "engine");
+    json_object *after = json_member(change->after, "engine");
+
+    if (!cluster_is_named(before))
+        return;
+
+    arena pool = {0};
+    const slice name = slice_of(change->target->name);
+    const char *alias = cluster_alias(before, name, &pool);
+
+    if (!cluster_is_named(after) || strcmp(alias, cluster_alias(after, name, &pool)) != 0)
+        json_object_array_add(
+            effects, json_object_new_string(arena_printf(
+                         &pool,
+                         "The indexes %s.* stay in the cluster. Replicas go on serving them, with "
+                         "today's prices and keys, until you delete %s.control.",
+                         alias, alias)));
+    arena_free(&pool);
+}
+
 status catalog_config_preview(json_object *effects, const section_change *change,
                               const manifest *live, error *err)
 {
@@ -174,6 +197,7 @@ status catalog_config_preview(json_object *effects, const section_change *change
 
     if (live->release == 0)
         return STATUS_OK;
+    tell_of_leaving(effects, change);
     manifest_copy(&next, live);
 
     status result = catalog_config_edit(&next, change, err);
