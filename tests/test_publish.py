@@ -62,6 +62,13 @@ def test_naming_a_cluster_and_back_is_the_whole_migration(aisle, cluster):
     configure(aisle, catalog={"engine": cluster.engine()})
     assert_equals_export(aisle, cluster)
     assert aisle.json("search", "shirt", "--sort", "price")["hits"] == expected
+    for engine, leaves in (
+        (cluster.engine(shards=2), False),
+        (cluster.engine() | {"prefix": "other"}, True),
+        ({"type": "embedded"}, True),
+    ):
+        report = configure(aisle, "--dry-run", catalog={"engine": engine})
+        assert (f"delete {cluster.alias}.control" in json.dumps(report)) == leaves
     configure(aisle, catalog={"engine": {"type": "embedded"}})
     cluster.drop(cluster.prefix)
     assert aisle.json("search", "shirt", "--sort", "price")["hits"] == expected
@@ -110,6 +117,8 @@ def test_another_folders_index_is_replaced_only_on_request_and_never_deleted(
         for flags in ([], ["--full"], ["--slice", "1/1"]):
             assert "--take-over" in other.run("publish", *flags, status=1).stderr
         assert cluster.indexes() == [theirs]
+        assert other.json("search", "--group", "none")["total"] == 10
+        assert other.serve().get("/v1/catalogs/main/search?group=none").json["total"] == 10
         other.run("publish", "--take-over")
         other.run("publish", "--full")
         assert theirs in cluster.indexes()

@@ -18,6 +18,7 @@ typedef struct cluster_engine {
     engine *inner;
     cluster_link *link;
     const manifest *release; /* or NULL */
+    const char *owner;       /* with the release */
     text_memo term_counts;
     _Atomic(named_field *) named;
 } cluster_engine;
@@ -32,6 +33,13 @@ static engine *embedded_of(const cluster_engine *self)
     return self->inner->functions->batches != NULL ? self->inner : NULL;
 }
 
+/* Another data folder's index, such as that of a restored one's original, has other offers. */
+static bool is_expected(const served_index *index, const cluster_engine *self)
+{
+    return self->release == NULL || (strcmp(index->owner, self->owner) == 0 &&
+                                     layout_reads_as(index->layout, self->release));
+}
+
 /* Whether the index can answer it. */
 static bool choose_channel(cluster_search *search, const cluster_engine *self)
 {
@@ -39,7 +47,7 @@ static bool choose_channel(cluster_search *search, const cluster_engine *self)
     slice name = search->query->channel;
 
     search->channel_number = ANY_CHANNEL;
-    return layout != NULL && (self->release == NULL || layout_reads_as(layout, self->release)) &&
+    return layout != NULL && is_expected(&search->index, self) &&
            (name.length == 0 || layout_find_channel(&search->channel_number, layout, name));
 }
 
@@ -264,8 +272,9 @@ engine *cluster_engine_new(cluster *destination, engine *inner)
     return &self->base;
 }
 
-void cluster_engine_expect(engine *self, const manifest *release)
+void cluster_engine_expect(engine *self, const manifest *release, const char *owner)
 {
+    ((cluster_engine *)self)->owner = owner;
     ((cluster_engine *)self)->release = release;
 }
 

@@ -13,9 +13,10 @@
  * cluster share what they know of it. The caller releases the result. */
 engine *cluster_engine_new(cluster *destination, engine *inner);
 
-/* Before it is shared. While the index has another language, other private fields or other declared
- * fields than this release, the embedded engine answers in its place. The release outlives it. */
-void cluster_engine_expect(engine *self, const manifest *release);
+/* Before it is shared. While the index has another owner, or another language, other private fields
+ * or other declared fields than this release, the embedded engine answers in its place. The release
+ * and the owner outlive it. */
+void cluster_engine_expect(engine *self, const manifest *release, const char *owner);
 
 /* One offer, whether or not it is sold, with its score already in its popularity. *prices, unless
  * that is NULL, are the channel's. All of it lives in `pool`. STATUS_NOT_FOUND: no such offer. */

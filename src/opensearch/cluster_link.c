@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "opensearch/refusal.h"
 
+#include <stdio.h>
+
 enum { MOST_ROOM = 64, LEAST_ROOM = 2, LONGEST_WAIT_MS = 1000 };
 
 static pthread_mutex_t links_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -136,10 +138,12 @@ static void read_index(served_index *out, json_object *answer)
         return;
     json_object_object_foreach (answer, name, index) {
         json_object *settings = json_member(json_member(index, "settings"), "index");
+        json_object *meta = json_member(json_member(index, "mappings"), "_meta");
+        const char *owner = json_member_string(meta, "owner");
 
         (void)name;
-        (void)layout_read(&out->layout, json_member(json_member(index, "mappings"), "_meta"),
-                          &unused);
+        (void)layout_read(&out->layout, meta, &unused);
+        (void)snprintf(out->owner, sizeof out->owner, "%s", owner != NULL ? owner : "");
         out->shards = (size_t)json_object_get_int64(json_member(settings, "number_of_shards"));
     }
 }

@@ -7,10 +7,12 @@
 #include "opensearch/offer_words.h"
 #include "opensearch/points_in_time.h"
 #include "opensearch/text_memo.h"
+#include "store/catalog_identity.h"
 
 typedef struct served_index {
     index_layout *layout; /* NULL if the alias names no index that this program can read */
     size_t shards;
+    char owner[INDEX_OWNER_SIZE];
     int64_t read_at; /* on clock_microseconds; zero if it never was */
 } served_index;
 

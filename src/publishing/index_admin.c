@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "opensearch/offer_fields.h"
+#include "store/catalog_identity.h"
 
 enum {
     OFFERS_PER_SHARD = 10000000,
@@ -56,7 +57,7 @@ status index_create(const index_address *index, const index_layout *layout, cons
     char *loading = string_format("%s" INDEX_LOADING, index->name);
     char mark[INDEX_OWNER_SIZE];
 
-    index_owner(mark, owner);
+    catalog_index_owner(mark, owner);
     json_set_string(json_member(json_member(body, "mappings"), "_meta"), "owner", mark);
     json_add_object(json_add_object(body, "aliases"), loading);
     json_set_integer(settings, "index.number_of_shards",

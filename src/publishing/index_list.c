@@ -1,19 +1,8 @@
 #include "publishing/index_list.h"
 
-#include <sodium.h>
+#include "store/catalog_identity.h"
 
 enum { MOST_NUMBER_DIGITS = 12 };
-
-void index_owner(char out[INDEX_OWNER_SIZE], const catalog *target)
-{
-    unsigned char hash[INDEX_OWNER_SIZE / 2];
-    char *subject = string_format("the indexes of %s", target->name);
-
-    crypto_generichash(hash, sizeof hash, (const unsigned char *)subject, strlen(subject),
-                       target->secret, sizeof target->secret);
-    sodium_bin2hex(out, INDEX_OWNER_SIZE, hash, sizeof hash);
-    free(subject);
-}
 
 static int64_t number_in(slice name, slice alias)
 {
@@ -68,7 +57,7 @@ static status read_answer(index_list *out, const char *alias, const catalog *tar
                          "the cluster has an index named %s, which is the name of this catalog's "
                          "alias; delete it, or set another catalog.engine.prefix",
                          alias);
-    index_owner(owner, target);
+    catalog_index_owner(owner, target);
     out->items = NEW_ARRAY(listed_index, (size_t)json_object_object_length(out->answer));
     json_object_object_foreach (out->answer, name, described)
         out->items[out->count++] = read_index(name, described, alias, owner);

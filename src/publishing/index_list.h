@@ -15,8 +15,6 @@
 
 #define INDEX_LOADING ".LOADING"
 
-enum { INDEX_OWNER_SIZE = 33 };
-
 typedef struct listed_index {
     const char *name;
     int64_t number; /* zero unless its name is of the form above */
@@ -34,9 +32,6 @@ typedef struct index_list {
     const listed_index *live; /* NULL if there is no alias */
     json_object *answer;
 } index_list;
-
-/* What marks this catalog's indexes. A restored copy of the data folder has another. */
-void index_owner(char out[INDEX_OWNER_SIZE], const catalog *target);
 
 /* One request, of which `how` gives the retries, deadline and cancelling. The caller frees *out
  * either way. STATUS_CONFLICT: an index has the alias's name. */

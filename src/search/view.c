@@ -157,7 +157,7 @@ static void choose_engine(view *self)
         return;
     }
     self->engine = cluster_engine_new(self->cluster, self->embedded);
-    cluster_engine_expect(self->engine, &self->release);
+    cluster_engine_expect(self->engine, &self->release, self->index_owner);
 }
 
 status view_open(view **out, catalog *target, view_name name, const view *earlier, error *err)
@@ -214,6 +214,7 @@ status view_open_served(view **out, catalog *target, view_name name, const view 
 
     /* The engines score apart, so neither's answers may pass for the other's. */
     self->lineage = self->cluster != NULL ? ~self->lineage : self->lineage;
+    catalog_index_owner(self->index_owner, target);
     choose_engine(self);
     return STATUS_OK;
 }

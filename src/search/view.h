@@ -48,6 +48,7 @@ typedef struct view {
     int64_t prices_until;    /* on a replica, which has no rules to tell it by; else zero */
     struct cluster *cluster; /* that answers its searches, or NULL */
     int64_t engine_revision; /* of ENGINE_SECTION, when that was chosen */
+    char index_owner[INDEX_OWNER_SIZE];
 
     struct view *root; /* owns all the above, if this one was advanced from it */
     int64_t position;

@@ -12,4 +12,9 @@ uint64_t catalog_lineage(const catalog *target);
 /* A cursor that it signs is good for no other catalog. */
 void catalog_cursor_key(unsigned char out[CURSOR_KEY_BYTES], const catalog *target);
 
+enum { INDEX_OWNER_SIZE = 33 };
+
+/* What marks this catalog's indexes in a cluster. A restored data folder has another. */
+void catalog_index_owner(char out[INDEX_OWNER_SIZE], const catalog *target);
+
 #endif
