@@ -111,6 +111,8 @@ def test_another_folders_index_is_replaced_only_on_request_and_never_deleted(
     shop, cluster, tmp_path
 ):
     theirs = shop.json("publish")["index"]
+    original, search = shop.serve(), "/v1/catalogs/main/search?group=none"
+    assert original.get(search).json["total"] == 400
     with aisle_in(tmp_path / "other") as other:
         stock(other, 10)
         connect(other, cluster)
@@ -118,10 +120,11 @@ def test_another_folders_index_is_replaced_only_on_request_and_never_deleted(
             assert "--take-over" in other.run("publish", *flags, status=1).stderr
         assert cluster.indexes() == [theirs]
         assert other.json("search", "--group", "none")["total"] == 10
-        assert other.serve().get("/v1/catalogs/main/search?group=none").json["total"] == 10
+        assert other.serve().get(search).json["total"] == 10
         other.run("publish", "--take-over")
         other.run("publish", "--full")
         assert theirs in cluster.indexes()
+        assert original.get(f"{search}&limit=1").json["total"] == 400
         assert_equals_export(other, cluster)
 
 

@@ -228,7 +228,7 @@ bool layout_find_channel(size_t *out, const index_layout *self, slice name)
     return false;
 }
 
-void layout_write_guard(buffer *out, const index_layout *self)
+void layout_write_guard(buffer *out, const index_layout *self, const char *owner)
 {
-    buffer_printf(out, "layout_%016" PRIx64, self->identity);
+    buffer_printf(out, "layout_%016" PRIx64, self->identity ^ slice_hash(slice_of(owner)));
 }

@@ -62,12 +62,13 @@ json_object *layout_meta(const index_layout *self);
 
 /* {"settings": {...}, "mappings": {"_meta": {...}, ...}} for `PUT /INDEX`. The settings are flat,
  * such as "index.mapping.nested_objects.limit". The caller adds its own to both, and puts it. */
-json_object *layout_index_body(const index_layout *self);
+json_object *layout_index_body(const index_layout *self, const char *owner);
 
 bool layout_find_channel(size_t *out, const index_layout *self, slice name);
 
-/* The name of an empty nested field that only an index with this layout has. A search that names it
- * fails on any other, and so never reads one attribute's slot for another's. */
-void layout_write_guard(buffer *out, const index_layout *self);
+/* The name of an empty nested field that only an index with this layout and owner has. A search
+ * that names it fails on any other, and so never reads one attribute's slot for another's, or the
+ * offers of a data folder that has taken the alias over. */
+void layout_write_guard(buffer *out, const index_layout *self, const char *owner);
 
 #endif

@@ -59,7 +59,7 @@ static void add_offer_fields(json_object *fields, const index_layout *layout)
     add_numbered(fields, OFFER_PLACE, string_table_count(&layout->places), "geo_point");
 }
 
-static void add_product_fields(json_object *fields, const index_layout *layout)
+static void add_product_fields(json_object *fields, const index_layout *layout, const char *owner)
 {
     buffer guard = {0};
 
@@ -72,12 +72,12 @@ static void add_product_fields(json_object *fields, const index_layout *layout)
     add_offer_fields(
         json_add_object(add_field(fields, DOCUMENT_OFFERS, "nested", FOR_BOTH), "properties"),
         layout);
-    layout_write_guard(&guard, layout);
+    layout_write_guard(&guard, layout, owner);
     add_field(fields, buffer_string(&guard), "nested", FOR_BOTH);
     buffer_free(&guard);
 }
 
-json_object *layout_index_body(const index_layout *self)
+json_object *layout_index_body(const index_layout *self, const char *owner)
 {
     json_object *body = json_object_new_object();
     json_object *settings = json_add_object(body, "settings");
@@ -86,7 +86,8 @@ json_object *layout_index_body(const index_layout *self)
     json_set_integer(settings, "index.mapping.nested_objects.limit", DOCUMENT_MOST_OFFERS);
     json_set_string(mappings, "dynamic", "strict");
     json_object_object_add(mappings, "_meta", layout_meta(self));
+    json_set_string(json_member(mappings, "_meta"), "owner", owner);
     json_set_boolean(json_add_object(mappings, "_source"), "enabled", false);
-    add_product_fields(json_add_object(mappings, "properties"), self);
+    add_product_fields(json_add_object(mappings, "properties"), self, owner);
     return body;
 }

@@ -27,7 +27,7 @@ void search_part_write_query(cluster_search *self, slice offers, bool is_scored,
     buffer *out = &self->request;
 
     buffer_clear(&self->scratch);
-    layout_write_guard(&self->scratch, self->index.layout);
+    layout_write_guard(&self->scratch, self->index.layout, self->index.owner);
     dsl(out,
         "'query':{'bool':{$c:{'nested':{'path':'" DOCUMENT_OFFERS "','score_mode':$c,'query':$r}},"
         "'must_not':[{'nested':{'path':$s,'query':" DSL_EVERYTHING "}}",

@@ -52,13 +52,14 @@ status index_create(const index_address *index, const index_layout *layout, cons
                     uint64_t offer_count, error *err)
 {
     int64_t shards = cluster_settings_of(index->destination)->shards;
-    json_object *body = layout_index_body(layout);
-    json_object *settings = json_member(body, "settings");
-    char *loading = string_format("%s" INDEX_LOADING, index->name);
     char mark[INDEX_OWNER_SIZE];
 
     catalog_index_owner(mark, owner);
-    json_set_string(json_member(json_member(body, "mappings"), "_meta"), "owner", mark);
+
+    json_object *body = layout_index_body(layout, mark);
+    json_object *settings = json_member(body, "settings");
+    char *loading = string_format("%s" INDEX_LOADING, index->name);
+
     json_add_object(json_add_object(body, "aliases"), loading);
     json_set_integer(settings, "index.number_of_shards",
                      shards > 0 ? shards : (int64_t)(offer_count / OFFERS_PER_SHARD) + 1);
