@@ -110,8 +110,10 @@ run_tests() {
     else
         install_opensearch
         install_spark
-        build_optimised && test_build optimised build -m "not upstream and not opensearch"
-        build_sanitized && test_build sanitized build/sanitized
+        # There is time to run each test once. Those that compute most go without the sanitizers.
+        local heavy="slow and not upstream and not opensearch"
+        build_optimised && test_build optimised build -m "$heavy"
+        build_sanitized && test_build sanitized build/sanitized -m "not ($heavy)"
     fi
     check "clang-tidy" finish_tidy
     report_checks
