@@ -87,6 +87,12 @@ test_build() {
     done
 }
 
+# The tests of the API again, with every catalog on OpenSearch.
+tests_on_cluster() {
+    AISLE_ENGINE=opensearch program_tests "$1" -m "not slow" \
+        tests/test_{search,facet_search,near,stores_model,channels,records,pages}.py
+}
+
 build_optimised() {
     check "optimised build" build_for_tests build -DCMAKE_BUILD_TYPE=Release -DAISLE_SANITIZE=
 }
@@ -112,7 +118,10 @@ run_tests() {
         install_spark
         # There is time to run each test once. Those that compute most go without the sanitizers.
         local heavy="slow and not upstream and not opensearch"
-        build_optimised && test_build optimised build -m "$heavy"
+        if build_optimised; then
+            test_build optimised build -m "$heavy"
+            check "API tests on a cluster" tests_on_cluster build
+        fi
         build_sanitized && test_build sanitized build/sanitized -m "not ($heavy)"
     fi
     check "clang-tidy" finish_tidy
