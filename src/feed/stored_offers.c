@@ -204,8 +204,7 @@ static status read_staged(offer *out, offer_reader *reader, const stored_offers 
     status result = offer_read(out, reader, set, entry, err);
 
     if (result == STATUS_OK && self->typing->declared.count > 0 &&
-        !field_schema_equals(offer_set_schema(set),
-                             &self->release.schema))
+        !field_schema_equals(offer_set_schema(set), &self->release.schema))
         offer_reader_conform(out, reader, self->typing);
     return result;
 }
