@@ -23,7 +23,7 @@ from harness import ROOT, Client, wait_until
 from kafka_broker import free_ports
 
 SHARED_FOLDER = "AISLE_OPENSEARCH_FOLDER"
-MODULES = ("transport-netty4", "analysis-common", "mapper-extras", "lang-painless")
+MODULES = ("transport-netty4", "analysis-common", "mapper-extras", "lang-painless", "reindex")
 # For a quick start and little else.
 JAVA_OPTIONS = """-Xms512m -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData
     -Dlog4j2.disable.jmx=true -Djava.locale.providers=SPI,CLDR
