@@ -51,22 +51,20 @@ find_library(STEMMER stemmer REQUIRED)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "src/cli/main\\.c$")
 
-# Puts a file that is not C into the program, as the string ${name}_source.
-function(embed name path)
-    file(READ ${path} bytes HEX)
-    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
-    file(CONFIGURE OUTPUT ${name}.c CONTENT "const char @name@_source[] = {@bytes@0};\n")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-    target_sources(aisle_library PRIVATE ${PROJECT_BINARY_DIR}/${name}.c)
-endfunction()
-
 # Nothing reads floating-point flags, and keeping them exact would stop scoring being vectorised.
 set_source_files_properties(src/index/kernels.c src/index/kernels_avx2.c src/index/kernels_avx512.c
                             PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
-add_library(aisle_library STATIC ${library_sources})
-embed(plugin_library src/search/plugin_library.lua)
-embed(openapi src/api/openapi.yaml)
+# Neither clang-tidy nor a compiler cache can see into these.
+include(cmake/embed.cmake)
+add_library(aisle_embedded OBJECT)
+set_target_properties(aisle_embedded PROPERTIES C_CLANG_TIDY "" C_COMPILER_LAUNCHER "")
+target_include_directories(aisle_embedded PRIVATE src)
+embed_text(plugin_library src/search/plugin_library.lua)
+embed_text(openapi src/api/openapi.yaml)
+embed_web_files()
+
+add_library(aisle_library STATIC ${library_sources} $<TARGET_OBJECTS:aisle_embedded>)
 set_target_properties(aisle_library PROPERTIES OUTPUT_NAME aisle)
 target_include_directories(aisle_library PUBLIC src)
 target_link_libraries(aisle_library PUBLIC

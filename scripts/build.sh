@@ -1,4 +1,4 @@
-# Everything that ./run makes is under build/, so removing that folder starts afresh.
+# Everything that ./run makes is under build/ and node_modules/, so removing those starts afresh.
 
 # Debian's own Python is the one that its packages serve, whichever comes first on the path.
 python=python3
@@ -52,6 +52,17 @@ install_python_tools() {
         quietly "$python" -m venv --clear "$venv"
         quietly "$venv/bin/pip" install --requirement "$root/requirements.txt"
         echo "$wanted" >"$venv/installed"
+    fi
+}
+
+# For the JavaScript's linters, and what the browser's tests load. Debian's npm conflicts with the one
+# that comes with other builds of Node.
+install_node_tools() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    if ! cmp --quiet "$root/package-lock.json" "$root/node_modules/installed"; then
+        say "installing package.json into node_modules"
+        quietly npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund
+        cp "$root/package-lock.json" "$root/node_modules/installed"
     fi
 }
 

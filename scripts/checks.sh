@@ -24,10 +24,11 @@ report_checks() {
 install_tools() {
     install_packages "${build_packages[@]}" "${lint_packages[@]}" "${test_packages[@]}"
     install_python_tools
+    install_node_tools
 }
 
 on_c_files() {
-    find . -path './build*' -prune -o -name '*.[ch]' -exec "$@" {} +
+    find src tests -name '*.[ch]' -exec "$@" {} +
 }
 
 # clang-tidy runs as part of an unoptimised build, so it looks again only at what has changed.
@@ -42,6 +43,9 @@ lint() {
     check "ruff check" "$venv/bin/ruff" check --quiet
     check "ruff format" "$venv/bin/ruff" format --quiet --diff
     check "mypy" "$venv/bin/mypy"
+    check "eslint" node_modules/.bin/eslint --max-warnings 0 web tests
+    check "tsc" node_modules/.bin/tsc
+    check "prettier" node_modules/.bin/prettier --log-level warn --check web
     check "shellcheck" shellcheck --external-sources --check-sourced run .ci/run
 }
 
@@ -141,4 +145,5 @@ run_formatters() {
     on_c_files clang-format -i
     "$venv/bin/ruff" check --quiet --select I --fix
     "$venv/bin/ruff" format --quiet
+    node_modules/.bin/prettier --log-level warn --write web
 }

@@ -33,6 +33,7 @@ test_packages=(default-jre-headless kcat libcmocka-dev maven openssl python3-ven
 # The tests start their own databases, and MariaDB's core packages bring no service.
 test_packages+=(mariadb-client-core mariadb-server-core postgresql rabbitmq-server redis-server)
 test_packages+=(varnish varnish-modules)
+test_packages+=(chromium fonts-inter)
 bench_packages=(postgresql python3 wrk)
 
 say() {

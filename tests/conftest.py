@@ -3,9 +3,10 @@
 import pytest
 
 pytest.register_assert_rewrite(
-    "churn", "database_sources", "following", "harness", "releasing", "scraping", "writing"
+    "browsing", "churn", "database_sources", "following", "harness", "releasing", "scraping", "writing"
 )
 
+from browsing import running_browser, tab_in  # noqa: E402
 from database_servers import running_postgres  # noqa: E402
 from harness import BINARY, ENGINE, SHARED_DATA, aisle_in  # noqa: E402
 from kafka_broker import running_broker  # noqa: E402
@@ -27,6 +28,8 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     if "opensearch" in item.fixturenames:
         item.add_marker("opensearch")
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
     if ENGINE != "embedded" and (marker := item.get_closest_marker("embedded_only")):
         item.add_marker(pytest.mark.skip(f"the engines differ in {marker.args[0]}"))
 
@@ -58,6 +61,19 @@ def site():
     """A loopback web server, for feeds and webhooks: `site.page("/a.csv", text)` is a URL."""
     with web_server() as started:
         yield started
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with running_browser() as started:
+        yield started
+
+
+@pytest.fixture
+def tab(browser):
+    """A Playwright page. A script's error, a blocked load or a request to outside fails the test."""
+    with tab_in(browser) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="module")

@@ -47,7 +47,7 @@ def operations_of(document):
 def test_every_route_is_described(served):
     server = served[1].connect()
     described = operations_of(server.get("/openapi.json").json)
-    listed = {(route["method"], route["path"]) for route in server.get("/").json["routes"]}
+    listed = {(route["method"], route["path"]) for route in server.get("/v1").json["routes"]}
     assert listed - set(described) == set(), "add these to src/api/openapi.yaml"
     assert len({operation["operationId"] for operation in described.values()}) == len(listed)
     for (_, path), operation in described.items():

@@ -171,7 +171,7 @@ def test_the_routes_need_an_admin_key(aisle):
     server = aisle.serve()
     routes = [
         r
-        for r in server.get("/").json["routes"]
+        for r in server.get("/v1").json["routes"]
         if r["path"].split("/")[4:5] in (["sources"], ["releases"])
     ]
     assert len(routes) >= 9

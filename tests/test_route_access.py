@@ -10,6 +10,9 @@ from harness import aisle_in, bearer, problem, wait_until
 ROUTES = {
     "anyone": """
         GET /
+        GET /admin
+        GET /assets/{folder}/{file}
+        GET /v1
         GET /healthz
         GET /readyz
         GET /metrics
@@ -35,6 +38,7 @@ ROUTES = {
         POST offers/bulk
     """,
     "admin": """
+        GET /v1/catalogs
         POST aggregate
         GET reports/{name}
         PUT PATCH DELETE pages/{slug}
@@ -113,7 +117,7 @@ def served(tmp_path_factory):
 
 
 def test_the_table_has_every_route(served):
-    listed = [(route["method"], route["path"]) for route in served[0].get("/").json["routes"]]
+    listed = [(route["method"], route["path"]) for route in served[0].get("/v1").json["routes"]]
     assert sorted(listed) == sorted((method, path) for method, path, _ in tabled_routes())
 
 
@@ -125,7 +129,10 @@ def test_each_route_lets_in_only_its_callers(served, catalog, caller):
         refusal = REFUSALS[caller][LEVELS.index(level)]
         if (caller, catalog, level) == ("no key", "closed", "search"):
             refusal = 401
-        path = re.sub(r"\{\w+}", "1", pattern.replace("{catalog}", catalog))
+        if (caller, pattern) == ("another catalog's", "/v1/catalogs"):
+            refusal = None  # it lists only its own
+        path = pattern.replace("{catalog}", catalog).replace("{folder}/{file}", "shared/base.css")
+        path = re.sub(r"\{\w+}", "1", path)
         # Whoever is let in is then told of the parameter, so nothing changes.
         query = "" if level == "anyone" else "?unheard_of=1"
         reply = server.request(method, path + query, headers=keys[caller])

@@ -1,12 +1,53 @@
 #include "api/admin_routes.h"
 
 #include "base/yaml_json.h"
+#include "jobs/catalog_finder.h"
 #include "release/apply.h"
 #include "search/parameter.h"
 
 #define YAML_TYPE "application/yaml"
 
 static const search_parameter no_parameters[] = {{0}};
+
+typedef struct catalog_listing {
+    const route_call *call;
+    json_object *listed;
+} catalog_listing;
+
+static void list_catalog(void *context, const char *name)
+{
+    const catalog_listing *self = context;
+    slice_list opened = self->call->key.catalogs;
+
+    if (opened.count > 0 && !slice_list_has(opened, slice_of(name)))
+        return;
+
+    json_object *entry = json_append_object(self->listed);
+    bool holds_records = api_settings_holds_records(self->call->backend->settings, slice_of(name));
+
+    json_set_string(entry, "name", name);
+    json_set_string(entry, "kind", holds_records ? "records" : "offers");
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(json_member_string(*(json_object *const *)left, "name"),
+                  json_member_string(*(json_object *const *)right, "name"));
+}
+
+status answer_catalogs(http_reply *reply, const route_call *call, error *err)
+{
+    json_object *report = json_object_new_object();
+    catalog_listing listing = {call, json_add_array(report, "catalogs")};
+    catalog_finder finder = {0};
+    status result = parameters_check(call->request.parameters, no_parameters, err);
+
+    if (result == STATUS_OK)
+        result = catalog_finder_look(&finder, call->backend->data_folder, list_catalog, &listing, err);
+    catalog_finder_close(&finder);
+    json_object_array_sort(listing.listed, compare_names);
+    return http_reply_json(reply, result, report);
+}
 
 status answer_status(http_reply *reply, const route_call *call, error *err)
 {

@@ -4,6 +4,7 @@
 
 #include "api/routes.h"
 
+status answer_catalogs(http_reply *reply, const route_call *call, error *err);
 status answer_status(http_reply *reply, const route_call *call, error *err);
 status answer_reindex(http_reply *reply, const route_call *call, error *err);
 status answer_config(http_reply *reply, const route_call *call, error *err);

@@ -83,20 +83,34 @@ static bool is_of_one_offer(const route *found)
     return slice_ends_with(slice_of(found->path), SLICE("/offers/{source}/{id}"));
 }
 
+/* The body stays: the library then gives its length, as a 304 may, and does not send it. */
+static void tag_reply(http_reply *reply, freshness *answer, const route_call *call)
+{
+    char digits[TAG_DIGITS + 1];
+
+    sodium_bin2hex(digits, sizeof digits, (const unsigned char *)&answer->tag, sizeof answer->tag);
+    if (has_copy(answer, slice_of(digits), call))
+        reply->code = HTTP_UNCHANGED;
+    add_tag(reply, slice_of(digits), answer->cursor_until);
+}
+
+void cache_headers_revalidate(http_reply *reply, const route_call *call)
+{
+    freshness answer = {slice_hash(http_reply_content(reply)), .cursor_until = INT64_MAX};
+
+    tag_reply(reply, &answer, call);
+    http_reply_add_header(reply, "Cache-Control", "no-cache");
+    http_reply_add_header(reply, "Vary", "Accept-Encoding");
+}
+
 void cache_headers_allow(http_reply *reply, const route *found, const route_call *call,
                          freshness answer)
 {
     /* Any credentials count, also those meant for a proxy in front. */
     bool is_public = http_request_header(call->http, "Authorization").length == 0;
     slice catalog_name = call->request.catalog;
-    char digits[TAG_DIGITS + 1];
 
-    sodium_bin2hex(digits, sizeof digits, (const unsigned char *)&answer.tag, sizeof answer.tag);
-
-    /* The body stays: the library then gives its length, as a 304 may, and does not send it. */
-    if (has_copy(&answer, slice_of(digits), call))
-        reply->code = HTTP_UNCHANGED;
-    add_tag(reply, slice_of(digits), answer.cursor_until);
+    tag_reply(reply, &answer, call);
     add_lifetime(reply, &call->backend->caches.settings, &answer, is_public);
     buffer_append(begin_header(reply, SLICE("Vary")), SLICE(VARY "\0"));
     if (!is_public)

@@ -16,6 +16,9 @@ void cache_headers_allow(http_reply *reply, const route *found, const route_call
                          freshness answer);
 void cache_headers_forbid(http_reply *reply);
 
+/* The same for one of the program's own files, which an upgrade may change at any time. */
+void cache_headers_revalidate(http_reply *reply, const route_call *call);
+
 /* For a change that was made: a proxy that carries the reply can purge before it passes it on. */
 void cache_headers_announce(http_reply *reply, const route *found, const route_call *call);
 

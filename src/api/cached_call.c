@@ -201,6 +201,8 @@ void cached_call_finish(cached_call *self, http_reply *reply, const route *found
                               self->is_hit ? "aisle; hit" : "aisle; fwd=miss");
     if (is_reusable && is_get(call->http))
         cache_headers_allow(reply, found, call, freshness_of(self, call));
+    else if (found != NULL && found->is_file && reply->code == HTTP_OK)
+        cache_headers_revalidate(reply, call);
     else
         cache_headers_forbid(reply);
     announce_change(reply, found, call);

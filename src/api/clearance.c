@@ -22,8 +22,10 @@ static bool is_only_for_offers(const route *found)
 unsigned clearance_begin(route_call *call, const route *found, error *err)
 {
     read_request *request = &call->request;
-    unsigned code = gate_admit(&call->key, call->backend->gate, found->access, request->catalog,
-                               http_request_header(call->http, "Authorization"), err);
+    slice authorization = http_request_header(call->http, "Authorization");
+    gate *entrance = call->backend->gate;
+    unsigned code = found->is_for_any_catalog ? gate_admit_to_any(&call->key, entrance, authorization, err)
+        : gate_admit(&call->key, entrance, found->access, request->catalog, authorization, err);
 
     if (code != HTTP_OK)
         return code;

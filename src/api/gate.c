@@ -153,3 +153,12 @@ unsigned gate_admit(key_grant *out, gate *self, access_level needed, slice catal
         return HTTP_OK;
     return HTTP_FORBIDDEN;
 }
+
+unsigned gate_admit_to_any(key_grant *out, gate *self, slice authorization, error *err)
+{
+    unsigned code = gate_admit(out, self, ACCESS_ADMIN, SLICE(""), authorization, err);
+
+    if (code != HTTP_FORBIDDEN || out->catalogs.count == 0)
+        return code;
+    return gate_admit(out, self, ACCESS_ADMIN, out->catalogs.items[0], authorization, err);
+}

@@ -29,4 +29,7 @@ status gate_refresh(gate *self, error *err);
 unsigned gate_admit(key_grant *out, gate *self, access_level needed, slice catalog_name,
                     slice authorization, error *err);
 
+/* The same for an admin route that shows each key only its own catalogs. */
+unsigned gate_admit_to_any(key_grant *out, gate *self, slice authorization, error *err);
+
 #endif

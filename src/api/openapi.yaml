@@ -611,7 +611,28 @@ operations:
         settings_age_ms: {<<: *count, description: "On a replica, since its cluster confirmed them."}
   GET /metrics: {id: getMetrics, gives: {text/plain: *text}}
   GET /openapi.json: {id: getOpenApi, answer: {type: object, required: [openapi, info, paths]}}
-  GET /:
+  GET /: {id: getStorefront, gives: {text/html: *text}, success: [200, 304]}
+  GET /admin: {id: getConsole, gives: {text/html: *text}, success: [200, 304]}
+  GET /assets/{folder}/{file}:
+    id: getAsset
+    path:
+      folder: {type: string, minLength: 1, examples: [shared]}
+      file: {type: string, minLength: 1, examples: [base.css]}
+    gives: {text/javascript: *text, text/css: *text, text/html: *text, image/svg+xml: *text}
+    success: [200, 304]
+  GET /v1/catalogs:
+    id: listCatalogs
+    answer:
+      type: object
+      required: [catalogs]
+      properties:
+        catalogs:
+          type: array
+          items:
+            type: object
+            required: [name, kind]
+            properties: {name: *name, kind: {type: string, enum: [offers, records]}}
+  GET /v1:
     id: listRoutes
     answer:
       type: object

@@ -121,7 +121,7 @@ static void refuse_path(http_reply *reply, slice path)
     error_write(&err, "there is no route %.*s; %s", SLICE_ARGUMENTS(slice_excerpt(path)),
                 is_offer ? "an offer is at /v1/catalogs/{catalog}/offers/{source}/{id}, with any "
                            "slash in the id written as %2F"
-                         : "search is at /v1/catalogs/main/search, and GET / lists every route");
+                         : "search is at /v1/catalogs/main/search, and GET /v1 lists every route");
     problem_write(reply, HTTP_NOT_FOUND, &err);
 }
 
@@ -203,7 +203,7 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
     if (code != HTTP_OK)
         return code;
     result =
-        parameters_read(&call->request.parameters, query,
+        parameters_read(&call->request.parameters, job->found->is_file ? SLICE("") : query,
                         job->found->has_own_body ? SLICE("") : call->http->body, pool, job->err);
     if (result == STATUS_OK)
         result = shaping_begin(&job->shaped, job->found, call, job->err);

@@ -14,6 +14,7 @@
 #include "api/pricing_routes.h"
 #include "api/readiness.h"
 #include "api/release_routes.h"
+#include "api/web_routes.h"
 #include "api/write_routes.h"
 #include "base/json_writer.h"
 
@@ -243,6 +244,12 @@ const route routes[] = {
     {"GET", "/metrics", "Counts for Prometheus", answer_metrics, .access = ACCESS_ANYONE},
     {"GET", "/openapi.json", "Every route, in OpenAPI 3.1", answer_openapi,
      .access = ACCESS_ANYONE},
-    {"GET", "/", "This list", answer_index, .access = ACCESS_ANYONE},
+    {"GET", "/v1", "This list", answer_index, .access = ACCESS_ANYONE},
+    {"GET", "/v1/catalogs", "The catalogs that the key opens", answer_catalogs, ACCESS_ADMIN,
+     .is_for_any_catalog = true},
+    {"GET", "/", "The storefront", answer_storefront, ACCESS_ANYONE, .is_file = true},
+    {"GET", "/admin", "The console", answer_console, ACCESS_ANYONE, .is_file = true},
+    {"GET", "/assets/{folder}/{file}", "A part of those two", answer_asset, ACCESS_ANYONE,
+     .is_file = true},
     {0},
 };

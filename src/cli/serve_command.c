@@ -57,7 +57,7 @@ const command serve_command = {
     .name = "serve",
     .summary = "Serve the HTTP API.",
     .description = "It serves every catalog of the data folder, moves to each new release without "
-                   "a restart, and stops on Ctrl-C or SIGTERM. GET / lists the routes.",
+                   "a restart, and stops on Ctrl-C or SIGTERM. GET /v1 lists the routes.",
     .flags = flags,
     .examples = examples,
     .run = run_serve,
