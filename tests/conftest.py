@@ -3,7 +3,14 @@
 import pytest
 
 pytest.register_assert_rewrite(
-    "browsing", "churn", "database_sources", "following", "harness", "releasing", "scraping", "writing"
+    "browsing",
+    "churn",
+    "database_sources",
+    "following",
+    "harness",
+    "releasing",
+    "scraping",
+    "writing",
 )
 
 from browsing import running_browser, tab_in  # noqa: E402
@@ -71,7 +78,7 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """A Playwright page. A script's error, a blocked load or a request to outside fails the test."""
+    """A Playwright page. A script's error, a blocked load or an outside request fails the test."""
     with tab_in(browser) as opened:
         yield opened
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, inspect_page, open_console, settle
-from harness import ROOT, bearer, csv_feed, problem
+from harness import ROOT, bearer, csv_feed, problem, wait_until
 
 
 @pytest.fixture
@@ -28,7 +28,9 @@ def test_every_file_is_in_the_program(server):
 def test_pages_come_with_a_strict_policy(server, path):
     reply = server.get(path)
     assert (reply.status, reply.headers["Content-Type"]) == (200, "text/html; charset=utf-8")
-    policy = dict(each.split(" ", 1) for each in reply.headers["Content-Security-Policy"].split("; "))
+    policy = dict(
+        each.split(" ", 1) for each in reply.headers["Content-Security-Policy"].split("; ")
+    )
     assert policy["default-src"] == policy["frame-ancestors"] == policy["base-uri"] == "'none'"
     assert policy["script-src"] == policy["style-src"] == policy["connect-src"] == "'self'"
 
@@ -57,9 +59,13 @@ def test_the_policy_stops_markup_that_a_bug_would_let_through(aisle, shop, tab):
     open_console(tab, aisle, shop)
     with pytest.raises(Exception, match="TrustedHTML"):
         tab.evaluate("document.body.innerHTML = '<img src=x onerror=alert(1)>'")
-    tab.evaluate("document.body.append(Object.assign(document.createElement('a'),"
-                 " {href: 'javascript:alert(1)', textContent: 'Trap'}))")
-    with tab.expect_console_message(lambda message: "javascript" in message.text.lower() or "script" in message.text.lower()):
+    tab.evaluate(
+        "document.body.append(Object.assign(document.createElement('a'),"
+        " {href: 'javascript:alert(1)', textContent: 'Trap'}))"
+    )
+    with tab.expect_console_message(
+        lambda message: "javascript" in message.text.lower() or "script" in message.text.lower()
+    ):
         tab.get_by_text("Trap").click()
     assert not any("a script ran" in fault for fault in tab.faults)
     tab.faults.clear()
@@ -89,6 +95,10 @@ def test_a_link_signs_in_until_its_key_is_revoked(aisle, shop, tab):
     assert made["key"] not in tab.url
 
     aisle.run("keys", "revoke", made["id"])
+    wait_until(
+        lambda: shop.get("/v1/catalogs", {"Authorization": f"Bearer {made['key']}"}).status == 401
+    )
+    tab.evaluate("location.hash = '#/main/review'")
     expect(tab.get_by_label("Admin key")).to_be_visible()
 
 

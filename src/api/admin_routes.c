@@ -43,7 +43,8 @@ status answer_catalogs(http_reply *reply, const route_call *call, error *err)
     status result = parameters_check(call->request.parameters, no_parameters, err);
 
     if (result == STATUS_OK)
-        result = catalog_finder_look(&finder, call->backend->data_folder, list_catalog, &listing, err);
+        result =
+            catalog_finder_look(&finder, call->backend->data_folder, list_catalog, &listing, err);
     catalog_finder_close(&finder);
     json_object_array_sort(listing.listed, compare_names);
     return http_reply_json(reply, result, report);

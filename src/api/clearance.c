@@ -24,8 +24,10 @@ unsigned clearance_begin(route_call *call, const route *found, error *err)
     read_request *request = &call->request;
     slice authorization = http_request_header(call->http, "Authorization");
     gate *entrance = call->backend->gate;
-    unsigned code = found->is_for_any_catalog ? gate_admit_to_any(&call->key, entrance, authorization, err)
-        : gate_admit(&call->key, entrance, found->access, request->catalog, authorization, err);
+    unsigned code =
+        found->is_for_any_catalog
+            ? gate_admit_to_any(&call->key, entrance, authorization, err)
+            : gate_admit(&call->key, entrance, found->access, request->catalog, authorization, err);
 
     if (code != HTTP_OK)
         return code;

@@ -30,11 +30,11 @@ typedef struct route {
     bool is_bulk;      /* it takes a larger body from a write or admin key that may use it */
     bool may_degrade;  /* its answer says whether it did */
     lane_name lane;
-    read_kind read;       /* if its answer may be cached */
-    bool changes_nothing; /* although it is no GET, so the audit log leaves it out */
-    bool has_rows;        /* it may answer in CSV too, and so reads `format` itself */
-    bool is_beacon;       /* browsers send it with no header of their own, and are not logged */
-    bool is_file;         /* of the program itself: it ignores its query, and browsers keep it */
+    read_kind read;          /* if its answer may be cached */
+    bool changes_nothing;    /* although it is no GET, so the audit log leaves it out */
+    bool has_rows;           /* it may answer in CSV too, and so reads `format` itself */
+    bool is_beacon;          /* browsers send it with no header of their own, and are not logged */
+    bool is_file;            /* of the program itself: it ignores its query, and browsers keep it */
     bool is_for_any_catalog; /* it names none, yet a key that is limited to some may call it */
 } route;
 

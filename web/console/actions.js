@@ -21,8 +21,18 @@ document.documentElement.append(toasts);
  * @param {"good" | "bad"} tone
  */
 export function toast(message, tone = "good") {
-  const dismiss = button("Dismiss", () => shown.remove(), { look: "quiet small", symbol: "close", hidesLabel: true });
-  const shown = element("div", { class: `toast ${tone}` }, icon(tone === "good" ? "check" : "alert"), element("p", {}, message), dismiss);
+  const dismiss = button("Dismiss", () => shown.remove(), {
+    look: "quiet small",
+    symbol: "close",
+    hidesLabel: true,
+  });
+  const shown = element(
+    "div",
+    { class: `toast ${tone}` },
+    icon(tone === "good" ? "check" : "alert"),
+    element("p", {}, message),
+    dismiss,
+  );
   toasts.replaceChildren(shown);
   if (tone === "good") setTimeout(() => shown.remove(), TOAST_MILLISECONDS);
 }
@@ -40,6 +50,7 @@ export function toast(message, tone = "good") {
  */
 export function button(label, action, { look, symbol, hidesLabel, subject } = {}) {
   const name = subject ? `${label} ${subject}` : label;
+  /** @type {HTMLButtonElement} */
   const made = element(
     "button",
     {
@@ -63,11 +74,19 @@ export function button(label, action, { look, symbol, hidesLabel, subject } = {}
  */
 export function dialog({ title, isWide }, ...content) {
   const heading = element("h2", { id: newId() }, title);
-  const close = button("Close", () => made.close(), { look: "quiet", symbol: "close", hidesLabel: true });
+  const close = button("Close", () => made.close(), {
+    look: "quiet",
+    symbol: "close",
+    hidesLabel: true,
+  });
   /** @type {HTMLDialogElement} */
   const made = element(
     "dialog",
-    { class: isWide ? "dialog wide" : "dialog", "aria-labelledby": heading.id, onclose: () => made.remove() },
+    {
+      class: isWide ? "dialog wide" : "dialog",
+      "aria-labelledby": heading.id,
+      onclose: () => made.remove(),
+    },
     element("div", { class: "stack" }, heading, content),
     close,
   );
@@ -94,7 +113,10 @@ export function ask({ title, label, submit, isDangerous, isWide }, ...content) {
 
   const buttons = button("Cancel", () => shown.close());
   /** @type {HTMLDialogElement} */
-  const shown = dialog({ title, isWide }, form({ submit: submitAndClose, label, isDangerous, buttons }, content));
+  const shown = dialog(
+    { title, isWide },
+    form({ submit: submitAndClose, label, isDangerous, buttons }, content),
+  );
   if (isDangerous) buttons.focus();
 }
 

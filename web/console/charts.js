@@ -68,7 +68,9 @@ function axes({ labels, write }, width, highest) {
   ]);
   const places = labels.map((label, index) => {
     const fits = index % every === 0 && frame.x(index) + (label.length * LETTER_WIDTH) / 2 <= width;
-    return fits && shape("text", { x: frame.x(index), y: HEIGHT - 6, "text-anchor": "middle" }, label);
+    return (
+      fits && shape("text", { x: frame.x(index), y: HEIGHT - 6, "text-anchor": "middle" }, label)
+    );
   });
   return { frame, drawn: shape("g", { class: "axes" }, levels, places) };
 }
@@ -93,7 +95,17 @@ function bars({ labels, series }, { step, x, y }) {
       // A single offer among a million still shows.
       const height = Math.max(y(0) - y(value), 2);
       const top = y(sumAt(series.slice(0, place), index)) - height;
-      return value > 0 && shape("rect", { class: `series-${place}`, x: x(index) - width / 2, y: top, width, height, rx: 2 });
+      return (
+        value > 0 &&
+        shape("rect", {
+          class: `series-${place}`,
+          x: x(index) - width / 2,
+          y: top,
+          width,
+          height,
+          rx: 2,
+        })
+      );
     }),
   );
 }
@@ -134,30 +146,47 @@ function reading({ labels, series, write = count }, index) {
 function figure(chart, highest, marks) {
   const canvas = shape("svg", { height: HEIGHT, "aria-hidden": true });
   const readout = element("span", { class: "readout", "aria-live": "polite" });
-  const legend = chart.series.map(({ name }, place) => element("span", { class: `legend series-${place}` }, name));
+  const legend = chart.series.map(({ name }, place) =>
+    element("span", { class: `legend series-${place}` }, name),
+  );
   const last = chart.labels.length - 1;
   let chosen = last + 1;
 
   /** @param {number} index */
   function choose(index) {
     chosen = Math.min(Math.max(index, 0), last);
-    canvas.querySelectorAll(".band").forEach((band, place) => band.classList.toggle("chosen", place === chosen));
+    canvas
+      .querySelectorAll(".band")
+      .forEach((band, place) => band.classList.toggle("chosen", place === chosen));
     readout.textContent = reading(chart, chosen);
   }
 
   /** @param {KeyboardEvent} event */
   function onkeydown({ key }) {
-    if (key === "ArrowLeft" || key === "ArrowRight") choose(chosen + (key === "ArrowLeft" ? -1 : 1));
+    if (key === "ArrowLeft" || key === "ArrowRight")
+      choose(chosen + (key === "ArrowLeft" ? -1 : 1));
   }
 
-  const settings = { class: "chart", tabindex: 0, "aria-label": chart.title, "data-focus": chart.title, onkeydown };
+  const settings = {
+    class: "chart",
+    tabindex: 0,
+    "aria-label": chart.title,
+    "data-focus": chart.title,
+    onkeydown,
+  };
   const made = element("figure", settings, canvas, element("figcaption", {}, legend, readout));
 
   new ResizeObserver(() => {
     if (made.clientWidth === 0) return;
     const { frame, drawn } = axes(chart, made.clientWidth, highest);
     const bands = chart.labels.map((_, index) =>
-      shape("rect", { class: "band", x: frame.x(index) - frame.step / 2, width: frame.step, height: HEIGHT - BOTTOM, onpointerenter: () => choose(index) }),
+      shape("rect", {
+        class: "band",
+        x: frame.x(index) - frame.step / 2,
+        width: frame.step,
+        height: HEIGHT - BOTTOM,
+        onpointerenter: () => choose(index),
+      }),
     );
     fill(canvas, drawn, marks(chart, frame), bands);
   }).observe(made);
@@ -166,10 +195,18 @@ function figure(chart, highest, marks) {
 
 /** @param {Chart} chart */
 export function barChart(chart) {
-  return figure(chart, Math.max(0, ...chart.labels.map((_, index) => sumAt(chart.series, index))), bars);
+  return figure(
+    chart,
+    Math.max(0, ...chart.labels.map((_, index) => sumAt(chart.series, index))),
+    bars,
+  );
 }
 
 /** @param {Chart} chart */
 export function lineChart(chart) {
-  return figure(chart, Math.max(0, ...chart.series.flatMap(({ values }) => values.map(Number))), lines);
+  return figure(
+    chart,
+    Math.max(0, ...chart.series.flatMap(({ values }) => values.map(Number))),
+    lines,
+  );
 }

@@ -62,7 +62,12 @@ export function fieldRow(...content) {
  * @param {Content[]} content
  */
 export function fieldGroup(legend, ...content) {
-  return element("fieldset", { class: "field-group" }, element("legend", {}, legend), element("div", { class: "stack" }, content));
+  return element(
+    "fieldset",
+    { class: "field-group" },
+    element("legend", {}, legend),
+    element("div", { class: "stack" }, content),
+  );
 }
 
 /**
@@ -95,7 +100,13 @@ export async function whileBusy(button, work, onFailure) {
 export function form({ submit, label, isDangerous, buttons }, ...content) {
   const button = element("button", { class: isDangerous ? "primary danger" : "primary" }, label);
   const problem = element("div", { hidden: true });
-  const made = element("form", { class: "stack", onsubmit }, content, problem, element("div", { class: "row form-buttons" }, button, buttons));
+  const made = element(
+    "form",
+    { class: "stack", onsubmit },
+    content,
+    problem,
+    element("div", { class: "row form-buttons" }, button, buttons),
+  );
 
   /** @param {unknown} error */
   function showProblem(error) {

@@ -81,7 +81,9 @@ function newVisit(catalog, catalogs) {
  */
 function chooseCatalog(catalogs, name) {
   const found = catalogs.find((each) => each.name === (name ?? "main"));
-  return found ?? (name === undefined ? catalogs[0] : null) ?? { name: name ?? "main", kind: "offers" };
+  return (
+    found ?? (name === undefined ? catalogs[0] : null) ?? { name: name ?? "main", kind: "offers" }
+  );
 }
 
 /**
@@ -96,11 +98,18 @@ async function showSection(catalogs, takesFocus) {
   const content = await section?.load().then(
     ({ show }) => (visit.signal.aborted ? null : show(visit)),
     // A browser never asks again for a module that it failed to get.
-    () => page({ title: section.title }, failure("the server cannot be reached", () => location.reload())),
+    () =>
+      page(
+        { title: section.title },
+        failure("the server cannot be reached", () => location.reload()),
+      ),
   );
   if (visit.signal.aborted) return;
 
-  fill(document.body, shell(visit, section, content ?? page({ title: "Not found" }, missing), signOut));
+  fill(
+    document.body,
+    shell(visit, section, content ?? page({ title: "Not found" }, missing), signOut),
+  );
   document.title = `${document.querySelector("h1")?.textContent} · ${visit.catalog.name} · Aisle`;
   if (takesFocus) {
     document.querySelector("main")?.focus({ preventScroll: true });
@@ -130,7 +139,11 @@ async function showAddress() {
   } catch (error) {
     if (signal.aborted) return;
     if (error instanceof ApiError && [401, 403].includes(error.status)) signOut(messageOf(error));
-    else fill(document.querySelector(".content") ?? document.body, page({ title: "Console" }, failure(error, showAddress)));
+    else
+      fill(
+        document.querySelector(".content") ?? document.body,
+        page({ title: "Console" }, failure(error, showAddress)),
+      );
   }
   if (signal === current.ending.signal) document.body.removeAttribute("aria-busy");
 }

@@ -31,11 +31,27 @@
 
 /** @type {Section[]} */
 export const SECTIONS = [
-  { name: "overview", title: "Overview", symbol: "overview", load: () => import("../overview/main.js") },
+  {
+    name: "overview",
+    title: "Overview",
+    symbol: "overview",
+    load: () => import("../overview/main.js"),
+  },
   { name: "review", title: "Review", symbol: "review", load: () => import("../review/main.js") },
-  { name: "pricing", title: "Pricing", symbol: "pricing", needsOffers: true, load: () => import("../pricing/main.js") },
+  {
+    name: "pricing",
+    title: "Pricing",
+    symbol: "pricing",
+    needsOffers: true,
+    load: () => import("../pricing/main.js"),
+  },
   { name: "search", title: "Search", symbol: "search", load: () => import("../search/main.js") },
-  { name: "analytics", title: "Analytics", symbol: "analytics", load: () => import("../analytics/main.js") },
+  {
+    name: "analytics",
+    title: "Analytics",
+    symbol: "analytics",
+    load: () => import("../analytics/main.js"),
+  },
   { name: "pages", title: "Pages", symbol: "page", load: () => import("../pages/main.js") },
   { name: "keys", title: "Keys", symbol: "key", load: () => import("../keys/main.js") },
 ];

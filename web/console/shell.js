@@ -52,13 +52,15 @@ function exits(visit, signOut) {
   return element(
     "div",
     { class: "exits" },
-    visit.catalog.kind === "offers" && element("a", { href: shop, target: "_blank" }, icon("external"), "Storefront"),
+    visit.catalog.kind === "offers" &&
+      element("a", { href: shop, target: "_blank" }, icon("external"), "Storefront"),
     element("button", { type: "button", onclick: () => signOut() }, icon("leave"), "Sign out"),
   );
 }
 
 /** @param {HTMLElement} menu Which is folded away on a phone. */
 function menuButton(menu) {
+  /** @type {HTMLButtonElement} */
   const button = element(
     "button",
     {
@@ -96,7 +98,11 @@ export function shell(visit, section, content, signOut) {
     element(
       "header",
       { class: "sidebar" },
-      element("button", { type: "button", class: "skip", onclick: () => main.focus() }, "Skip to content"),
+      element(
+        "button",
+        { type: "button", class: "skip", onclick: () => main.focus() },
+        "Skip to content",
+      ),
       element("a", { class: "brand", href: visit.link("overview") }, logo, "Aisle"),
       menuButton(menu),
       menu,

@@ -51,7 +51,11 @@ export function table({ label, columns, rows, whenEmpty, step = 50 }) {
     fill(
       footer,
       `${count(body.rows.length)} of ${count(rows.length)}`,
-      element("button", { type: "button", class: "small", "data-focus": "more", onclick: showMore }, "Show more"),
+      element(
+        "button",
+        { type: "button", class: "small", "data-focus": "more", onclick: showMore },
+        "Show more",
+      ),
     );
   }
 
@@ -59,7 +63,12 @@ export function table({ label, columns, rows, whenEmpty, step = 50 }) {
   return element(
     "div",
     { class: "table", role: "group", "aria-label": label, tabindex: 0 },
-    element("table", { "aria-label": label }, element("thead", {}, element("tr", {}, titles)), body),
+    element(
+      "table",
+      { "aria-label": label },
+      element("thead", {}, element("tr", {}, titles)),
+      body,
+    ),
     footer,
   );
 }
