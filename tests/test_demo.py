@@ -1,8 +1,13 @@
 """The sample shop."""
 
 import json
+import re
 import shlex
+import signal
 from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
 
 from harness import bearer, csv_feed, wait_until
 
@@ -110,3 +115,63 @@ def test_sample_records_keep_out_of_ones_own_catalogs(aisle):
     assert (len(stores), stocked) == (12, stores)
     assert "12 records" in aisle.run("search", "--catalog=demo-stores", "--limit=50").stdout
     assert server.get("/v1/catalogs/demo-transactions/search").status == 401
+
+
+@pytest.mark.parametrize("offers", [3, 1500])
+def test_a_feed_waits_for_review_and_changes_nothing_yet(aisle, offers):
+    server = aisle.serve("--offers", offers, command="demo")
+    [held] = [each for each in aisle.json("status")["sources"] if each["status"] == "held"]
+    assert [reason["guard"] for reason in held["reasons"]] == ["max_price_moves"]
+    assert len(aisle.json("releases")["releases"]) == 1
+    assert server.search(group="none")["total"] == offers
+    rejected = aisle.run("review", held["source"], "--rejected").stdout
+    assert ("on request" in rejected) == (offers > 3)
+
+    aisle.run("approve", held["source"])
+    assert aisle.json("status")["offers"] == offers - len(rejected.splitlines()[1:])
+    assert "replaced the sample" in aisle.run("import", aisle.write("own.csv", csv_feed(2))).stderr
+
+
+def test_the_samples_synonyms_and_rule_go_with_it_and_ones_own_stay(aisle):
+    server = aisle.serve("--offers", 1500, command="demo")
+    assert server.search(q="knapsack")["total"] == server.search(q="backpack")["total"] > 0
+    assert server.search(q="bargains")["rules"] == ["bargains"]
+    section = aisle.json("config")["search"]
+    section["synonyms"].append(["sofa", "settee"])
+    aisle.run("apply", "-", stdin=json.dumps({"search": section}))
+
+    aisle.run("import", aisle.write("own.csv", csv_feed(2)))
+    assert aisle.json("config")["search"] == {"synonyms": [["sofa", "settee"]]}
+    assert aisle.json("status")["sources"][0]["status"] == "live"
+
+
+def test_the_consoles_key_lasts_no_longer_than_the_demo(aisle):
+    def keys():
+        return aisle.json("keys", "list")["keys"]
+
+    own = aisle.json("keys", "create", "--role", "admin")
+    killed = aisle.start("demo", "--offers=20", "--listen=127.0.0.1:0")
+    wait_until(lambda: "/admin" in killed.stderr)
+    killed.stop(signal.SIGKILL)
+    [_, left] = keys()
+    assert left["expires_at"]
+
+    server = aisle.serve("--offers", 20, "--json", command="demo")
+    printed = json.loads(server.process.stdout)
+    [_, fresh] = keys()
+    assert fresh["id"] != left["id"]
+    assert printed["storefront_url"] == f"{server.url}/"
+    assert re.fullmatch(rf"{server.url}/admin#key=aisle_{fresh['id']}_\w+", printed["console_url"])
+    server.stop()
+    assert [key["id"] for key in keys()] == [own["id"]]
+
+
+def test_the_printed_link_opens_the_console_on_the_sample(aisle, tab):
+    aisle.run("import", aisle.write("own.csv", csv_feed(2)))
+    server = aisle.serve("--offers", 50, command="demo")
+    links = dict(re.findall(r"^(Storefront|Console) +(\S+)$", server.process.stdout, re.MULTILINE))
+    assert links["Storefront"] == f"{server.url}/?catalog=demo"
+    tab.goto(links["Console"])
+    expect(tab.get_by_role("heading", level=1)).to_have_text("Overview")
+    expect(tab.get_by_label("Catalog", exact=True)).to_have_value("demo")
+    assert tab.url == f"{server.url}/admin#/demo/overview"

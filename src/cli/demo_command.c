@@ -1,9 +1,13 @@
 #include "cli/demo_events.h"
 #include "cli/demo_examples.h"
+#include "cli/demo_held_feed.h"
+#include "cli/demo_key.h"
 #include "cli/demo_pages.h"
 #include "cli/demo_pricing.h"
+#include "cli/demo_search.h"
 #include "cli/output.h"
 #include "cli/progress_bar.h"
+#include "cli/replica_news.h"
 #include "cli/sample_shop.h"
 #include "cli/serving.h"
 #include "store/files.h"
@@ -112,9 +116,12 @@ static status make_sample(json_object **report, demo_contents *made, const invoc
     if (result == STATUS_OK)
         result = import_feeds(report, address, json_member(call->globals, "catalog") == NULL,
                               &options, err);
+    if (result == STATUS_OK)
+        result = demo_held_feed_install(address, &options, err);
     progress_bar_finish(&bar);
     if (result == STATUS_OK &&
         (result = demo_pricing_install(&made->has_channels, address, err)) == STATUS_OK &&
+        (result = demo_search_install(address, err)) == STATUS_OK &&
         (result = demo_pages_install(address, err)) == STATUS_OK &&
         (result = demo_events_install(address, offers, err)) == STATUS_OK)
         result = demo_records_install(&made->records, address, feeds.folder, err);
@@ -123,12 +130,28 @@ static status make_sample(json_object **report, demo_contents *made, const invoc
     return result;
 }
 
+/* The key follows a #, so that browsers send it to nobody. */
+static void add_links(json_object *report, const demo_contents *made, const char *url)
+{
+    bool is_default = strcmp(made->shop.name, DEFAULT_CATALOG) == 0;
+    const char *name = is_default ? "" : made->shop.name;
+    char *storefront = string_format("%s/%s%s", url, is_default ? "" : "?catalog=", name);
+    char *console = string_format("%s/admin#key=%s%s%s", url, json_member_string(made->key, "key"),
+                                  is_default ? "" : "&catalog=", name);
+
+    json_set_string(report, "storefront_url", storefront);
+    json_set_string(report, "console_url", console);
+    free(storefront);
+    free(console);
+}
+
 static void print_welcome(const invocation *call, json_object *report, const demo_contents *made,
                           int64_t offers, const char *url)
 {
     const char *catalog_name = made->shop.name;
     buffer page = {0};
 
+    add_links(report, made, url);
     if (call->wants_json) {
         json_set_string(report, "catalog", catalog_name);
         json_set_string(report, "stores_catalog", made->records.stores);
@@ -146,7 +169,23 @@ static void print_welcome(const invocation *call, json_object *report, const dem
     count_write(&page, (int64_t)json_length(json_member(report, "sources")), "merchant");
     buffer_append_string(&page, ".\n");
     demo_examples_write(&page, call, made, url);
+
+    /* Last, since the examples fill a screen. */
+    buffer_printf(&page,
+                  "\nOr open these in a browser:\n\nStorefront  %s\nConsole     %s\n\n"
+                  "The second signs you in as an admin, for at most %d days. "
+                  "Ctrl-C stops the server, and ends that.\n",
+                  json_member_string(report, "storefront_url"),
+                  json_member_string(report, "console_url"), DEMO_KEY_DAYS);
     output_send(&page);
+}
+
+static exit_status withdraw_key(const invocation *call, json_object *key)
+{
+    error err;
+    status result = demo_key_revoke(key, call->address.data_folder, &err);
+
+    return result == STATUS_OK ? replica_news_send(call, EXIT_DONE) : command_fail(result, &err);
 }
 
 static exit_status run_demo(const invocation *call)
@@ -155,6 +194,7 @@ static exit_status run_demo(const invocation *call)
     listener entrance = {.socket = -1};
     int64_t offers = SAMPLE_SHOP_DEFAULT_OFFERS;
     json_object *report = NULL;
+    exit_status outcome = EXIT_DONE;
     cache_settings caches;
     error err;
     status result;
@@ -163,15 +203,18 @@ static exit_status run_demo(const invocation *call)
         goto done;
     if ((result = serving_listen(&entrance, call, &err)) != STATUS_OK)
         goto done; /* a busy port is told before any work is done */
-    if ((result = make_sample(&report, &made, call, (size_t)offers, &err)) != STATUS_OK)
+    if ((result = make_sample(&report, &made, call, (size_t)offers, &err)) != STATUS_OK ||
+        (result = demo_key_create(&made.key, &made.shop, &err)) != STATUS_OK)
         goto done;
     print_welcome(call, report, &made, offers, entrance.url);
     if ((result = cache_flags_read(&caches, call, &err)) == STATUS_OK)
         result = serving_run(&entrance, call, &caches, &err);
+    outcome = withdraw_key(call, made.key);
 done:
+    json_object_put(made.key);
     json_object_put(report);
     listener_close(&entrance);
-    return result == STATUS_OK ? EXIT_DONE : command_fail(result, &err);
+    return result == STATUS_OK ? outcome : command_fail(result, &err);
 }
 
 static const flag flags[] = {
@@ -182,7 +225,7 @@ static const flag flags[] = {
 
 const command demo_command = {
     .name = "demo",
-    .summary = "Make a sample shop, serve it and print searches to try.",
+    .summary = "Make a sample shop, serve it and print links and searches to try.",
     .description =
         "It never mixes with your own offers: if the catalog has some, the sample goes "
         "into the catalog `" SPARE_CATALOG "`, and your first import into the sample's "

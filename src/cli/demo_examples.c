@@ -139,5 +139,5 @@ void demo_examples_write(buffer *out, const invocation *call, const demo_content
     write_requests(out, catalog, url);
     buffer_append_string(out, "\n  # Your own feed, which takes the sample shop's place\n");
     write_program(out, call, catalog);
-    buffer_append_string(out, " import your-feed.csv\n\nCtrl-C stops the server.\n");
+    buffer_append_string(out, " import your-feed.csv\n");
 }

@@ -10,6 +10,7 @@ typedef struct demo_contents {
     catalog_address shop;
     bool has_channels;
     demo_records records;
+    json_object *key; /* as demo_key_create gives it */
 } demo_contents;
 
 /* `url` is where they are served. */

@@ -73,19 +73,16 @@ static status check_free(bool *is_free, const catalog_address *address, error *e
     return result;
 }
 
-static status write_feed(const char *path, const sample_records *sample, error *err)
+status demo_write_feed(const char *path, slice text, error *err)
 {
     FILE *file = fopen(path, "we");
-    buffer text = {0};
 
     if (file == NULL)
         return error_system(err, "cannot create %s", path);
-    sample->write(&text);
 
     bool is_written = fwrite(text.data, text.length, 1, file) == 1;
 
     is_written &= fclose(file) == 0;
-    buffer_free(&text);
     return is_written ? STATUS_OK : error_system(err, "cannot write %s", path);
 }
 
@@ -95,14 +92,17 @@ static status import_records(const catalog_address *address, const sample_record
     char *path = string_format("%s/sample-%s.csv", folder, sample->names[0]);
     import_options options = {(const char *[]){path}, 1, .language = "en", .is_sample = true};
     json_object *report = NULL;
+    buffer text = {0};
     status result;
 
+    sample->write(&text);
     if ((result = yaml_read(&options.sample_section, slice_of(sample->section), "the sample",
                             err)) == STATUS_OK &&
-        (result = write_feed(path, sample, err)) == STATUS_OK)
+        (result = demo_write_feed(path, buffer_slice(&text), err)) == STATUS_OK)
         result = demo_import(&report, address, &options, err);
     json_object_put(options.sample_section);
     json_object_put(report);
+    buffer_free(&text);
     free(path);
     return result;
 }

@@ -15,6 +15,8 @@ typedef struct demo_records {
 status demo_records_install(demo_records *out, const catalog_address *shop, const char *folder,
                             error *err);
 
+status demo_write_feed(const char *path, slice text, error *err);
+
 /* As import_run, but a source that failed is a failure. */
 status demo_import(json_object **report, const catalog_address *address,
                    const import_options *options, error *err);

@@ -41,6 +41,8 @@ static void send_to_catalog(void *context, const char *name)
 exit_status replica_news_send(const invocation *call, exit_status outcome)
 {
     const char *action = call->operands.count > 0 ? call->operands.items[0] : "";
+    bool changes_keys = call->command == &demo_command ||
+                        (call->command == &keys_command && strcmp(action, "list") != 0);
     news sent = {.data_folder = call->address.data_folder};
     catalog_finder finder = {0};
     error err;
@@ -50,7 +52,7 @@ exit_status replica_news_send(const invocation *call, exit_status outcome)
     if (call->command == &pages_command &&
         (strcmp(action, "put") == 0 || strcmp(action, "delete") == 0))
         send_to_catalog(&sent, call->address.name);
-    if (call->command == &keys_command && strcmp(action, "list") != 0 &&
+    if (changes_keys &&
         catalog_finder_look(&finder, sent.data_folder, send_to_catalog, &sent, &err) != STATUS_OK)
         outcome = command_fail(STATUS_SYSTEM, &err);
     catalog_finder_close(&finder);

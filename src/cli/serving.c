@@ -41,14 +41,16 @@ static void complain_in_json(const char *message)
     log_as_json("notice", message);
 }
 
-static void announce(const operation_settings *settings, const char *url)
+static void announce(const operation_settings *settings, const char *url, bool is_replica)
 {
     char *news = string_format("Serving on %s", url);
 
     if (settings->logs_json)
         log_as_json("info", news);
-    else
+    else if (is_replica)
         output_note("%s", news);
+    else
+        output_note("%s with the console at %s/admin", news, url);
     free(news);
 }
 
@@ -114,7 +116,7 @@ static status serve(listener *entrance, const char *data_folder, replica *follow
     if ((result = caching_start(&served, caches, err)) == STATUS_OK &&
         (following != NULL || (result = backend_follow_clusters(&served, err)) == STATUS_OK) &&
         (result = http_server_start(&server, entrance, &served, err)) == STATUS_OK) {
-        announce(settings, entrance->url);
+        announce(settings, entrance->url, following != NULL);
         if (following != NULL && (result = replica_routes_start(&served, err)) == STATUS_OK)
             serve_until_told(&served, &stop_signals);
         if (following == NULL &&

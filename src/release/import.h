@@ -28,6 +28,7 @@ typedef struct import_options {
      * not, starts the catalog afresh (sources, language, currency, products_by), and its report has
      * "replaced_sample": true. */
     bool is_sample;
+    bool amends_sample;          /* with is_sample: it is a later import into the same sample */
     json_object *sample_section; /* stands in for the section `catalog` in a sample; or NULL */
     bool hold;                   /* whatever the guards say */
     bool force;                  /* release, whatever the guards say */

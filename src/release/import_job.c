@@ -58,7 +58,7 @@ status import_job_open(import_job *job, const catalog_address *address, bool rea
         (result = manifest_load(base, job->target, MANIFEST_LIVE, err)) != STATUS_OK ||
         (result = source_states_load(&job->states, job->target, base->release, err)) != STATUS_OK)
         return result;
-    job->replaces_sample = reads_feeds && base->is_sample;
+    job->replaces_sample = reads_feeds && base->is_sample && !options->amends_sample;
     for (size_t i = 0; job->replaces_sample && i < base->sources.count; i++)
         json_object_object_del(job->states, base->sources.items[i].name.data);
     if ((result = import_start_manifest(base, job, err)) != STATUS_OK)

@@ -4,6 +4,7 @@
 #include "events/event_expiry.h"
 #include "navigation/sample_pages.h"
 #include "release/sample_pricing.h"
+#include "release/sample_search.h"
 #include "release/source_state.h"
 
 static bool was_read(const import_source *source)
@@ -207,6 +208,7 @@ static status forget_sample(catalog *target, error *err)
 
     if ((result = database_execute_all(target->db, steps, COUNT_OF(steps), err)) != STATUS_OK ||
         (result = sample_pricing_drop(target, err)) != STATUS_OK ||
+        (result = sample_search_drop(target, err)) != STATUS_OK ||
         (result = sample_pages_drop(target, err)) != STATUS_OK)
         return result;
     return events_withdraw(target, SAMPLE_EVENT_PREFIX, err);

@@ -119,10 +119,11 @@ async function showSection(catalogs, takesFocus) {
 
 async function showAddress() {
   // A link that signs in has the key after the #, which a browser sends to nobody.
-  const linked = /^#key=(.+)/.exec(location.hash)?.[1];
-  if (linked) {
-    rememberKey(linked);
-    history.replaceState(null, "", location.pathname);
+  if (location.hash.startsWith("#key=")) {
+    const linked = new URLSearchParams(location.hash.slice(1));
+    const catalog = linked.get("catalog");
+    rememberKey(linked.get("key") ?? "");
+    history.replaceState(null, "", catalog ? route`#/${catalog}/overview` : location.pathname);
   }
   if (!rememberedKey()) return signOut();
 
