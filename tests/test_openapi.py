@@ -22,6 +22,7 @@ pricing:
   rates: {base: EUR, values: {USD: "1.1"}}
   channels: {us: {currency: USD}}
   rules: [{id: summer, type: discount, percent: "10"}]
+search: {rules: [{id: summer, query: sale, pin: acme/A1}]}
 api: {versions: {v1: {deprecated: 2027-01-01}}}
 """
 

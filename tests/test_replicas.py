@@ -211,6 +211,9 @@ def test_it_follows_pages_prices_plugins_popularity_and_releases(pair):
     call("PATCH", "/pricing/rules/summer", {"percent": "50"})
     assert pair.agree("/offers/acme/10?channel=de").json["price"] == "10.25"
 
+    call("PUT", "/search/synonyms", {"synonyms": ["quercus => oak"]})
+    assert pair.agree("/search?q=quercus").json["total"] > 0
+
     pair.aisle.write("aisle-data/plugins/slang.lua", "function rewrite(q) q.q = 'oak' return q end")
     eventually(lambda: pair.primary.search(q="anything")["total"] > 0)
     assert pair.agree("/search?q=anything").json["total"] > 0

@@ -42,6 +42,10 @@ ROUTES = {
         POST aggregate
         GET reports/{name}
         PUT PATCH DELETE pages/{slug}
+        POST pages/{slug}/preview
+        GET PUT search/synonyms
+        GET POST search/rules
+        GET PUT PATCH DELETE search/rules/{id}
         GET status
         GET config
         GET audit

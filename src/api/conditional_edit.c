@@ -19,6 +19,12 @@ status conditional_edit_read_body(json_object **out, const http_request *request
     return result;
 }
 
+void conditional_edit_write(http_reply *reply, json_object *value)
+{
+    http_reply_add_header(reply, "ETag", entity_tag_of(value).text);
+    json_write_tree(&reply->body, value);
+}
+
 status conditional_edit_finish(http_reply *reply, status outcome, precondition verdict,
                                const error *err)
 {

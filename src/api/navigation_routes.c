@@ -2,6 +2,7 @@
 
 #include "api/conditional_edit.h"
 #include "navigation/categories.h"
+#include "navigation/page_search.h"
 #include "navigation/pages.h"
 #include "search/parameter.h"
 
@@ -43,6 +44,19 @@ status answer_page(http_reply *reply, const route_call *call, error *err)
     keep_editors_uncached(call);
     if (result == STATUS_OK && call->request.is_operator)
         http_reply_add_header(reply, "ETag", tag.text);
+    return result;
+}
+
+status answer_page_preview(http_reply *reply, const route_call *call, error *err)
+{
+    json_object *given = NULL;
+    status result = parameters_check(call->request.parameters, page_parameters, err);
+
+    if (result == STATUS_OK &&
+        (result = conditional_edit_read_body(&given, call->http, err)) == STATUS_OK)
+        result = pages_preview(&reply->body, call->backend->caches.navigation, &call->request,
+                               call->placeholders[1], given, err);
+    json_object_put(given);
     return result;
 }
 

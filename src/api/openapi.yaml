@@ -231,10 +231,10 @@ operations:
   GET /pages/{slug}:
     id: getPage
     table: search
-    only:
+    only: &page_parameters
       [q, filter, facets, facet_limit, sort, group, variants, limit, offset, cursor, channel, view,
        fields, highlight, location, expand]
-    answer:
+    answer: &page_with_products
       allOf: [{$ref: "#/components/schemas/Page"}]
       required: [body, html, products]
       properties: {products: {anyOf: [{$ref: "#/components/schemas/SearchResult"}, {type: "null"}]}}
@@ -254,6 +254,12 @@ operations:
       application/merge-patch+json: *page_patch
     answer: Page
     errors: *edit_errors
+  POST /pages/{slug}/preview:
+    id: previewPage
+    table: search
+    only: *page_parameters
+    body: {application/json: Page}
+    answer: *page_with_products
   DELETE /pages/{slug}: {id: deletePage, headers: [If-Match], success: [204], errors: *edit_errors}
 
   GET /status:
@@ -503,6 +509,52 @@ operations:
     errors: *edit_errors
   DELETE /pricing/rules/{id}:
     {id: deletePriceRule, path: *rule_path, headers: [If-Match], success: [204], errors: *edit_errors}
+  GET /search/synonyms: {id: getSynonyms, answer: Synonyms}
+  PUT /search/synonyms:
+    id: putSynonyms
+    headers: [If-Match]
+    body: {application/json: Synonyms}
+    answer: Synonyms
+    errors: *edit_errors
+  GET /search/rules:
+    id: listSearchRules
+    answer:
+      type: object
+      required: [rules, etags]
+      properties:
+        rules: {type: array, items: {$ref: "#/components/schemas/SearchRule"}}
+        etags: {type: object, additionalProperties: *text}
+  POST /search/rules:
+    id: addSearchRule
+    parameters: &rule_place
+      before: {<<: *text, description: The id of the rule that this one is put in front of.}
+    body: {application/json: SearchRule}
+    answer: SearchRule
+    success: [201]
+    errors: [409]
+  GET /search/rules/{id}: {id: getSearchRule, path: *rule_path, answer: SearchRule}
+  PUT /search/rules/{id}:
+    id: putSearchRule
+    path: *rule_path
+    parameters: *rule_place
+    headers: [If-Match, If-None-Match]
+    body: {application/json: SearchRule}
+    answer: SearchRule
+    success: [200, 201]
+    errors: *edit_errors
+  PATCH /search/rules/{id}:
+    id: patchSearchRule
+    path: *rule_path
+    parameters: *rule_place
+    headers: [If-Match]
+    body:
+      application/json: &search_rule_patch
+        {type: object, description: A merge patch of the rule., examples: [{pin: acme/A1}]}
+      application/merge-patch+json: *search_rule_patch
+    answer: SearchRule
+    errors: *edit_errors
+  DELETE /search/rules/{id}:
+    {id: deleteSearchRule, path: *rule_path, headers: [If-Match], success: [204], errors: *edit_errors}
   GET /audit:
     id: listAuditEntries
     parameters:
@@ -1003,6 +1055,34 @@ document:
                 extends: *note
                 deliver: *applied
           rules: {type: [array, "null"], items: {$ref: "#/components/schemas/PriceRule"}}
+      Synonyms:
+        type: object
+        required: [synonyms]
+        additionalProperties: false
+        examples: [{synonyms: [[sofa, couch], {from: tee, to: t shirt}]}]
+        properties:
+          synonyms: {type: array, items: {type: [array, object, string]}}
+      SearchRule:
+        type: object
+        additionalProperties: false
+        examples: [{id: summer, query: tv, pin: [acme/A1]}]
+        properties:
+          id: {type: [string, number], description: "Required, unless the path has it."}
+          description: *note
+          query: {type: [string, number, array, object]}
+          category: {type: [string, number, array]}
+          channels: {type: [string, number, array]}
+          starts: *maybe_text
+          ends: *maybe_text
+          rewrite: *note
+          replace_words: *note
+          remove_words: *choice
+          filter: *maybe_text
+          hide: {type: [string, array, "null"]}
+          pin: &targets {type: [string, array, object, "null"]}
+          boost: *targets
+          bury: *targets
+          redirect: {<<: *maybe_text, description: A path. Only `aisle apply` sets a URL.}
       PricingVersion:
         type: object
         required: [version]

@@ -5,6 +5,7 @@
 #include "release/pricing_edit.h"
 #include "release/pricing_history.h"
 #include "release/pricing_preview.h"
+#include "release/rule_list.h"
 #include "search/parameter.h"
 
 #include <stdio.h>
@@ -21,12 +22,6 @@ caller_name pricing_caller(const route_call *call)
     return name;
 }
 
-static void write_tagged(http_reply *reply, json_object *value)
-{
-    http_reply_add_header(reply, "ETag", entity_tag_of(value).text);
-    json_write_tree(&reply->body, value);
-}
-
 static status read_section(json_object **out, const route_call *call, error *err)
 {
     status result = parameters_check(call->request.parameters, no_parameters, err);
@@ -41,7 +36,7 @@ status answer_pricing(http_reply *reply, const route_call *call, error *err)
     status result = read_section(&section, call, err);
 
     if (result == STATUS_OK)
-        write_tagged(reply, section);
+        conditional_edit_write(reply, section);
     json_object_put(section);
     return result;
 }
@@ -50,18 +45,8 @@ status answer_rules(http_reply *reply, const route_call *call, error *err)
 {
     json_object *section;
     status result = read_section(&section, call, err);
-    json_object *stored = json_member(section, "rules");
-    json_object *report = json_object_new_object();
-    json_object *rules = json_add_array(report, "rules");
-    json_object *tags = json_add_object(report, "etags");
+    json_object *report = rule_list_with_tags(json_member(section, "rules"));
 
-    for (size_t i = 0; i < json_length(stored); i++) {
-        json_object *rule = json_object_array_get_idx(stored, i);
-
-        json_object_array_add(rules, json_object_get(rule));
-        json_set_string(tags, json_object_get_string(json_member(rule, "id")),
-                        entity_tag_of(rule).text);
-    }
     json_object_put(section);
     return http_reply_json(reply, result, report);
 }
@@ -73,8 +58,9 @@ status answer_rule(http_reply *reply, const route_call *call, error *err)
     status result = read_section(&section, call, err);
 
     if (result == STATUS_OK &&
-        (result = pricing_find_rule(&rule, section, call->placeholders[1], err)) == STATUS_OK)
-        write_tagged(reply, rule);
+        (result = rule_list_find(&rule, json_member(section, "rules"), call->placeholders[1],
+                                 "pricing", err)) == STATUS_OK)
+        conditional_edit_write(reply, rule);
     json_object_put(section);
     return result;
 }
@@ -118,7 +104,7 @@ static status answer_edit(http_reply *reply, const route_call *call, edit_kind k
         (void)backend_refresh(call->backend,
                               err); /* the server's own next one tells of a failure */
         if (outcome.value != NULL)
-            write_tagged(reply, outcome.value);
+            conditional_edit_write(reply, outcome.value);
         else
             reply->code = HTTP_NO_CONTENT;
         if (outcome.is_new && kind >= EDIT_ADD_RULE)

@@ -14,6 +14,7 @@
 #include "api/pricing_routes.h"
 #include "api/readiness.h"
 #include "api/release_routes.h"
+#include "api/search_settings_routes.h"
 #include "api/web_routes.h"
 #include "api/write_routes.h"
 #include "base/json_writer.h"
@@ -153,6 +154,23 @@ const route routes[] = {
     {"PATCH", CATALOG "/pages/{slug}", "Change a page by a merge patch", answer_patch_page,
      ACCESS_ADMIN, .has_own_body = true},
     {"DELETE", CATALOG "/pages/{slug}", "Delete a page", answer_delete_page,
+     .access = ACCESS_ADMIN},
+    {"POST", CATALOG "/pages/{slug}/preview", "A page as it would be, without saving it",
+     answer_page_preview, ACCESS_ADMIN, .has_own_body = true, .changes_nothing = true},
+    {"GET", CATALOG "/search/synonyms", "The synonyms", answer_synonyms, .access = ACCESS_ADMIN},
+    {"PUT", CATALOG "/search/synonyms", "Replace them", answer_put_synonyms, ACCESS_ADMIN,
+     .has_own_body = true, .is_bulk = true},
+    {"GET", CATALOG "/search/rules", "The search rules", answer_search_rules,
+     .access = ACCESS_ADMIN},
+    {"POST", CATALOG "/search/rules", "Add a search rule", answer_add_search_rule, ACCESS_ADMIN,
+     .has_own_body = true},
+    {"GET", CATALOG "/search/rules/{id}", "One search rule", answer_search_rule,
+     .access = ACCESS_ADMIN},
+    {"PUT", CATALOG "/search/rules/{id}", "Add or replace a search rule", answer_put_search_rule,
+     ACCESS_ADMIN, .has_own_body = true},
+    {"PATCH", CATALOG "/search/rules/{id}", "Change a search rule by a merge patch",
+     answer_patch_search_rule, ACCESS_ADMIN, .has_own_body = true},
+    {"DELETE", CATALOG "/search/rules/{id}", "Delete a search rule", answer_delete_search_rule,
      .access = ACCESS_ADMIN},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/config", "The configuration", answer_config, .access = ACCESS_ADMIN},

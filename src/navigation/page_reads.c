@@ -1,5 +1,6 @@
 /* The part of pages.h that reads. */
 #include "base/json_writer.h"
+#include "navigation/markdown.h"
 #include "navigation/page.h"
 #include "navigation/page_search.h"
 #include "navigation/page_store.h"
@@ -97,6 +98,36 @@ status pages_get(buffer *out, entity_tag *tag, navigator *self, const read_reque
     if (result == STATUS_OK && request->is_operator)
         *tag = entity_tag_of(page);
     if (result == STATUS_OK)
+        result = write_page(out, &within, page, request->parameters, err);
+    json_object_put(page);
+    reading_end(&within);
+    return result;
+}
+
+static status add_html(json_object *page, error *err)
+{
+    char *html;
+    status result = markdown_to_html(&html, json_slice(json_member(page, "body")), err);
+
+    if (result == STATUS_OK)
+        json_set_string(page, "html", html);
+    else
+        error_prefix(err, "body: ");
+    free(html);
+    return result;
+}
+
+status pages_preview(buffer *out, navigator *self, const read_request *request, slice slug,
+                     json_object *given, error *err)
+{
+    json_object *page = NULL;
+    reading within;
+    status result = reading_begin(&within, self->service, request, err);
+
+    within.sees_private = false; /* so that a search is refused here as it is when saved */
+    if (result == STATUS_OK && (result = page_read(&page, given, slug, err)) == STATUS_OK &&
+        (result = page_search_check(&within, page, err)) == STATUS_OK &&
+        (result = add_html(page, err)) == STATUS_OK)
         result = write_page(out, &within, page, request->parameters, err);
     json_object_put(page);
     reading_end(&within);

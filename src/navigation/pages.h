@@ -15,6 +15,11 @@ status pages_list(buffer *out, navigator *self, const read_request *request, err
 status pages_get(buffer *out, entity_tag *tag, navigator *self, const read_request *request,
                  slice slug, error *err);
 
+/* As pages_get, but of a page that is given and not stored. `given` may be changed. The
+ * request has only `page_parameters`. */
+status pages_preview(buffer *out, navigator *self, const read_request *request, slice slug,
+                     json_object *given, error *err);
+
 typedef enum page_edit_kind { PAGE_PUT, PAGE_PATCH, PAGE_DELETE } page_edit_kind;
 
 typedef struct page_edit {

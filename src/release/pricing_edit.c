@@ -3,6 +3,7 @@
 #include "release/pricing_history.h"
 #include "release/pricing_reserved.h"
 #include "release/pricing_state.h"
+#include "release/rule_list.h"
 #include "release/stored_rules.h"
 #include "store/config.h"
 
@@ -26,30 +27,6 @@ status pricing_read_section(json_object **out, const catalog_address *address, e
         result = read_section(out, target, err);
     catalog_close(target);
     return result;
-}
-
-/* The number of rules if there is none. */
-static size_t position_of(json_object *rules, slice id)
-{
-    size_t at = 0;
-
-    while (at < json_length(rules) &&
-           !slice_equals(json_slice(json_member(json_object_array_get_idx(rules, at), "id")), id))
-        at++;
-    return at;
-}
-
-status pricing_find_rule(json_object **out, json_object *section, slice id, error *err)
-{
-    json_object *rules = json_member(section, "rules");
-    size_t at = position_of(rules, id);
-
-    *out = at < json_length(rules) ? json_object_array_get_idx(rules, at) : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    return error_set(err, STATUS_NOT_FOUND,
-                     "there is no rule \"%.*s\"; GET /pricing/rules lists them",
-                     SLICE_ARGUMENTS(slice_excerpt(id)));
 }
 
 static status check_precondition(edit_outcome *out, const pricing_edit *edit, json_object *current,
@@ -83,19 +60,16 @@ static status edit_rule(edit_outcome *out, json_object *section, const pricing_e
     json_object *rules = json_member(section, "rules") != NULL ? json_member(section, "rules")
                                                                : json_add_array(section, "rules");
     json_object *current;
-    status result = pricing_find_rule(&current, section, id, err);
+    status result = rule_list_find(&current, rules, id, "pricing", err);
 
     if (result != STATUS_OK && edit->kind >= EDIT_PATCH_RULE)
         return result;
-    if (current != NULL && edit->kind == EDIT_ADD_RULE)
-        return error_set(
-            err, STATUS_CONFLICT,
-            "there is already a rule \"%.*s\"; choose another id, or change that rule with PUT",
-            SLICE_ARGUMENTS(id));
+    if (edit->kind == EDIT_ADD_RULE && (result = rule_list_check_free(rules, id, err)) != STATUS_OK)
+        return result;
     if ((result = check_precondition(out, edit, current, current != NULL, err)) != STATUS_OK)
         return result;
 
-    size_t at = position_of(rules, id);
+    size_t at = rule_list_position(rules, id);
 
     if (edit->kind == EDIT_DELETE_RULE) {
         json_object_array_del_idx(rules, at, 1);
@@ -108,13 +82,7 @@ static status edit_rule(edit_outcome *out, json_object *section, const pricing_e
     if (result != STATUS_OK)
         return result;
     out->value = json_object_get(json_object_array_get_idx(rules, at));
-    if (json_member(out->value, "id") == NULL && id.length > 0)
-        json_set_slice(out->value, "id", id);
-    if (!slice_equals(json_slice(json_member(out->value, "id")), id))
-        return error_set(err, STATUS_INVALID,
-                         "id: it differs from the one in the path; to rename a rule, add it anew "
-                         "and delete the old one");
-    return STATUS_OK;
+    return rule_keep_id(out->value, id, err);
 }
 
 status pricing_write_section(catalog *target, json_object *section, const char *author,

@@ -42,7 +42,4 @@ status pricing_write_section(catalog *target, json_object *section, const char *
 /* The caller puts *out, which is an object even if there is no section. */
 status pricing_read_section(json_object **out, const catalog_address *address, error *err);
 
-/* *out is borrowed. */
-status pricing_find_rule(json_object **out, json_object *section, slice id, error *err);
-
 #endif
