@@ -36,6 +36,7 @@ typedef struct http_request {
     const char *(*find_header)(void *connection, const char *name);
     void *connection;
     request_record *record;
+    const struct spool *upload; /* has the body instead, for a route that takes a file */
 } http_request;
 
 /* Empty if there is none. The name's letter case does not matter. */

@@ -2,6 +2,7 @@
 
 #include "api/problem.h"
 #include "api/router.h"
+#include "api/spool.h"
 #include "base/clock.h"
 
 #include <poll.h>
@@ -10,8 +11,6 @@
 #define REQUEST_ID_HEADER "X-Request-Id"
 
 enum {
-    LARGEST_BODY = MIB,
-    LARGEST_BULK_BODY = 64 * MIB,
     LONGEST_TARGET = 64 * KIB,
     /* Between requests a connection keeps buffers up to this size. */
     LARGEST_KEPT_BUFFER = 128 * KIB,
@@ -20,10 +19,17 @@ enum {
     LINGER_MILLISECONDS = 2000,
 };
 
+static const size_t largest_bodies[] = {
+    [BODY_SMALL] = MIB,
+    [BODY_BULK] = 64 * (size_t)MIB,
+    [BODY_UPLOAD] = 2048 * (size_t)MIB,
+};
+
 /* One connection, and the request that it is on. */
 typedef struct client {
     buffer target;
     buffer body;
+    spool upload;       /* takes the place of `body` while it is open */
     size_t body_length; /* goes on counting once `body` is full */
     size_t largest_body;
     bool has_headers;
@@ -109,8 +115,9 @@ static void refuse_body(client *caller)
 {
     error err;
 
-    error_write(&err, "the request body is over %zu MiB; split it into several requests",
-                caller->largest_body / MIB);
+    error_write(&err, "the request body is over %zu MiB; %s", caller->largest_body / MIB,
+                caller->upload.is_open ? "compress the file, as with gzip or zip"
+                                       : "split it into several requests");
     problem_write(&caller->reply, HTTP_CONTENT_TOO_LARGE, &err);
 }
 
@@ -174,12 +181,14 @@ static enum MHD_Result take_headers(const backend *from, client *caller,
                                     const http_request *request)
 {
     slice announced = http_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    body_kind kind =
+        slice_is(request->method, "GET") ? BODY_SMALL : router_body_kind(from, request);
     int64_t length;
 
     start_record(caller, &from->operation->settings->trusted_proxies, request);
-    caller->largest_body = !slice_is(request->method, "GET") && router_takes_bulk(from, request)
-                               ? LARGEST_BULK_BODY
-                               : LARGEST_BODY;
+    caller->largest_body = largest_bodies[kind];
+    if (kind == BODY_UPLOAD)
+        spool_open(&caller->upload, from->data_folder);
     caller->has_headers = true;
     caller->was_refused_early =
         slice_to_integer(&length, slice_trim(announced)) && length > (int64_t)caller->largest_body;
@@ -190,7 +199,9 @@ static enum MHD_Result take_body(client *caller, slice piece)
 {
     caller->body_length += piece.length;
     caller->watched.bytes = caller->body_length;
-    if (caller->body_length <= caller->largest_body)
+    if (caller->body_length <= caller->largest_body && caller->upload.is_open)
+        spool_append(&caller->upload, piece);
+    else if (caller->body_length <= caller->largest_body)
         buffer_append(&caller->body, piece);
     return caller->body_length <= MAXIMUM(caller->largest_body, LARGEST_SKIPPED_BODY) ? MHD_YES
                                                                                       : MHD_NO;
@@ -209,7 +220,8 @@ enum MHD_Result reception_continue_request(void *context, struct MHD_Connection 
                             buffer_slice(&caller->body),
                             find_header,
                             connection,
-                            &caller->record};
+                            &caller->record,
+                            &caller->upload};
 
     (void)decoded_path;
     (void)version;
@@ -252,6 +264,7 @@ void reception_end_request(void *context, struct MHD_Connection *connection, voi
         return;
     caller->has_headers = false;
     self->under_way--;
+    spool_close(&caller->upload);
     connection_await_client(&caller->watched, 0);
     if (caller->was_refused_early && outcome == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         linger(connection);

@@ -210,7 +210,7 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
     return result == STATUS_OK ? answer(job) : problem_code_of(result);
 }
 
-bool router_takes_bulk(const backend *from, const http_request *request)
+body_kind router_body_kind(const backend *from, const http_request *request)
 {
     slice placeholders[ROUTE_MAX_PLACEHOLDERS];
     slice query = without_origin(request->target);
@@ -222,10 +222,12 @@ bool router_takes_bulk(const backend *from, const http_request *request)
 
     const route *found = find_route(placeholders, request->method, path);
 
-    return found != NULL && found->is_bulk &&
-           gate_admit(&key, from->gate, found->access, placeholders[0],
-                      http_request_header(request, "Authorization"), &unused) == HTTP_OK &&
-           key.role >= KEY_WRITE;
+    if (found == NULL || !(found->is_bulk || found->is_upload) ||
+        gate_admit(&key, from->gate, found->access, placeholders[0],
+                   http_request_header(request, "Authorization"), &unused) != HTTP_OK ||
+        key.role < KEY_WRITE)
+        return BODY_SMALL;
+    return found->is_upload ? BODY_UPLOAD : BODY_BULK;
 }
 
 void router_answer(http_reply *reply, const backend *from, const http_request *request)

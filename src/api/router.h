@@ -7,7 +7,9 @@
 /* Always fills the reply: a failure becomes a problem document. Any thread may call it. */
 void router_answer(http_reply *reply, const backend *from, const http_request *request);
 
-/* Before the body has come: whether it is for a bulk route, with a key that may use it. */
-bool router_takes_bulk(const backend *from, const http_request *request);
+typedef enum body_kind { BODY_SMALL, BODY_BULK, BODY_UPLOAD } body_kind;
+
+/* Before the body has come: what its route takes from the caller's key. */
+body_kind router_body_kind(const backend *from, const http_request *request);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct route {
     bool is_slow;      /* it runs in the slow lane, and what it changes is served once it answers */
     bool has_own_body; /* which is then not read as parameters */
     bool is_bulk;      /* it takes a larger body from a write or admin key that may use it */
+    bool is_upload;    /* its body is a file, which from an admin key goes to the disk */
     bool may_degrade;  /* its answer says whether it did */
     lane_name lane;
     read_kind read;          /* if its answer may be cached */

@@ -1,7 +1,6 @@
 #include "base/clock.h"
 #include "cli/import_summary.h"
 #include "cli/progress_bar.h"
-#include "feed/stage.h"
 #include "release/source_config.h"
 
 static const flag flags[] = {
@@ -66,29 +65,17 @@ static status read_map(json_object *map, json_object *typed, error *err)
 
 static status read_settings(json_object *settings, json_object *given, error *err)
 {
-    static const char *const copied[] = {
-        "format",      "encoding",           "locale",  "currency", "allow_free",
-        "record_path", "category_separator", "columns", "escape"};
-    json_object *map = json_member(given, "map");
     status result = STATUS_OK;
 
-    for (size_t i = 0; i < COUNT_OF(copied); i++) {
-        json_object *value = json_member(given, copied[i]);
+    for (const char *const *name = source_reading_names; *name != NULL; name++) {
+        json_object *value = json_member(given, *name);
 
-        if (value != NULL)
-            json_object_object_add(settings, copied[i], json_object_get(value));
+        if (value != NULL && strcmp(*name, "map") == 0)
+            result = read_map(json_add_object(settings, *name), value, err);
+        else if (value != NULL)
+            json_object_object_add(settings, *name, json_object_get(value));
     }
-    if (map != NULL)
-        result = read_map(json_add_object(settings, "map"), map, err);
-
-    /* Without the nulls, which only clear what is remembered. */
-    json_object *kept = json_object_new_object();
-
-    source_config_merge(kept, settings);
-    if (result == STATUS_OK)
-        result = stage_check_settings(kept, NULL, err);
-    json_object_put(kept);
-    return result;
+    return result == STATUS_OK ? source_config_check_given(settings, err) : result;
 }
 
 static exit_status run_import(const invocation *call)

@@ -14,6 +14,10 @@ typedef struct stage_options {
     const char *const *names; /* what messages call each of them; or NULL */
     size_t path_count;
     bool may_be_empty; /* a feed of one empty file then has no offers, instead of failing */
+    bool is_partial;   /* only its first rows are read, and so it may be cut off after those */
+    /* Unless NULL, an object that gets "format", "dialect" and "columns": [{"name", "gives",
+     * "samples"}] as soon as the first rows are read, even if staging then fails. */
+    json_object *survey;
     /* What is remembered for the source. Each member is optional: "format", "encoding", "locale",
      * "currency", "record_path", "category_separator", "escape" (strings), "columns" (names),
      * "allow_free" (boolean), "map"

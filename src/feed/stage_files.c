@@ -59,6 +59,8 @@ static status stage_first_rows(reading *run, error *err)
         job->rules.dialect = mapping_recognise(&job->rules, staging_names(job));
     if (job->rules.dialect == &records_json_dialect && worker->piece.part->format == &csv_format)
         job->rules.dialect = &records_csv_dialect;
+    if (job->options->survey != NULL)
+        staging_survey(job->options->survey, job);
     evidence_settle_notations(&job->rules, &worker->counted.gathered, &job->settings);
     stage_worker_take_rows(worker);
     if (worker->columns.columns.count > 0 &&
@@ -123,7 +125,7 @@ static status stage_all_rows(reading *run, error *err)
     staging *job = run->job;
     status result = stage_first_rows(run, err);
 
-    if (result == STATUS_OK)
+    if (result == STATUS_OK && !job->options->is_partial)
         result = parallel_for(job->worker_count, job->worker_count, stage_chunks, run, err);
     if (result == STATUS_OK && (result = run->result) != STATUS_OK)
         *err = run->failure;
@@ -133,7 +135,7 @@ static status stage_all_rows(reading *run, error *err)
     staging_add_up(job);
     if (job->rules.dialect->introduce != NULL)
         result = staging_join_relatives(job, err);
-    if (result == STATUS_OK && run->has_rows &&
+    if (result == STATUS_OK && run->has_rows && !job->options->is_partial &&
         (result = columns_check_map(staging_names(job), &job->rules, err)) != STATUS_OK)
         error_prefix(err, "%s: ", job->files.items[0].data);
     return result;

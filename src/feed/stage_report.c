@@ -29,7 +29,7 @@ static void keep_meaning_by_store(buffer *text, const column *meaning, slice nam
         buffer_append_string(text, role_name(ROLE_STOCK_BY_LOCATION));
 }
 
-static void describe_mapping(json_object *described, staging *job)
+void staging_describe_mapping(json_object *described, staging *job)
 {
     const mapping *compiled = &job->workers[0].columns;
     slice_list names = staging_names(job);
@@ -96,7 +96,7 @@ static json_object *make_report(staging *job)
     json_set_integer(report, "warnings", (int64_t)findings_warnings(&total->found));
     json_object_object_add(report, "currencies", currencies);
     json_object_object_add(report, "messages", list_messages(job));
-    describe_mapping(json_add_object(report, "mapping"), job);
+    staging_describe_mapping(json_add_object(report, "mapping"), job);
     return report;
 }
 

@@ -55,7 +55,13 @@ status staging_make_again(staging *job, error *err);
 /* stage_hints.c */
 void staging_add_hints(json_object *messages, staging *job);
 
-/* stage_report.c: completes the snapshot with the report and the rejected rows as its notes. */
+/* stage_survey.c: from the first worker's rows, as `survey` in stage_options describes. */
+void staging_survey(json_object *out, staging *job);
+
+/* stage_report.c: adds what each column gives, as `mapping` in the report. */
+void staging_describe_mapping(json_object *described, staging *job);
+
+/* Completes the snapshot with the report and the rejected rows as its notes. */
 status staging_finish_with_report(json_object **report, staging *job, error *err);
 
 #endif

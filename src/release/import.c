@@ -15,7 +15,7 @@ static void score_without_sample(const catalog_address *address)
 status import_run(json_object **report, const catalog_address *address,
                   const import_options *options, error *err)
 {
-    import_job job = {options, .cause = "import"};
+    import_job job = {options, .cause = options->upload_name != NULL ? "upload" : "import"};
     status result;
 
     *report = NULL;

@@ -33,6 +33,10 @@ typedef struct import_options {
     bool hold;                   /* whatever the guards say */
     bool force;                  /* release, whatever the guards say */
     bool is_dry_run;
+    /* Unless NULL, the one path is an upload for `source`, and this is what messages call it. The
+     * source keeps its own path or URL, and its state too if the upload fails. */
+    const char *upload_name;
+    bool is_partial; /* a dry run reads only the first rows, and compares them with nothing */
     const slice_list *redirect_hosts; /* as in http_request */
     const atomic_bool *cancelled;     /* stops downloads; or NULL */
     const progress *progress;
@@ -47,8 +51,9 @@ typedef struct import_options {
  *
  * `release` is null while there is none. A held source has `reasons` and a failed one `error`, and
  * `expired` if its offers were withdrawn. Sources that a supplement rebuilt are listed too. A dry
- * run adds "format", "dialect", "mapping", "first_offers" and "difference" to each. The report has
- * "webhook_error" if the webhook could not be told. */
+ * run adds "format", "dialect", "mapping", "first_offers" and "difference" to each, and one of an
+ * upload "columns" (see stage_options), "rejected_rows", "remembered" and "replaces_sample". The
+ * report has "webhook_error" if the webhook could not be told. */
 status import_run(json_object **report, const catalog_address *address,
                   const import_options *options, error *err);
 

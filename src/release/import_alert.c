@@ -6,29 +6,30 @@
 static json_object *troubled_sources(json_object *report, const import_job *job)
 {
     json_object *described = json_member(report, "sources");
-    json_object *repeated = json_object_new_object();
+    json_object *known = json_object_new_object();
     json_object *troubled = json_object_new_array();
 
     for (size_t i = 0; i < job->sources.count; i++) {
         const import_source *source = job->sources.items[i];
 
+        if (import_is_failed_upload(job, source))
+            json_set_boolean(known, source->name, true);
         if (source->outcome == OUTCOME_HELD &&
             (!source->is_new_snapshot ||
              slice_is(json_slice(json_member(source->state, "held_digest")),
                       source->digest.digits)))
-            json_set_boolean(repeated, source->name, true);
+            json_set_boolean(known, source->name, true);
     }
     for (size_t i = 0; i < json_length(described); i++) {
         json_object *source = json_object_array_get_idx(described, i);
         slice outcome = json_slice(json_member(source, "status"));
 
-        if (slice_is(outcome, "failed") || slice_is(outcome, "expired") ||
-            json_member(source, "expired") != NULL ||
-            (slice_is(outcome, "held") &&
-             json_member(repeated, json_member_string(source, "source")) == NULL))
+        if (slice_is(outcome, "expired") || json_member(source, "expired") != NULL ||
+            ((slice_is(outcome, "held") || slice_is(outcome, "failed")) &&
+             json_member(known, json_member_string(source, "source")) == NULL))
             json_object_array_add(troubled, json_object_get(source));
     }
-    json_object_put(repeated);
+    json_object_put(known);
     return troubled;
 }
 

@@ -111,10 +111,12 @@ static status record_job(catalog *target, void *context, error *err)
 static status rehearse(manifest *live, import_job *job, error *err)
 {
     status result = manifest_load(live, job->target, MANIFEST_LIVE, err);
-    error ignored;
+    error refusal;
 
-    if (result == STATUS_OK)
-        (void)edit_manifest(live, job, &ignored);
+    /* A preview tells of all that would stop its upload. */
+    if (result == STATUS_OK && edit_manifest(live, job, &refusal) != STATUS_OK &&
+        job->options->upload_name != NULL && job->sources.items[0]->failure == NULL)
+        import_source_fail(job->sources.items[0], &refusal);
     return result;
 }
 

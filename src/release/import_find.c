@@ -189,6 +189,32 @@ static status add_each_typed(import_job *job, error *err)
     return result;
 }
 
+static status add_upload(import_job *job, error *err)
+{
+    const import_options *options = job->options;
+    json_object *settings = json_member(json_member(job->states, options->source), "settings");
+
+    if (source_config_is_live(settings))
+        return error_set(err, STATUS_CONFLICT,
+                         "the source %s follows a database or a queue, and takes no file; give the "
+                         "upload another name",
+                         options->source);
+
+    import_source *source = import_job_add(job, options->source, INPUT_FEED);
+
+    source->files = json_object_new_array();
+    source->locations = json_object_new_array();
+    source->preview = options->is_dry_run ? json_object_new_object() : NULL;
+    json_object_array_add(source->files, json_object_new_string(options->paths[0]));
+    json_object_array_add(source->locations, json_object_new_string(options->upload_name));
+    source_config_merge(source->settings, options->settings);
+    if (json_member(settings, "path") != NULL || json_member(settings, "url") != NULL)
+        source->notice = string_format("%s: this source has a feed of its own, whose next import "
+                                       "replaces the upload and is read with the same options",
+                                       source->name);
+    return STATUS_OK;
+}
+
 static void add_if_located(import_job *job, json_object *state)
 {
     json_object *settings = json_member(state, "settings");
@@ -229,6 +255,8 @@ status import_find_sources(import_job *job, error *err)
 {
     const import_options *options = job->options;
 
+    if (options->upload_name != NULL)
+        return add_upload(job, err);
     if (options->path_count == 0)
         return add_configured(job, err);
     if (options->source != NULL)

@@ -68,9 +68,9 @@ status import_job_open(import_job *job, const catalog_address *address, bool rea
 
 static void free_source(import_source *source)
 {
-    json_object *owned[] = {source->settings,   source->locations,   source->files,
-                            source->validators, source->report,      source->difference,
-                            source->reasons,    source->first_offers};
+    json_object *owned[] = {source->settings,   source->locations,    source->files,
+                            source->validators, source->report,       source->difference,
+                            source->reasons,    source->first_offers, source->preview};
 
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         json_object_put(owned[i]);

@@ -51,6 +51,7 @@ typedef struct import_source {
     json_object *difference;   /* of difference_find */
     json_object *reasons;      /* why it is held */
     json_object *first_offers; /* for a dry run */
+    json_object *preview;      /* what a dry run of an upload adds to its report; or NULL */
     file_name snapshot;        /* empty if there is none to keep */
     bool is_new_snapshot;      /* it is in the workspace */
     int64_t imported_at;
@@ -129,5 +130,12 @@ status import_start_manifest(manifest *next, import_job *job, error *err);
 const char *import_grouping(const import_job *job, const manifest *base);
 
 void import_source_fail(import_source *source, const error *err);
+
+/* Whoever sent it sees why. It says nothing of the source's own feed. */
+static inline bool import_is_failed_upload(const import_job *job, const import_source *source)
+{
+    return job->options->upload_name != NULL && source->input == INPUT_FEED &&
+           source->outcome == OUTCOME_FAILED;
+}
 
 #endif

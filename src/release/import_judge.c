@@ -7,7 +7,7 @@
 #include "release/source_state.h"
 #include "search/service.h"
 
-enum { DRY_RUN_OFFERS = 5 };
+enum { DRY_RUN_OFFERS = 5, PREVIEW_REJECTED_ROWS = 20 };
 
 /* A source that has expired is compared with what it had. NULL also if that is damaged, since the
  * import is then its repair. */
@@ -52,6 +52,18 @@ static status keep_first_offers(import_source *source, const offer_set *staged, 
     buffer_free(&text);
     offer_reader_free(reader);
     free(order);
+    return result;
+}
+
+static status keep_rejected_rows(json_object *preview, const offer_set *staged, error *err)
+{
+    json_object *rows = NULL;
+    status result = rejected_rows_read(&rows, staged, err);
+
+    if (json_length(rows) > PREVIEW_REJECTED_ROWS)
+        json_object_array_del_idx(rows, PREVIEW_REJECTED_ROWS,
+                                  json_length(rows) - PREVIEW_REJECTED_ROWS);
+    json_object_object_add(preview, "rejected_rows", rows);
     return result;
 }
 
@@ -142,7 +154,7 @@ static bool is_repair(const import_source *source, const offer_set *baseline)
 status import_judge(import_source *source, const import_job *job, const offer_set *staged,
                     error *err)
 {
-    offer_set *baseline = open_baseline(source, job, staged);
+    offer_set *baseline = job->options->is_partial ? NULL : open_baseline(source, job, staged);
     bool has_baseline = baseline != NULL;
     status result =
         source->report == NULL ? stage_report_read(&source->report, staged, err) : STATUS_OK;
@@ -153,6 +165,8 @@ status import_judge(import_source *source, const import_job *job, const offer_se
         result = compare(source, baseline, staged, err);
     if (result == STATUS_OK && job->options->is_dry_run && !offer_set_is_supplement(staged))
         result = keep_first_offers(source, staged, err);
+    if (result == STATUS_OK && source->preview != NULL)
+        result = keep_rejected_rows(source->preview, staged, err);
 
     bool is_unchanged = result == STATUS_OK && has_baseline &&
                         json_member(source->state, "live") != NULL &&

@@ -221,7 +221,8 @@ status import_record(const import_job *job, error *err)
     if (result == STATUS_OK)
         result = remember_settings(job, err);
     for (size_t i = 0; result == STATUS_OK && i < job->sources.count; i++) {
-        if (!job->sources.items[i]->is_misnamed)
+        if (!job->sources.items[i]->is_misnamed &&
+            !import_is_failed_upload(job, job->sources.items[i]))
             result = record_source(job, job->sources.items[i], err);
     }
     return result;

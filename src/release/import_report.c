@@ -106,6 +106,22 @@ static void describe_reading(json_object *out, const import_source *source)
     json_object_object_add(out, "difference", json_object_get(source->difference));
 }
 
+static void describe_preview(json_object *out, const import_source *source, const import_job *job)
+{
+    json_object *settings = json_member(source->state, "settings");
+    json_object *remembered = json_add_object(out, "remembered");
+
+    for (const char *const *name = source_reading_names; *name != NULL; name++) {
+        if (json_member(settings, *name) != NULL)
+            copy_member(remembered, settings, *name);
+    }
+    json_set_boolean(out, "replaces_sample", job->replaces_sample);
+    json_add_array(out, "columns");
+    json_add_array(out, "rejected_rows");
+    json_object_object_foreach (source->preview, name, value)
+        json_object_object_add(out, name, json_object_get(value));
+}
+
 /* A source that was only looked after is told of if that changed it, and never twice. */
 static void describe_all(json_object *list, const import_job *job, const manifest *live)
 {
@@ -134,6 +150,8 @@ static void describe_all(json_object *list, const import_job *job, const manifes
         describe(described, source, &prices);
         if (job->options->is_dry_run)
             describe_reading(described, source);
+        if (source->preview != NULL)
+            describe_preview(described, source, job);
         json_object_object_add(told, source->name, json_object_get(described));
     }
     json_object_put(told);

@@ -107,6 +107,8 @@ static status write_snapshot(import_source *source, const import_job *job, const
     stage_options options = {
         .source = source->name,
         .settings = source_config_for_staging(source->settings),
+        .is_partial = job->options->is_partial,
+        .survey = source->preview,
         .supplements = joined,
         .catalog_currency = job->base.currency,
         .schema = job->base.schema,

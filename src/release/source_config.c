@@ -14,6 +14,10 @@ static const char *const staging_names[] = {
     "escape",
 };
 
+const char *const source_reading_names[] = {
+    "format",  "encoding", "locale", "currency", "allow_free", "record_path", "category_separator",
+    "columns", "escape",   "map",    NULL};
+
 static status check_path(json_object *value, error *err)
 {
     if (fetch_is_url(json_object_get_string(value)))
@@ -102,6 +106,18 @@ status source_config_check(json_object *settings, const char *path, error *err)
         (result = stage_check_settings(for_staging, NULL, err)) != STATUS_OK)
         error_prefix(err, "%s: ", path);
     json_object_put(for_staging);
+    return result;
+}
+
+status source_config_check_given(json_object *given, error *err)
+{
+    json_object *kept = json_object_new_object();
+
+    source_config_merge(kept, given);
+
+    status result = stage_check_settings(kept, NULL, err);
+
+    json_object_put(kept);
     return result;
 }
 

@@ -15,6 +15,12 @@
 /* A message starts with `path`, such as `sources.acme`. */
 status source_config_check(json_object *settings, const char *path, error *err);
 
+/* The settings that say how a file is read, which an import may be given. Ends with NULL. */
+extern const char *const source_reading_names[];
+
+/* For some of those, among which a null forgets what is remembered. */
+status source_config_check_given(json_object *given, error *err);
+
 /* Each of these gives a copy, which the caller puts: the array of paths or URLs, and the members
  * that staging reads. */
 json_object *source_config_locations(json_object *settings);
