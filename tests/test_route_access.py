@@ -55,6 +55,8 @@ ROUTES = {
         GET DELETE sources/{source}
         GET sources/{source}/rejected
         POST sources/{source}/import
+        POST sources/{source}/upload
+        POST sources/{source}/preview
         POST sources/{source}/approve
         POST sources/{source}/reject
         GET DELETE sources/{source}/dead-letters

@@ -309,6 +309,37 @@ operations:
       dry_run: *dry_run
     answer: SourceChanges
     errors: [409]
+  POST /sources/{source}/upload: &upload
+    id: uploadFeed
+    parameters:
+      <<: &reading
+        file_name: {type: string, maxLength: 255, description: What messages call the file.}
+        map:
+          type: string
+          description: A JSON object with a column for each field. Null forgets a remembered one.
+          examples: ['{"title": "Name"}']
+        currency: {type: string, description: Of prices that name none., examples: [EUR]}
+        locale: {type: string, description: How numbers and dates are spelled., examples: [de-DE]}
+        encoding: {type: string, description: If the text is not UTF-8., examples: [windows-1252]}
+        format: {type: string, enum: [csv, tsv, json, jsonl, xml, hive]}
+        columns: {type: string, description: "Of a table without a header, with commas."}
+        escape: {type: string, enum: [quote, backslash]}
+        record_path: {type: string, description: Where the offers are in JSON or XML.}
+        category_separator: {type: string, description: "Between a category's levels, if not >."}
+        allow_free: {type: boolean, description: A price of zero is free.}
+        language: {type: string, description: The first import sets the catalog's., examples: [en]}
+      hold: {type: boolean, description: Hold it for review.}
+      force: {type: boolean, description: Release it whatever the guards say.}
+    body:
+      application/octet-stream: {type: string, examples: ["id,Name,price\nA1,Shirt,12.00\n"]}
+    answer: SourceChanges
+    errors: [409]
+  POST /sources/{source}/preview:
+    <<: *upload
+    id: previewFeed
+    parameters:
+      <<: *reading
+      partial: {type: boolean, description: "Read only the first rows, and compare nothing."}
   POST /sources/{source}/approve: &decision
     id: approveSource
     parameters:

@@ -15,6 +15,7 @@
 #include "api/readiness.h"
 #include "api/release_routes.h"
 #include "api/search_settings_routes.h"
+#include "api/upload_routes.h"
 #include "api/web_routes.h"
 #include "api/write_routes.h"
 #include "base/json_writer.h"
@@ -188,6 +189,11 @@ const route routes[] = {
      .access = ACCESS_ADMIN},
     {"POST", CATALOG "/sources/{source}/import", "Import its configured feed now", answer_import,
      ACCESS_ADMIN, .is_slow = true},
+    {"POST", CATALOG "/sources/{source}/upload", "Import the body as its feed", answer_upload,
+     ACCESS_ADMIN, .is_slow = true, .has_own_body = true, .is_upload = true},
+    {"POST", CATALOG "/sources/{source}/preview", "How the body would be read as its feed",
+     answer_upload_preview, ACCESS_ADMIN, .is_slow = true, .has_own_body = true, .is_upload = true,
+     .changes_nothing = true},
     {"POST", CATALOG "/sources/{source}/approve", "Release its held snapshot", answer_approve,
      ACCESS_ADMIN, .is_slow = true},
     {"POST", CATALOG "/sources/{source}/reject", "Discard its held snapshot", answer_reject,

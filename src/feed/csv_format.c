@@ -40,8 +40,8 @@ static size_t find_column(slice_list names, const recipe *rules, role_set wanted
     return SIZE_MAX;
 }
 
-static status name_columns(table_layout *layout, csv_reader *header, const format_guide *guide,
-                           error *err)
+static status name_columns(table_layout *layout, csv_reader *header, const feed_part *part,
+                           const format_guide *guide, error *err)
 {
     bool is_numbered = numbers_columns(guide);
     status result = STATUS_OK;
@@ -73,6 +73,8 @@ static status name_columns(table_layout *layout, csv_reader *header, const forma
     layout->pattern.width = names.count;
     layout->pattern.id_column = find_column(names, &rules, ROLES_OF_IDS);
     layout->pattern.price_column = find_column(names, &rules, ROLE_BIT(ROLE_PRICE));
+    if (guide->table->is_surveyed && part->number == 0)
+        return STATUS_OK;
     return columns_check(names, &rules, err);
 }
 
@@ -105,7 +107,8 @@ static status open_table(feed_part *part, chunk *first, const format_guide *guid
     layout->is_hive = part->format == &hive_format;
     if (!layout->is_hive)
         part->format = header.separator == '\t' ? &tsv_format : &csv_format;
-    if (result == STATUS_OK && (result = name_columns(layout, &header, guide, err)) != STATUS_OK)
+    if (result == STATUS_OK &&
+        (result = name_columns(layout, &header, part, guide, err)) != STATUS_OK)
         result = explain_missing_header(result, part, header.cells.count, guide, err);
     result = chunk_blame(result, first, start, err);
     if (!numbers_columns(guide)) {

@@ -34,6 +34,7 @@ typedef struct table_settings {
     slice_list columns; /* for files without a header; the names have terminators */
     bool knows_quoting;
     csv_quoting quoting;
+    bool is_surveyed; /* so the first part's columns are checked only once they have been shown */
 } table_settings;
 
 /* What a format may consult to find where the records are. */

@@ -177,6 +177,7 @@ status staging_read_files(staging *job, error *err)
 
     status result = list_files(&files, job, err);
 
+    job->settings.table.is_surveyed = options->survey != NULL;
     run.feed = splitter_new(&(splitter_options){
         .files = files.list.items,
         .file_count = files.list.count,
