@@ -4,7 +4,7 @@
 
 #define COMMON_COLUMNS                                                                             \
     "id item_group_id title description brand product_type price sale_price availability stock "   \
-    "gtin mpn link popularity color size stock_by_location related"
+    "gtin mpn link image_link popularity color size stock_by_location related"
 
 void sample_row_add(sample_row *row, const char *name, slice value)
 {

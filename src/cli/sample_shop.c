@@ -24,6 +24,7 @@ enum {
     SOLD_OUT_PERCENT = 9,
     AWAITED_PERCENT = 3,
     IN_STORES_PERCENT = 70,
+    PRODUCTS_PER_MISSING_IMAGE = 40,
 };
 
 typedef struct shop {
@@ -213,6 +214,28 @@ static void add_scratch(sample_row *row, shop *maker, const char *name)
     sample_row_add(row, name, arena_copy(&maker->pool, buffer_slice(&maker->scratch)));
 }
 
+/* Each kind has a drawing in web/samples, which is named after its category and has a view for each
+ * colour. A few products have no image, as in any real feed. */
+static void add_image(sample_row *row, shop *maker, const product *item)
+{
+    const char *category = item->kind->category;
+    const char *last_step = strrchr(category, '>');
+    buffer *address = &maker->scratch;
+
+    if (item->number % PRODUCTS_PER_MISSING_IMAGE == 0)
+        return;
+    buffer_clear(address);
+    buffer_printf(address, "/assets/samples/%s.svg#%.*s",
+                  last_step != NULL ? last_step + strlen("> ") : category,
+                  SLICE_ARGUMENTS(sample_row_get(row, SLICE("color"))));
+    for (size_t i = 0; i < address->length; i++) {
+        if (address->data[i] == ' ')
+            address->data[i] = '-';
+        address->data[i] = ascii_lower(address->data[i]);
+    }
+    add_scratch(row, maker, "image_link");
+}
+
 static void add_stock(sample_row *row, shop *maker)
 {
     unsigned percent = sample_below(&maker->dice, 100);
@@ -245,6 +268,7 @@ static status write_offer(shop *maker, const listing *listed, slice id, slice ti
     sample_row_add(&row, "title", title);
     for (size_t i = 0; i < listed->row.count; i++)
         sample_row_add(&row, listed->row.cells[i].name, listed->row.cells[i].value);
+    add_image(&row, maker, listed->item);
     add_stock(&row, maker);
     buffer_clear(&maker->scratch);
     sample_related_add(&maker->scratch, &maker->related[listed->merchant], listed->item->department,
