@@ -63,6 +63,8 @@ status reading_begin(reading *out, search_service *service, const read_request *
 void reading_fork(reading *out, const reading *original);
 void reading_end(reading *self);
 
+bool reading_reaches(const reading *self, const channel *sold_on);
+
 /* The channel of a key that does not open `default`, for requests that name none. Else empty. */
 slice reading_own_channel(const reading *self);
 

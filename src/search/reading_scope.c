@@ -14,7 +14,7 @@ static bool has_channel_list(const reading *self)
     return self->scope != NULL && !has_every_channel(self) && self->scope->channels.count > 0;
 }
 
-static bool reaches(const reading *self, const channel *sold_on)
+bool reading_reaches(const reading *self, const channel *sold_on)
 {
     if (has_channel_list(self))
         return slice_list_has(self->scope->channels, sold_on->name);
@@ -24,7 +24,7 @@ static bool reaches(const reading *self, const channel *sold_on)
 static bool reaches_all(const reading *self)
 {
     for (size_t i = 0; i < rule_book_channel_count(self->view->prices); i++) {
-        if (!reaches(self, rule_book_channel(self->view->prices, i)))
+        if (!reading_reaches(self, rule_book_channel(self->view->prices, i)))
             return false;
     }
     return true;
@@ -60,7 +60,7 @@ status reading_find_channel(const channel **out, const reading *self, slice name
                                            has_every_channel(self), err);
 
     /* Where some channel is out of reach, a name that none has gets the same answer as that. */
-    if (result == STATUS_OK ? !reaches(self, *out) : !reaches_all(self))
+    if (result == STATUS_OK ? !reading_reaches(self, *out) : !reaches_all(self))
         result = refuse_channel(self, err);
     if (result != STATUS_OK)
         error_blame(err, "channel");
