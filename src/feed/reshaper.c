@@ -138,13 +138,3 @@ record reshape_read(reshaper *maker, const relative *which)
     row.count -= row.count > 0; /* the last field is the row as written */
     return row;
 }
-
-slice without_formula_guard(slice cell)
-{
-    slice rest = slice_after(cell, 1);
-    int64_t number;
-
-    if (byte_at(cell, 0) != '\'' || rest.length == 0)
-        return cell;
-    return strchr("=+-@", rest.data[0]) != NULL || slice_to_integer(&number, rest) ? rest : cell;
-}

@@ -3,6 +3,7 @@
 #ifndef AISLE_FEED_RESHAPER_H
 #define AISLE_FEED_RESHAPER_H
 
+#include "base/spreadsheet.h"
 #include "feed/mapping.h"
 #include "feed/relatives.h"
 #include "feed/rows.h"
@@ -78,8 +79,5 @@ const relative *reshape_relative(reshaper *maker, char link, slice key);
 
 /* The relative's row, which lasts until the next is read. */
 record reshape_read(reshaper *maker, const relative *which);
-
-/* Without the `'` that keeps a spreadsheet from taking a cell for a formula or a number. */
-slice without_formula_guard(slice cell);
 
 #endif
