@@ -29,15 +29,19 @@ const LETTER_WIDTH = 6.5;
 const WIDEST_BAR = 56;
 
 /**
- * Round numbers, from zero to at least `highest`.
- * @param {number} highest
+ * Round numbers that take in zero and all the values.
+ * @param {number[]} values
  * @param {boolean} areWhole
  */
-function ticksUpTo(highest, areWhole) {
-  const rough = Math.max((highest || 1) / 4, areWhole ? 1 : 0);
+function ticksAround(values, areWhole) {
+  const lowest = Math.min(0, ...values);
+  const highest = Math.max(0, ...values);
+  const rough = Math.max((highest - lowest || 1) / 4, areWhole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((each) => each * power >= rough) ?? 10);
-  return Array.from({ length: Math.max(Math.ceil(highest / step), 1) + 1 }, (_, i) => i * step);
+  const first = Math.floor(lowest / step);
+  const steps = Math.max(Math.ceil(highest / step) - first, 1);
+  return Array.from({ length: steps + 1 }, (_, i) => (first + i) * step);
 }
 
 /** @param {string[]} texts */
@@ -48,10 +52,11 @@ function widthOf(texts) {
 /**
  * @param {Chart} chart
  * @param {number} width
- * @param {number} highest
+ * @param {number[]} levels The values that have to fit.
  */
-function axes({ labels, write }, width, highest) {
-  const ticks = ticksUpTo(highest, !write);
+function axes({ labels, write }, width, levels) {
+  const ticks = ticksAround(levels, !write);
+  const span = ticks[ticks.length - 1] - ticks[0];
   const names = ticks.map(write ?? shortCount);
   const left = widthOf(names);
   const step = (width - left) / Math.max(labels.length, 1);
@@ -60,9 +65,9 @@ function axes({ labels, write }, width, highest) {
   const frame = {
     step,
     x: (index) => left + (index + 0.5) * step,
-    y: (value) => HEIGHT - BOTTOM - (value / (ticks.at(-1) ?? 1)) * (HEIGHT - BOTTOM - TOP),
+    y: (value) => HEIGHT - BOTTOM - ((value - ticks[0]) / span) * (HEIGHT - BOTTOM - TOP),
   };
-  const levels = ticks.map((tick, index) => [
+  const rules = ticks.map((tick, index) => [
     shape("line", { x1: left, x2: width, y1: frame.y(tick), y2: frame.y(tick) }),
     shape("text", { x: left - 8, y: frame.y(tick) + 4, "text-anchor": "end" }, names[index]),
   ]);
@@ -72,7 +77,7 @@ function axes({ labels, write }, width, highest) {
       fits && shape("text", { x: frame.x(index), y: HEIGHT - 6, "text-anchor": "middle" }, label)
     );
   });
-  return { frame, drawn: shape("g", { class: "axes" }, levels, places) };
+  return { frame, drawn: shape("g", { class: "axes" }, rules, places) };
 }
 
 /**
@@ -140,10 +145,10 @@ function reading({ labels, series, write = count }, index) {
 /**
  * The pointer and the arrow keys read its values out.
  * @param {Chart} chart
- * @param {number} highest
+ * @param {number[]} levels The values that have to fit.
  * @param {typeof bars | typeof lines} marks
  */
-function figure(chart, highest, marks) {
+function figure(chart, levels, marks) {
   const canvas = shape("svg", { height: HEIGHT, "aria-hidden": true });
   const readout = element("span", { class: "readout", "aria-live": "polite" });
   const legend = chart.series.map(({ name }, place) =>
@@ -178,7 +183,7 @@ function figure(chart, highest, marks) {
 
   new ResizeObserver(() => {
     if (made.clientWidth === 0) return;
-    const { frame, drawn } = axes(chart, made.clientWidth, highest);
+    const { frame, drawn } = axes(chart, made.clientWidth, levels);
     const bands = chart.labels.map((_, index) =>
       shape("rect", {
         class: "band",
@@ -197,7 +202,7 @@ function figure(chart, highest, marks) {
 export function barChart(chart) {
   return figure(
     chart,
-    Math.max(0, ...chart.labels.map((_, index) => sumAt(chart.series, index))),
+    chart.labels.map((_, index) => sumAt(chart.series, index)),
     bars,
   );
 }
@@ -206,7 +211,7 @@ export function barChart(chart) {
 export function lineChart(chart) {
   return figure(
     chart,
-    Math.max(0, ...chart.series.flatMap(({ values }) => values.map(Number))),
+    chart.series.flatMap(({ values }) => values.map(Number)),
     lines,
   );
 }
