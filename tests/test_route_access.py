@@ -39,6 +39,8 @@ ROUTES = {
     """,
     "admin": """
         GET /v1/catalogs
+        GET POST /v1/keys
+        DELETE /v1/keys/{key}
         POST aggregate
         GET reports/{name}
         PUT PATCH DELETE pages/{slug}
@@ -47,6 +49,7 @@ ROUTES = {
         GET POST search/rules
         GET PUT PATCH DELETE search/rules/{id}
         GET status
+        GET traffic
         GET config
         GET audit
         GET plugins
@@ -135,8 +138,8 @@ def test_each_route_lets_in_only_its_callers(served, catalog, caller):
         refusal = REFUSALS[caller][LEVELS.index(level)]
         if (caller, catalog, level) == ("no key", "closed", "search"):
             refusal = 401
-        if (caller, pattern) == ("another catalog's", "/v1/catalogs"):
-            refusal = None  # it lists only its own
+        if caller == "another catalog's" and re.match(r"/v1/(catalogs$|keys)", pattern):
+            refusal = None  # it gets only what is its own
         path = pattern.replace("{catalog}", catalog).replace("{folder}/{file}", "shared/base.css")
         path = re.sub(r"\{\w+}", "1", path)
         # Whoever is let in is then told of the parameter, so nothing changes.

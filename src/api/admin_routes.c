@@ -1,5 +1,6 @@
 #include "api/admin_routes.h"
 
+#include "base/clock.h"
 #include "base/yaml_json.h"
 #include "jobs/catalog_finder.h"
 #include "release/apply.h"
@@ -64,6 +65,21 @@ status answer_status(http_reply *reply, const route_call *call, error *err)
             json_object_object_add(report, "writes", json_object_get(writes));
         json_object_put(writes);
     }
+    return http_reply_json(reply, result, report);
+}
+
+status answer_traffic(http_reply *reply, const route_call *call, error *err)
+{
+    slice name = call->request.catalog;
+    json_object *report = NULL;
+    catalog *target = NULL;
+    status result;
+
+    if ((result = parameters_check(call->request.parameters, no_parameters, err)) == STATUS_OK &&
+        (result = catalog_open(&target, call->address.data_folder, name, CATALOG_EXISTING, err)) ==
+            STATUS_OK)
+        report = traffic_report(call->backend->operation->shoppers, name, clock_microseconds());
+    catalog_close(target);
     return http_reply_json(reply, result, report);
 }
 

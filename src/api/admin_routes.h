@@ -6,6 +6,7 @@
 
 status answer_catalogs(http_reply *reply, const route_call *call, error *err);
 status answer_status(http_reply *reply, const route_call *call, error *err);
+status answer_traffic(http_reply *reply, const route_call *call, error *err);
 status answer_reindex(http_reply *reply, const route_call *call, error *err);
 status answer_config(http_reply *reply, const route_call *call, error *err);
 

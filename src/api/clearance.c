@@ -29,6 +29,8 @@ unsigned clearance_begin(route_call *call, const route *found, error *err)
             ? gate_admit_to_any(&call->key, entrance, authorization, err)
             : gate_admit(&call->key, entrance, found->access, request->catalog, authorization, err);
 
+    if (found->access == ACCESS_SHOPPER && !found->is_beacon)
+        request_record_shop(call->http->record, request->catalog);
     if (code != HTTP_OK)
         return code;
     if ((call->seconds_to_wait = key_grant_spend(&call->key)) > 0) {
@@ -81,6 +83,8 @@ static void describe(buffer *out, const route_call *call, const route *found)
         buffer_append_byte(out, ' ');
         json_write_tree(out, call->request.parameters);
     }
+    if (call->http->record->made_key_id[0] != '\0')
+        buffer_printf(out, " (id %s)", call->http->record->made_key_id);
 }
 
 static void add_to_log(const http_reply *reply, const route_call *call, const route *found)
@@ -123,8 +127,11 @@ status answer_audit(http_reply *reply, const route_call *call, error *err)
         (result = name_check("catalog", call->request.catalog, err)) != STATUS_OK)
         return result;
 
-    const audit_request wanted = {call->address.name, call->key.catalogs.count == 0,
-                                  (int64_t)page.before, (int64_t)page.limit};
+    /* The others' changes would tell it of keys that are wider than itself. */
+    bool is_limited =
+        call->key.catalogs.count > 0 || call->key.expires_at != 0 || call->key.meter != NULL;
+    const audit_request wanted = {call->address.name, !is_limited, (int64_t)page.before,
+                                  (int64_t)page.limit, call->key.id};
 
     result = audit_log_read(&report, call->address.data_folder, &wanted, err);
     return http_reply_json(reply, result, report);

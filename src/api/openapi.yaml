@@ -52,6 +52,7 @@ placeholders:
   number: {type: integer, minimum: 1, description: The dead letter's number.}
   job: {type: integer, minimum: 1, description: The job's id.}
   version: {type: integer, minimum: 0, description: The version of the pricing., examples: [1]}
+  key: {type: string, pattern: "^[0-9a-f]{12}$", description: The key's id.}
   slug: {<<: *name, description: The page., examples: [sale]}
 
 # What is added to the parameters of each table.
@@ -280,6 +281,21 @@ operations:
         {revision: *count, catalog: *object, sources: *object, pricing: *object, search: *object,
          api: *object, events: *object}
     gives: {application/yaml: {}}
+  GET /traffic:
+    id: getTraffic
+    answer:
+      type: object
+      required: [since, requests, refused, errors, minutes]
+      properties:
+        <<: &traffic
+          requests: *count
+          refused: *count
+          errors: *count
+          p50_ms: &maybe_number {type: [number, "null"]}
+          p95_ms: *maybe_number
+          p99_ms: *maybe_number
+        since: *time
+        minutes: {type: array, items: {type: object, properties: {<<: *traffic, at: *time}}}
   GET /plugins:
     id: listPlugins
     answer:
@@ -715,6 +731,50 @@ operations:
             type: object
             required: [name, kind]
             properties: {name: *name, kind: {type: string, enum: [offers, records]}}
+  GET /v1/keys:
+    id: listKeys
+    answer:
+      type: object
+      required: [current, keys]
+      properties:
+        current: {<<: *text, description: The id of the caller's key.}
+        keys:
+          type: array
+          items:
+            type: object
+            required: [id, role]
+            properties: &key
+              id: *text
+              role: &role {type: string, enum: [search, write, admin]}
+              name: *maybe_text
+              catalogs: &maybe_texts {type: [array, "null"], items: *text}
+              channels: *maybe_texts
+              sources: *maybe_texts
+              filter: *maybe_text
+              rate_limit: *maybe_text
+              expires_at: *time
+              created_at: *time
+  POST /v1/keys:
+    id: createKey
+    required: [role]
+    parameters:
+      role: {<<: *role, description: What it may do.}
+      name: {<<: *text, maxLength: 200, description: What it is for.}
+      catalogs: &key_names
+        {type: array, items: *name, minItems: 1, maxItems: 1000, description: "Default: all."}
+      channels: {<<: *key_names, items: *text, description: "`*` is all. Default: the public ones."}
+      sources: *key_names
+      filter: {<<: *text, maxLength: 65536, description: A search key sees only what passes.}
+      expires: {<<: *text, description: A length of time or a time., examples: [90d]}
+      rate_limit: {<<: *text, description: The most requests., examples: [100/s]}
+    success: [201]
+    answer:
+      type: object
+      required: [id, role, key, warnings]
+      properties: {<<: *key, key: *text, warnings: *texts}
+  DELETE /v1/keys/{key}:
+    id: revokeKey
+    answer: {type: object, required: [id, revoked], properties: {id: *text, revoked: *boolean}}
   GET /v1:
     id: listRoutes
     answer:

@@ -24,6 +24,7 @@ operation *operation_new(const operation_settings *settings, const char *data_fo
     lane_open(&self->lanes[LANE_EXPORT], (queue_limits){for_exports, .waiting = waiting});
     lane_open(&self->lanes[LANE_WRITE], (queue_limits){WRITE_WORKERS, .waiting = waiting});
     self->requests = request_counts_new();
+    self->shoppers = traffic_new();
     self->log = log_writer_new();
     self->alerts = overload_alerts_new(data_folder, log);
     return self;
@@ -33,6 +34,7 @@ void operation_free(operation *self)
 {
     overload_alerts_free(self->alerts);
     log_writer_free(self->log);
+    traffic_free(self->shoppers);
     free(self->requests);
     for (lane_name name = LANE_SEARCH; name < LANE_COUNT; name++)
         lane_close(&self->lanes[name]);
@@ -42,10 +44,12 @@ void operation_free(operation *self)
 void operation_note(operation *self, const http_request *request, const http_reply *reply)
 {
     const request_record *record = request->record;
+    int64_t now = clock_microseconds();
     buffer line = {0};
 
-    request_counts_add(self->requests, record->route, reply->code,
-                       clock_microseconds() - record->started);
+    request_counts_add(self->requests, record->route, reply->code, now - record->started);
+    if (record->shop[0] != '\0')
+        traffic_add(self->shoppers, slice_of(record->shop), reply->code, record->started, now);
     if (self->settings->logs_requests) {
         log_line_of_request(&line, request, reply);
         log_writer_send(self->log, &line);

@@ -9,12 +9,14 @@
 #include "api/operation_settings.h"
 #include "api/overload_alerts.h"
 #include "api/request_counts.h"
+#include "api/traffic.h"
 
 typedef struct operation {
     const operation_settings *settings;
     lane lanes[LANE_COUNT];       /* from LANE_SEARCH on */
     connection_watch connections; /* which the HTTP server starts and stops */
     request_counts *requests;
+    traffic *shoppers;
     log_writer *log;
     overload_alerts *alerts;
     atomic_int_least64_t degraded;

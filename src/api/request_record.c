@@ -41,3 +41,9 @@ void request_record_name(request_record *self, slice offered_id)
     crypto_shorthash(hash, (const unsigned char *)&number, sizeof number, id_secret);
     sodium_bin2hex(self->id, sizeof self->id, hash, sizeof hash);
 }
+
+void request_record_shop(request_record *self, slice catalog_name)
+{
+    if (catalog_name.length > 0 && catalog_name.length <= NAME_MAX_LENGTH)
+        *(char *)mempcpy(self->shop, catalog_name.data, catalog_name.length) = '\0';
+}

@@ -5,6 +5,7 @@
 #include "api/clearance.h"
 #include "api/event_routes.h"
 #include "api/job_routes.h"
+#include "api/key_routes.h"
 #include "api/letter_routes.h"
 #include "api/metrics.h"
 #include "api/navigation_routes.h"
@@ -174,6 +175,8 @@ const route routes[] = {
     {"DELETE", CATALOG "/search/rules/{id}", "Delete a search rule", answer_delete_search_rule,
      .access = ACCESS_ADMIN},
     {"GET", CATALOG "/status", "The catalog's state", answer_status, .access = ACCESS_ADMIN},
+    {"GET", CATALOG "/traffic", "The last hour of shoppers' reads, by the minute", answer_traffic,
+     .access = ACCESS_ADMIN},
     {"GET", CATALOG "/config", "The configuration", answer_config, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/audit", "Who changed what, and when", answer_audit, .access = ACCESS_ADMIN},
     {"GET", CATALOG "/plugins", "Each search plugin's calls, failures and last error",
@@ -270,6 +273,12 @@ const route routes[] = {
      .access = ACCESS_ANYONE},
     {"GET", "/v1", "This list", answer_index, .access = ACCESS_ANYONE},
     {"GET", "/v1/catalogs", "The catalogs that the key opens", answer_catalogs, ACCESS_ADMIN,
+     .is_for_any_catalog = true},
+    {"GET", "/v1/keys", "The keys that are no wider than the caller's", answer_keys, ACCESS_ADMIN,
+     .is_for_any_catalog = true},
+    {"POST", "/v1/keys", "Make such a key", answer_create_key, ACCESS_ADMIN,
+     .is_for_any_catalog = true},
+    {"DELETE", "/v1/keys/{key}", "Revoke one", answer_revoke_key, ACCESS_ADMIN,
      .is_for_any_catalog = true},
     {"GET", "/", "The storefront", answer_storefront, ACCESS_ANYONE, .is_file = true},
     {"GET", "/admin", "The console", answer_console, ACCESS_ANYONE, .is_file = true},

@@ -6,7 +6,6 @@
 #include "release/import.h"
 
 #define DEFAULT_DATA_FOLDER "./aisle-data"
-#define DEFAULT_CATALOG "main"
 
 typedef enum exit_status {
     EXIT_DONE = 0,

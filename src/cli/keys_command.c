@@ -1,11 +1,8 @@
-#include "base/clock.h"
-#include "base/quantity.h"
 #include "cli/command.h"
-#include "cli/key_warnings.h"
 #include "cli/output.h"
 #include "cli/replica_news.h"
 #include "cli/table.h"
-#include "model/moment.h"
+#include "release/key_warnings.h"
 #include "store/keys.h"
 
 /* From a flag that may be repeated, and may have commas. NULL if it was not given. An empty name
@@ -21,24 +18,20 @@ static json_object *names_of(json_object *given)
     return names;
 }
 
-static status read_expiry(int64_t *out, const char *typed, error *err)
+static void print_warnings(const catalog_address *address, const key_request *terms)
 {
-    int64_t now = clock_now();
-    int64_t seconds;
-    moment time;
+    json_object *warnings = key_warnings_find(address, terms);
 
-    if (typed == NULL)
-        return STATUS_OK;
-    if (duration_parse(&seconds, slice_of(typed)))
-        *out = now + seconds;
-    else if (moment_parse(&time, slice_of(typed)))
-        *out = moment_seconds(time);
-    if (*out > now)
-        return STATUS_OK;
-    return error_set(err, STATUS_INVALID,
-                     "--expires \"%.*s\" is no time in the future; write it like 90d, 12h, "
-                     "2030-06-01 or 2030-06-01T09:00:00Z",
-                     SLICE_ARGUMENTS(slice_excerpt(slice_of(typed))));
+    for (size_t i = 0; i < json_length(warnings); i++)
+        output_note("warning: %s", json_object_get_string(json_object_array_get_idx(warnings, i)));
+    json_object_put(warnings);
+}
+
+static status name_flag(status failure, error *err)
+{
+    if (strcmp(err->parameter, "filter") == 0 || strcmp(err->parameter, "expires") == 0)
+        error_prefix(err, "--%s: ", err->parameter);
+    return failure;
 }
 
 static status create_key(json_object **report, buffer *page, const invocation *call, error *err)
@@ -59,16 +52,16 @@ static status create_key(json_object **report, buffer *page, const invocation *c
     status result;
 
     if ((result = key_role_parse(&wanted.role, slice_of(role), err)) == STATUS_OK &&
-        (result = read_expiry(&wanted.expires_at, json_member_string(call->flags, "expires"),
-                              err)) == STATUS_OK)
+        (result = key_expiry_parse(&wanted.expires_at, json_member_string(call->flags, "expires"),
+                                   err)) == STATUS_OK)
         result = keys_create(report, call->address.data_folder, &wanted, err);
     if (result == STATUS_OK)
-        key_warnings_print(&call->address, &wanted);
+        print_warnings(&call->address, &wanted);
     json_object_put(wanted.catalogs);
     json_object_put(wanted.channels);
     json_object_put(wanted.sources);
     if (result != STATUS_OK)
-        return result;
+        return name_flag(result, err);
     json_set_string(call->made, "id", json_member_string(*report, "id"));
     buffer_printf(page, "%s\n", json_member_string(*report, "key"));
     if (!call->wants_json)
@@ -120,7 +113,7 @@ static exit_status run_keys(const invocation *call)
     json_object *report = NULL;
     buffer page = {0};
     status result;
-    error err;
+    error err = {0};
 
     if (invocation_is_action(call, "create", 0))
         result = create_key(&report, &page, call, &err);

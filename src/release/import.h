@@ -10,6 +10,8 @@
 /* The events whose ids start so are the sample shop's, and go with it. */
 #define SAMPLE_EVENT_PREFIX "aisle-sample:"
 
+#define DEFAULT_CATALOG "main"
+
 /* Which catalog of which data folder. */
 typedef struct catalog_address {
     const char *data_folder;

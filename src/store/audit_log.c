@@ -34,11 +34,12 @@ status audit_log_read(json_object **out, const char *data_folder, const audit_re
         &rows, data_folder,
         SQL_WITH("SELECT number, strftime('%Y-%m-%dT%H:%M:%SZ', at, 'unixepoch') AS at, who,"
                  " catalog, action, outcome FROM audit_log"
-                 " WHERE (?1 IS NULL OR catalog = ?1 OR (?2 AND catalog IS NULL)) AND number < ?3"
+                 " WHERE (?1 IS NULL OR catalog = ?1 OR (catalog IS NULL AND"
+                 "  (?2 OR who GLOB 'key ' || ?5 || '*'))) AND number < ?3"
                  " ORDER BY number DESC LIMIT ?4",
                  sql_string(wanted->catalog), sql_integer(wanted->with_folder),
                  sql_integer(wanted->before > 0 ? wanted->before : INT64_MAX),
-                 sql_integer(wanted->limit)),
+                 sql_integer(wanted->limit), sql_string(wanted->key_id)),
         err);
 
     *out = json_object_new_object();

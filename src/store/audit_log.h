@@ -22,6 +22,7 @@ typedef struct audit_request {
     bool with_folder;    /* beside a catalog's entries, those of the whole folder */
     int64_t before;      /* an entry's number, or zero for the latest */
     int64_t limit;
+    const char *key_id; /* unless NULL, also that key's own changes to the whole folder */
 } audit_request;
 
 /* {"entries": [{"number", "at", "who", "catalog", "action", "outcome"}]}, newest first. The caller

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/quantity.h"
+#include "model/moment.h"
 #include "query/filter.h"
 
 #include <sodium.h>
@@ -13,6 +14,9 @@
     " strftime('%Y-%m-%dT%H:%M:%SZ', expires_at, 'unixepoch') AS expires_at, name,"                \
     " strftime('%Y-%m-%dT%H:%M:%SZ', created_at, 'unixepoch') AS created_at FROM keys"
 
+/* The end of 9999. A later time could not be listed. */
+#define LATEST_EXPIRY INT64_C(253402300799)
+
 enum { SECRET_LENGTH = 64, MOST_REQUESTS = 1000000000 };
 
 static const char *const role_names[] = {"none", "search", "write", "admin"};
@@ -22,14 +26,23 @@ const char *key_role_name(key_role role)
     return role_names[role];
 }
 
+/* Names the term at fault, if there is a fault. */
+static status blame(const char *term, status result, error *err)
+{
+    if (result != STATUS_OK)
+        error_blame(err, term);
+    return result;
+}
+
 status key_role_parse(key_role *out, slice typed, error *err)
 {
     for (*out = KEY_ADMIN; *out > KEY_NONE; (*out)--) {
         if (slice_is_ignoring_case(typed, role_names[*out]))
             return STATUS_OK;
     }
-    return error_set(err, STATUS_INVALID, "there is no role \"%.*s\"; use search, write or admin",
-                     SLICE_ARGUMENTS(slice_excerpt(typed)));
+    error_write(err, "there is no role \"%.*s\"; use search, write or admin",
+                SLICE_ARGUMENTS(slice_excerpt(typed)));
+    return blame("role", STATUS_INVALID, err);
 }
 
 status key_rate_parse(key_rate *out, slice typed, error *err)
@@ -53,6 +66,27 @@ status key_rate_parse(key_rate *out, slice typed, error *err)
         "\"%.*s\" is not a rate limit; write requests per time, of at most a day, like "
         "100/s, 6000/m or 50/10s",
         SLICE_ARGUMENTS(slice_excerpt(typed)));
+}
+
+status key_expiry_parse(int64_t *out, const char *typed, error *err)
+{
+    int64_t now = clock_now();
+    int64_t seconds;
+    moment time;
+
+    if (typed == NULL)
+        return STATUS_OK;
+    if (duration_parse(&seconds, slice_of(typed)))
+        *out = now + seconds;
+    else if (moment_parse(&time, slice_of(typed)))
+        *out = moment_seconds(time);
+    if (*out > now && *out <= LATEST_EXPIRY)
+        return STATUS_OK;
+    error_write(err,
+                "\"%.*s\" is no time in the future; write it like 90d, 12h, 2030-06-01 or "
+                "2030-06-01T09:00:00Z",
+                SLICE_ARGUMENTS(slice_excerpt(slice_of(typed))));
+    return blame("expires", STATUS_INVALID, err);
 }
 
 static void write_random_digits(char *out, size_t length)
@@ -138,9 +172,7 @@ static status check_filter(const char *text, error *err)
     status result = filter_parse_in(&parsed, slice_of(text), NULL, &pool, err);
 
     arena_free(&pool);
-    if (result != STATUS_OK)
-        error_prefix(err, "--filter: ");
-    return result;
+    return blame("filter", result, err);
 }
 
 /* A limit that the role could get round is refused. */
@@ -149,20 +181,25 @@ static status check_request(const key_request *wanted, error *err)
     key_rate limit;
     status result;
 
-    if (wanted->role == KEY_ADMIN && (wanted->channels != NULL || wanted->sources != NULL))
-        return error_set(err, STATUS_INVALID,
-                         "an admin key opens all of a catalog; leave out --channel and --source, "
-                         "or make a search or write key");
-    if (wanted->role != KEY_SEARCH && wanted->filter != NULL)
-        return error_set(err, STATUS_INVALID,
-                         "a filter cannot limit writes, so only a search key takes --filter; limit "
-                         "a write key with --source");
-    if ((result = check_names("catalog", wanted->catalogs, err)) != STATUS_OK ||
-        (result = check_names("channel", wanted->channels, err)) != STATUS_OK ||
-        (result = check_names("source", wanted->sources, err)) != STATUS_OK ||
-        (result = check_filter(wanted->filter, err)) != STATUS_OK || wanted->rate_limit == NULL)
+    if (wanted->role == KEY_ADMIN && (wanted->channels != NULL || wanted->sources != NULL)) {
+        error_write(err, "an admin key opens all of a catalog; name no channels or sources, or "
+                         "make a search or write key");
+        return blame("role", STATUS_INVALID, err);
+    }
+    if (wanted->role != KEY_SEARCH && wanted->filter != NULL) {
+        error_write(err, "a filter cannot limit writes, so only a search key takes one; limit a "
+                         "write key to its sources");
+        return blame("filter", STATUS_INVALID, err);
+    }
+    if ((result = check_names("catalog", wanted->catalogs, err)) != STATUS_OK)
+        return blame("catalogs", result, err);
+    if ((result = check_names("channel", wanted->channels, err)) != STATUS_OK)
+        return blame("channels", result, err);
+    if ((result = check_names("source", wanted->sources, err)) != STATUS_OK)
+        return blame("sources", result, err);
+    if ((result = check_filter(wanted->filter, err)) != STATUS_OK || wanted->rate_limit == NULL)
         return result;
-    return key_rate_parse(&limit, slice_of(wanted->rate_limit), err);
+    return blame("rate_limit", key_rate_parse(&limit, slice_of(wanted->rate_limit), err), err);
 }
 
 status keys_create(json_object **out, const char *data_folder, const key_request *wanted,

@@ -25,6 +25,9 @@ typedef struct key_rate {
 /* `100/s`, `6000/m` or `50/10s`. */
 status key_rate_parse(key_rate *out, slice typed, error *err);
 
+/* A length of time from now, or a time to come. NULL leaves *out as it is. */
+status key_expiry_parse(int64_t *out, const char *typed, error *err);
+
 /* All but the role may be left zero. A key's terms never change. */
 typedef struct key_request {
     key_role role;

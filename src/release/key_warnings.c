@@ -1,6 +1,5 @@
-#include "cli/key_warnings.h"
+#include "release/key_warnings.h"
 
-#include "cli/output.h"
 #include "model/item_noun.h"
 #include "release/field_notes.h"
 
@@ -46,8 +45,15 @@ static void note_terms(json_object *notes, const view *live, const key_request *
     arena_free(&pool);
 }
 
+static void add_warning(json_object *warnings, char *owned_text)
+{
+    json_object_array_add(warnings, json_object_new_string(owned_text));
+    free(owned_text);
+}
+
 /* False if there is no such catalog. */
-static bool warn_of_catalog(const char *data_folder, const char *name, const key_request *terms)
+static bool warn_of_catalog(json_object *warnings, const char *data_folder, const char *name,
+                            const key_request *terms)
 {
     bool has_terms = terms->channels != NULL || terms->sources != NULL || terms->filter != NULL;
     json_object *notes = json_object_new_array();
@@ -60,22 +66,26 @@ static bool warn_of_catalog(const char *data_folder, const char *name, const key
         view_open(&live, target, VIEW_LIVE, NULL, &unused) == STATUS_OK)
         note_terms(notes, live, terms);
     for (size_t i = 0; i < json_length(notes); i++)
-        output_note("warning: in the catalog %s, %s", name,
-                    json_object_get_string(json_object_array_get_idx(notes, i)));
+        add_warning(warnings,
+                    string_format("in the catalog %s, %s", name,
+                                  json_object_get_string(json_object_array_get_idx(notes, i))));
     view_release(live);
     catalog_close(target);
     json_object_put(notes);
     return result != STATUS_NOT_FOUND;
 }
 
-void key_warnings_print(const catalog_address *address, const key_request *terms)
+json_object *key_warnings_find(const catalog_address *address, const key_request *terms)
 {
+    json_object *warnings = json_object_new_array();
+
     if (terms->catalogs == NULL)
-        (void)warn_of_catalog(address->data_folder, address->name, terms);
+        (void)warn_of_catalog(warnings, address->data_folder, address->name, terms);
     for (size_t i = 0; i < json_length(terms->catalogs); i++) {
         const char *name = json_object_get_string(json_object_array_get_idx(terms->catalogs, i));
 
-        if (!warn_of_catalog(address->data_folder, name, terms))
-            output_note("warning: there is no catalog \"%s\" yet", name);
+        if (!warn_of_catalog(warnings, address->data_folder, name, terms))
+            add_warning(warnings, string_format("there is no catalog \"%s\" yet", name));
     }
+    return warnings;
 }
