@@ -7,7 +7,7 @@ from pathlib import Path
 
 ORDER = (
     "base sandbox model text query store feed pricing index opensearch search navigation "
-    "analytics events publishing release sync jobs replica backup api cli"
+    "algolia analytics events publishing release sync jobs replica backup api cli"
 ).split()
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 

@@ -169,7 +169,8 @@ def test_only_the_primary_takes_the_other_routes(pair):
             reply = pair.replica.request(method.upper(), filled, headers=pair.keys["admin"])
             assert "to the primary" in problem(reply, 421)["detail"]
     reads = "search multi-search suggest facets offers products categories pages"
-    assert served == {*reads.split(), "healthz", "readyz", "metrics", "openapi.json", ""}
+    others = "healthz readyz metrics openapi.json admin assets indexes"
+    assert served == {*reads.split(), *others.split(), ""}
     assert "not published" in problem(pair.replica.get("/v1/catalogs/absent/search"), 404)["detail"]
 
 

@@ -32,6 +32,9 @@ ROUTES = {
         GET categories/{slug}
         GET pages
         GET pages/{slug}
+        POST /1/indexes/*/queries
+        POST /1/indexes/{index}/query
+        POST /1/indexes/{index}/facets/{field}/query
     """,
     "write": """
         PUT PATCH DELETE offers/{source}/{id}
@@ -130,6 +133,15 @@ def test_the_table_has_every_route(served):
     assert sorted(listed) == sorted((method, path) for method, path, _ in tabled_routes())
 
 
+def assert_algolia_route_refuses(server, pattern, catalog, key, refusal):
+    """These take the key in a header of their own, and may name the catalog in the body."""
+    body = {"requests": [{"indexName": catalog}]} if "*" in pattern else {}
+    secret = key["Authorization"].removeprefix("Bearer ") if key else "public"
+    path = pattern.format(index=catalog, field="brand")
+    reply = server.post(path, body, {"X-Algolia-API-Key": secret})
+    assert reply.status == (refusal or 200), (path, reply.text)
+
+
 @pytest.mark.parametrize("catalog", ["open", "closed"])
 @pytest.mark.parametrize("caller", REFUSALS)
 def test_each_route_lets_in_only_its_callers(served, catalog, caller):
@@ -140,6 +152,9 @@ def test_each_route_lets_in_only_its_callers(served, catalog, caller):
             refusal = 401
         if caller == "another catalog's" and re.match(r"/v1/(catalogs$|keys)", pattern):
             refusal = None  # it gets only what is its own
+        if pattern.startswith("/1/"):
+            assert_algolia_route_refuses(server, pattern, catalog, keys[caller], refusal)
+            continue
         path = pattern.replace("{catalog}", catalog).replace("{folder}/{file}", "shared/base.css")
         path = re.sub(r"\{\w+}", "1", path)
         # Whoever is let in is then told of the parameter, so nothing changes.

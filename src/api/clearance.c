@@ -22,7 +22,7 @@ static bool is_only_for_offers(const route *found)
 unsigned clearance_begin(route_call *call, const route *found, error *err)
 {
     read_request *request = &call->request;
-    slice authorization = http_request_header(call->http, "Authorization");
+    slice authorization = call->authorization;
     gate *entrance = call->backend->gate;
     unsigned code =
         found->is_for_any_catalog

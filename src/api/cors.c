@@ -4,23 +4,34 @@
 
 #define PREFLIGHT_SECONDS "7200"
 
-static bool allows_any(const server_access *self)
+/* Algolia's widgets are set up with nothing but a host, so its routes are open until sites are
+ * named. */
+static slice_list origins_for(const server_access *self, const http_request *request)
 {
-    return slice_list_has(self->origins, SLICE("*"));
+    static const slice any = {"*", 1};
+
+    return self->origins.count == 0 && http_request_is_for_algolia(request) ? (slice_list){&any, 1}
+                                                                            : self->origins;
+}
+
+static bool allows_any(slice_list origins)
+{
+    return slice_list_has(origins, SLICE("*"));
 }
 
 bool cors_answer_preflight(http_reply *reply, const server_access *self,
                            const http_request *request)
 {
-    if (self->origins.count == 0 || !slice_is(request->method, "OPTIONS") ||
+    slice_list origins = origins_for(self, request);
+
+    if (origins.count == 0 || !slice_is(request->method, "OPTIONS") ||
         http_request_header(request, "Access-Control-Request-Method").length == 0)
         return false;
 
     slice headers = http_request_header(request, "Access-Control-Request-Headers");
     error err = {0};
 
-    if (!allows_any(self) &&
-        !slice_list_has(self->origins, http_request_header(request, "Origin"))) {
+    if (!allows_any(origins) && !slice_list_has(origins, http_request_header(request, "Origin"))) {
         error_write(&err, "this origin may not call the server; add it to `serve --cors-origin`");
         problem_write(reply, HTTP_FORBIDDEN, &err);
         return true;
@@ -39,17 +50,19 @@ bool cors_answer_preflight(http_reply *reply, const server_access *self,
 
 void cors_add_headers(http_reply *reply, const server_access *self, const http_request *request)
 {
-    if (self->origins.count == 0)
+    slice_list origins = origins_for(self, request);
+
+    if (origins.count == 0)
         return;
 
     slice origin = SLICE("*");
 
     /* Also without an Origin, or a shared cache would give that answer to the pages. */
-    if (!allows_any(self)) {
+    if (!allows_any(origins)) {
         http_reply_add_header(reply, "Vary", "Origin");
         origin = http_request_header(request, "Origin");
     }
-    if (!slice_list_has(self->origins, origin))
+    if (!slice_list_has(origins, origin))
         return;
     http_reply_add_header(reply, "Access-Control-Allow-Origin", origin.data);
     http_reply_add_header(reply, "Access-Control-Expose-Headers", "*");

@@ -45,6 +45,12 @@ static inline slice http_request_header(const http_request *request, const char 
     return slice_of(request->find_header(request->connection, name));
 }
 
+/* Whether its path is one of Algolia's protocol, be there such a route or not. */
+static inline bool http_request_is_for_algolia(const http_request *request)
+{
+    return slice_starts_with(request->target, SLICE("/1/"));
+}
+
 /* A connection keeps one reply, so that its body's memory serves request after request. */
 typedef struct http_reply {
     unsigned code;

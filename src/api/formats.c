@@ -1,5 +1,6 @@
 #include "api/formats.h"
 
+#include "base/json_writer.h"
 #include "base/xml_writer.h"
 #include "search/parameter.h"
 
@@ -71,6 +72,8 @@ answer_format format_guess(const http_request *request)
     slice query = request->target;
     slice part;
 
+    if (http_request_is_for_algolia(request))
+        return FORMAT_ALGOLIA;
     slice_split(&part, &query, '?');
     while (slice_split(&part, &query, '&')) {
         if (slice_is_ignoring_case(part, "format=xml"))
@@ -81,8 +84,37 @@ answer_format format_guess(const http_request *request)
     return format_accepted(request);
 }
 
+static void restate_problem(http_reply *reply)
+{
+    static const char key_hint[] =
+        ". An Algolia client takes that key as its API key, or \"public\" for none";
+    json_object *problem;
+    error unused;
+
+    if (strcmp(reply->content_type, PROBLEM_JSON_TYPE) != 0 ||
+        json_parse(&problem, buffer_slice(&reply->body), &unused) != STATUS_OK)
+        return;
+
+    char *message = string_format("%s%s", json_member_string(problem, "detail"),
+                                  reply->code == HTTP_UNAUTHORIZED ? key_hint : "");
+
+    buffer_clear(&reply->body);
+    json_write_open(&reply->body, '{');
+    JSON_WRITE_KEY(&reply->body, "message");
+    json_write_string(&reply->body, slice_of(message));
+    JSON_WRITE_KEY(&reply->body, "status");
+    json_write_integer(&reply->body, reply->code);
+    json_write_close(&reply->body, '}');
+    reply->content_type = JSON_TYPE;
+    free(message);
+    json_object_put(problem);
+}
+
 void format_apply(http_reply *reply, answer_format format)
 {
+    if (format == FORMAT_ALGOLIA)
+        restate_problem(reply);
+
     /* What comes from the cache is in its format already. */
     if (format != FORMAT_XML || reply->lender != NULL || http_reply_content(reply).length == 0)
         return;

@@ -226,6 +226,13 @@ static void add_success(description *self, unsigned code, const char *digits)
     add_contents(response, json_member(self->entry, "gives"));
 }
 
+/* The library answers the others, at least at times. */
+static bool is_our_own_error(json_object *code)
+{
+    return json_object_get_int(code) != HTTP_URI_TOO_LONG &&
+           json_object_get_int(code) != MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE;
+}
+
 static void add_responses(description *self, json_object *codes)
 {
     for (size_t i = 0; i < json_length(codes); i++) {
@@ -234,6 +241,9 @@ static void add_responses(description *self, json_object *codes)
 
         if (json_object_get_int(code) < HTTP_BAD_REQUEST)
             add_success(self, (unsigned)json_object_get_int(code), digits);
+        else if (self->described->speaks_algolia && is_our_own_error(code))
+            json_object_object_add(self->responses, digits,
+                                   reference_to("responses", SLICE("AlgoliaError")));
         else
             json_object_object_add(self->responses, digits,
                                    reference_to("responses", slice_of(digits)));
@@ -268,10 +278,10 @@ static void add_outputs(description *self)
 
 static const char *tag_of(const route *described)
 {
-    if (strstr(described->path, "{catalog}") == NULL)
-        return "server";
     if (described->access == ACCESS_SHOPPER)
         return "search";
+    if (strstr(described->path, "{catalog}") == NULL)
+        return "server";
     return described->access == ACCESS_WRITE ? "write" : "admin";
 }
 

@@ -53,6 +53,11 @@ placeholders:
   job: {type: integer, minimum: 1, description: The job's id.}
   version: {type: integer, minimum: 0, description: The version of the pricing., examples: [1]}
   key: {type: string, pattern: "^[0-9a-f]{12}$", description: The key's id.}
+  index:
+    type: string
+    minLength: 1
+    description: A catalog, and perhaps a channel and a sort.
+    examples: [main, "main@default:price:asc"]
   slug: {<<: *name, description: The page., examples: [sale]}
 
 # What is added to the parameters of each table.
@@ -697,6 +702,37 @@ operations:
   GET /pricing/fixed-prices/export:
     {id: exportFixedPrices, parameters: {channel: *channel}, gives: {text/csv: *text}}
 
+  POST /1/indexes/*/queries:
+    id: algoliaQueries
+    headers: [X-Algolia-API-Key]
+    body:
+      application/json:
+        type: object
+        required: [requests]
+        properties:
+          requests:
+            type: array
+            minItems: 1
+            maxItems: 50
+            items: {allOf: [{$ref: "#/components/schemas/AlgoliaQuery"}, {required: [indexName]}]}
+          strategy: {type: string, enum: [none]}
+        examples: [{requests: [{indexName: main, query: shirt, facets: [brand, price]}]}]
+    errors: [404]
+    answer:
+      type: object
+      required: [results]
+      properties: {results: {type: array, items: {$ref: "#/components/schemas/AlgoliaResult"}}}
+  POST /1/indexes/{index}/query:
+    id: algoliaQuery
+    headers: [X-Algolia-API-Key]
+    body: {application/json: AlgoliaQuery}
+    answer: AlgoliaResult
+  POST /1/indexes/{index}/facets/{field}/query:
+    id: algoliaFacetQuery
+    headers: [X-Algolia-API-Key]
+    body: {application/json: AlgoliaQuery}
+    answer: AlgoliaResult
+
   GET /healthz:
     id: getHealth
     answer: {type: object, required: [status], properties: {status: *text}}
@@ -809,6 +845,11 @@ document:
         in: header
         description: One of the catalog's `api.versions`, which it may require.
         schema: *text
+      X-Algolia-API-Key:
+        name: X-Algolia-API-Key
+        in: header
+        description: A key, or `public` for none. It may also be in the query string.
+        schema: {type: string, examples: [public]}
       If-Match:
         name: If-Match
         in: header
@@ -837,7 +878,52 @@ document:
       "431": {description: The URL and the headers are over 128 KiB. The body is a line of HTML.}
       "500": {description: "The server failed, and its log says why.", content: *problem}
       "503": {description: The server is busy. Retry-After says for how long., content: *problem}
+      AlgoliaError:
+        description: An error, as Algolia's clients read it.
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [message, status]
+              properties: {message: *text, status: *count}
     schemas:
+      AlgoliaQuery:
+        type: object
+        description: Algolia's search parameters, of which these are the commonest.
+        properties:
+          indexName: {type: string, minLength: 1, maxLength: 512, examples: [main]}
+          params: {type: string, description: Any of the parameters as a query string.}
+          query: {type: string, maxLength: 1024, examples: [shirt]}
+          page: *count
+          hitsPerPage: {<<: *count, maximum: 1000}
+          facets: {type: [array, string], items: *text}
+          facetFilters: {type: [array, string], items: {type: [array, string], items: *text}}
+          numericFilters: {type: [array, string], items: {type: [array, string], items: *text}}
+          filters: {type: string, maxLength: 65536, examples: ["brand:Sony AND price <= 500"]}
+          type: {type: string, enum: [default, facet]}
+          facet: *text
+          facetQuery: {type: string, maxLength: 1024}
+      AlgoliaResult:
+        type: object
+        description: It has `hits` or, for the search of a facet's values, `facetHits`.
+        required: [exhaustiveFacetsCount, processingTimeMS, release]
+        properties:
+          hits: {type: array, items: {type: object, required: [objectID]}}
+          nbHits: *count
+          page: *count
+          nbPages: *count
+          hitsPerPage: *count
+          facets: {type: object, additionalProperties: {type: object, additionalProperties: *count}}
+          facets_stats:
+            type: object
+            additionalProperties: {type: object, properties: {min: *number, max: *number}}
+          facetHits:
+            type: array
+            items: {type: object, properties: {value: *text, highlighted: *text, count: *count}}
+          exhaustiveFacetsCount: *boolean
+          processingTimeMS: *count
+          release: *count
+          warnings: *texts
       EventBatch:
         type: object
         required: [events]

@@ -1,6 +1,7 @@
 #include "api/router.h"
 
 #include "api/admission.h"
+#include "api/algolia_request.h"
 #include "api/cached_call.h"
 #include "api/clearance.h"
 #include "api/parameters.h"
@@ -193,6 +194,10 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
     }
     if (strstr(job->found->path, "{catalog}") != NULL)
         call->request.catalog = call->placeholders[0];
+    call->authorization = http_request_header(call->http, "Authorization");
+    if (job->found->speaks_algolia &&
+        (result = algolia_request_read(call, query, pool, job->err)) != STATUS_OK)
+        return problem_code_of(result);
     call->address = (catalog_address){call->backend->data_folder, call->request.catalog.data};
 
     unsigned code = replica_routes_admit(call, job->found, job->err);
@@ -202,6 +207,8 @@ static unsigned admit_and_answer(dispatch *job, slice query, arena *pool)
     memcpy(call->http->record->key_id, call->key.id, sizeof call->key.id);
     if (code != HTTP_OK)
         return code;
+    if (job->found->speaks_algolia)
+        return answer(job);
     result =
         parameters_read(&call->request.parameters, job->found->is_file ? SLICE("") : query,
                         job->found->has_own_body ? SLICE("") : call->http->body, pool, job->err);

@@ -2,6 +2,7 @@
 
 #include "api/admin_routes.h"
 #include "api/aggregate_route.h"
+#include "api/algolia_routes.h"
 #include "api/clearance.h"
 #include "api/event_routes.h"
 #include "api/job_routes.h"
@@ -265,6 +266,13 @@ const route routes[] = {
      ACCESS_ADMIN, .is_slow = true},
     {"GET", CATALOG "/pricing/fixed-prices/export", "The fixed prices, as CSV",
      answer_export_fixed_prices, ACCESS_ADMIN, .is_slow = true},
+    {"POST", "/1/indexes/*/queries", "Searches in Algolia's protocol, for InstantSearch",
+     answer_algolia_queries, ACCESS_SHOPPER, .has_own_body = true, .may_degrade = true,
+     .speaks_algolia = true},
+    {"POST", "/1/indexes/{index}/query", "One such search", answer_algolia_query, ACCESS_SHOPPER,
+     .has_own_body = true, .may_degrade = true, .speaks_algolia = true},
+    {"POST", "/1/indexes/{index}/facets/{field}/query", "One such search of a facet's values",
+     answer_algolia_query, ACCESS_SHOPPER, .has_own_body = true, .speaks_algolia = true},
     {"GET", "/healthz", "Whether the server is up", answer_health, .access = ACCESS_ANYONE},
     {"GET", "/readyz", "Whether it should be sent requests", answer_readiness,
      .access = ACCESS_ANYONE},

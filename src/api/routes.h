@@ -11,6 +11,7 @@ enum { ROUTE_MAX_PLACEHOLDERS = 3 };
 typedef struct route_call {
     const backend *backend;
     const http_request *http;
+    slice authorization;     /* that header, or what stands for it */
     key_grant key;           /* its role is KEY_NONE if the caller sent none */
     int64_t seconds_to_wait; /* if the key is over its rate limit */
     catalog_address address; /* for the functions that commands call too */
@@ -37,6 +38,7 @@ typedef struct route {
     bool is_beacon;          /* browsers send it with no header of their own, and are not logged */
     bool is_file;            /* of the program itself: it ignores its query, and browsers keep it */
     bool is_for_any_catalog; /* it names none, yet a key that is limited to some may call it */
+    bool speaks_algolia; /* api/algolia_request.h reads its key, its catalogs and its parameters */
 } route;
 
 /* Ends with a NULL method. */

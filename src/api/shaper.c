@@ -10,7 +10,7 @@ enum { HEADER_SIZE = 64 };
 
 bool shaping_applies(const route *found)
 {
-    if (found->has_rows || found->is_beacon)
+    if (found->has_rows || found->is_beacon || found->speaks_algolia)
         return false;
     return found->access == ACCESS_SHOPPER ||
            (strcmp(found->method, "GET") == 0 && strstr(found->path, "{catalog}") != NULL);

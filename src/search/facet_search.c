@@ -72,12 +72,6 @@ static status read_field(field *out, const reading *within, slice name, error *e
     return STATUS_OK;
 }
 
-typedef struct facet_answer {
-    search_request request; /* as the search left it */
-    found_values values;
-    bool is_corrected;
-} facet_answer;
-
 static status find_values(facet_answer *out, reading *within, const search_request *asked,
                           error *err)
 {
@@ -105,6 +99,19 @@ static status find_values(facet_answer *out, reading *within, const search_reque
     return STATUS_OK;
 }
 
+status facet_search_run(facet_answer *out, reading *within, const search_request *request,
+                        const field *which, slice typed, error *err)
+{
+    search_request asked = *request;
+
+    asked.query.prices = within->prices;
+    asked.query.limit = 0;
+    asked.query.facets = (field_list){which, 1};
+    *out = (facet_answer){
+        .values.query = name_query_read(reading_analyzer(within), typed, &within->desk->pool)};
+    return find_values(out, within, &asked, err);
+}
+
 static void write_answer(buffer *out, const reading *within, slice name, const facet_answer *found)
 {
     JSON_WRITE_KEY(out, "field");
@@ -126,7 +133,7 @@ static status answer_facet(buffer *out, reading *within, json_object *parameters
 {
     int64_t start = clock_microseconds();
     search_request request;
-    facet_answer found = {0};
+    facet_answer found;
     slice typed = SLICE("");
     field which;
     status result;
@@ -135,13 +142,8 @@ static status answer_facet(buffer *out, reading *within, json_object *parameters
         (result = read_field(&which, within, name, err)) != STATUS_OK ||
         (result = parameter_text(&typed, parameters, "facet_query", err)) != STATUS_OK ||
         (result = typed_text_check(within, "facet_query", typed, err)) != STATUS_OK ||
-        (result = reading_choose_channel(within, request.channel, err)) != STATUS_OK)
-        return result;
-    request.query.prices = within->prices;
-    request.query.limit = 0;
-    request.query.facets = (field_list){&which, 1};
-    found.values.query = name_query_read(reading_analyzer(within), typed, &within->desk->pool);
-    if ((result = find_values(&found, within, &request, err)) != STATUS_OK)
+        (result = reading_choose_channel(within, request.channel, err)) != STATUS_OK ||
+        (result = facet_search_run(&found, within, &request, &which, typed, err)) != STATUS_OK)
         return result;
     json_write_open(out, '{');
     write_answer(out, within, name, &found);

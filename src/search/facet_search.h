@@ -11,6 +11,17 @@ typedef struct found_values {
     name_query query;
 } found_values;
 
+typedef struct facet_answer {
+    search_request request; /* as the search left it */
+    found_values values;
+    bool is_corrected;
+} facet_answer;
+
+/* Finds the field's values that `typed` matches, among the offers that the request finds. The
+ * reading has its channel. *out borrows `which`. */
+status facet_search_run(facet_answer *out, reading *within, const search_request *request,
+                        const field *which, slice typed, error *err);
+
 /* Refuses more text than `q` may have, and blames the parameter. */
 status typed_text_check(reading *within, const char *parameter, slice text, error *err);
 

@@ -223,7 +223,7 @@ static bool is_chosen(const field_choice *fields, slice name)
     return fields->attributes.count == 0;
 }
 
-static void write_record_key(buffer *out, slice name)
+void record_write_key(buffer *out, slice name)
 {
     buffer whole = {0};
 
@@ -241,7 +241,7 @@ static void write_attribute(buffer *out, const attribute *values, size_t count,
 
     if (as_record != NULL) {
         type = field_schema_type(as_record, (field){FIELD_ATTRIBUTE, values->name});
-        write_record_key(out, values->name);
+        record_write_key(out, values->name);
     } else {
         json_write_key(out, values->name);
     }

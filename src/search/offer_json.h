@@ -30,6 +30,7 @@ void offer_write_close(buffer *out, size_t start, const field_choice *fields);
 
 /* Whether a record's field is written after `attributes.`, since its bare name means another. */
 bool record_name_is_taken(slice name);
+void record_write_key(buffer *out, slice name);
 
 /* Whether it names a member that a hit or a lookup adds to the offer's own. */
 bool offer_member_is_added(slice name);

@@ -127,10 +127,12 @@ status hits_write(buffer *out, reading *within, const search_request *request,
         nearness_write(out, &request->near, &item);
         if (as_hits)
             explanation_write(out, within, &request->query, hit);
-        if (finder != NULL) {
+        if (finder != NULL || request->extension.write != NULL)
             reading_mark_private(&item, within);
+        if (finder != NULL)
             highlight_write(out, finder, &item, request->highlighted);
-        }
+        if (request->extension.write != NULL)
+            request->extension.write(out, request->extension.context, &item);
         write_pin(out, request, i);
         if ((result = related_write(out, within, &shown, &request->fields, err)) != STATUS_OK)
             break;

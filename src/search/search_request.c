@@ -8,9 +8,6 @@
 #include "search/related.h"
 
 enum {
-    DEFAULT_LIMIT = 20,
-    MOST_LIMIT = 1000,
-    MOST_OFFSET = 10000,
     DEFAULT_FACET_LIMIT = 10,
     MOST_FACET_LIMIT = 1000,
     MOST_FACETS = 50,
@@ -194,9 +191,9 @@ static status read_plain(search_request *out, json_object *parameters, error *er
         (result = parameter_boolean(&query->explains, parameters, "explain", err)) != STATUS_OK ||
         (result = parameter_either(&by_offer, parameters, "group", "product", "none", err)) !=
             STATUS_OK ||
-        (result = parameter_count(&query->limit, parameters, "limit", MOST_LIMIT, err)) !=
+        (result = parameter_count(&query->limit, parameters, "limit", SEARCH_MOST_LIMIT, err)) !=
             STATUS_OK ||
-        (result = parameter_count(&query->offset, parameters, "offset", MOST_OFFSET, err)) !=
+        (result = parameter_count(&query->offset, parameters, "offset", SEARCH_MOST_OFFSET, err)) !=
             STATUS_OK ||
         (result = parameter_count(&query->facet_limit, parameters, "facet_limit", MOST_FACET_LIMIT,
                                   err)) != STATUS_OK ||
@@ -257,8 +254,9 @@ status search_request_read(search_request *out, reading *within, json_object *pa
     engine_query *query = &out->query;
     status result;
 
-    *out = (search_request){.options.may_relax = true,
-                            .query = {.limit = DEFAULT_LIMIT, .facet_limit = DEFAULT_FACET_LIMIT}};
+    *out = (search_request){
+        .options.may_relax = true,
+        .query = {.limit = SEARCH_DEFAULT_LIMIT, .facet_limit = DEFAULT_FACET_LIMIT}};
     if ((result = parameters_check(parameters, known, err)) != STATUS_OK ||
         (result = reading_choose_location(within, parameters, err)) != STATUS_OK ||
         (result = read_plain(out, parameters, err)) != STATUS_OK ||

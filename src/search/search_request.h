@@ -7,6 +7,7 @@
 #include "search/query_text.h"
 
 enum { QUERY_MAX_BYTES = KIB, QUERY_MAX_WORDS = 32, MOST_SEARCHES = 50 };
+enum { SEARCH_DEFAULT_LIMIT = 20, SEARCH_MOST_LIMIT = 1000, SEARCH_MOST_OFFSET = 10000 };
 
 /* What rules and plugins did, for the answer. */
 typedef struct steering_notes {
@@ -26,6 +27,12 @@ typedef struct relaxation {
     size_t step_count;
 } relaxation;
 
+/* Adds members to the open object of each hit. The offer is as reading_mark_private leaves it. */
+typedef struct hit_extension {
+    void (*write)(buffer *out, void *context, const offer *item); /* or NULL */
+    void *context;
+} hit_extension;
+
 typedef struct search_request {
     slice text;
     text_options options;
@@ -37,6 +44,7 @@ typedef struct search_request {
     slice *variant_names;
     field_choice fields;
     field_list highlighted;
+    hit_extension extension;
     nearness near;
     slice identity;     /* all that decides which hits there are, and in which order */
     uint64_t hash;      /* of that */

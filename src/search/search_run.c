@@ -11,9 +11,7 @@
 #include "search/score_json.h"
 #include "search/steering.h"
 
-/* Without words, relevance is popularity. It goes by the cursor's view, so a walk keeps its order.
- */
-static void prefer_popular(engine_query *query, const view *searched)
+void search_prefer_popular(engine_query *query, const view *searched)
 {
     static const sort_term by_relevance = {.by_relevance = true};
 
@@ -30,7 +28,9 @@ status search_ask_engine(engine_result *out, reading *within, search_request *re
     if ((result = cursor_resume(within, request, err)) != STATUS_OK ||
         (result = reading_choose_channel(within, request->channel, err)) != STATUS_OK)
         return result;
-    prefer_popular(&request->query, within->view);
+
+    /* By the cursor's view, so that a walk keeps its order. */
+    search_prefer_popular(&request->query, within->view);
     return request->shares_facets ? cached_facets_search(out, within, request, err)
                                   : steering_run(out, within, request, err);
 }

@@ -4,6 +4,9 @@
 
 #include "search/search_request.h"
 
+/* Without words or a sort, the order is by popularity if the view has any. */
+void search_prefer_popular(engine_query *query, const view *searched);
+
 /* Resumes the request's cursor, chooses its channel, and searches. */
 status search_ask_engine(engine_result *out, reading *within, search_request *request, error *err);
 
