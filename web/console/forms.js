@@ -99,7 +99,7 @@ export async function whileBusy(button, work, onFailure) {
  */
 export function form({ submit, label, isDangerous, buttons }, ...content) {
   const button = element("button", { class: isDangerous ? "primary danger" : "primary" }, label);
-  const problem = element("div", { hidden: true });
+  const problem = element("div", { class: "form-problem", hidden: true });
   const made = element(
     "form",
     { class: "stack", onsubmit },
