@@ -115,6 +115,24 @@ def test_posted_reads_and_versions_are_the_primarys(pair):
         assert comparable(found) == comparable(expected)
 
 
+def test_algolias_protocol_is_the_primarys(pair):
+    facets = ["brand", "price", "categories.lvl0", "categories.lvl1"]
+    queries = [
+        {"indexName": "main_de_price_desc", "query": "ket", "facets": facets},
+        {"indexName": "main", "facetFilters": ["brand:-Norvik"], "facets": "*"},
+        {"indexName": "main", "type": "facet", "facet": "brand", "facetQuery": "oko"},
+    ]
+
+    def results(server):
+        reply = server.post("/1/indexes/*/queries", {"requests": queries})
+        assert reply.status == 200, reply.text
+        return [result | {"processingTimeMS": 0} for result in reply.json["results"]]
+
+    found = results(pair.replica)
+    assert found == results(pair.primary)
+    assert found[0]["hits"] and found[1]["facets"]["categories.lvl0"] and found[2]["facetHits"]
+
+
 def test_a_scoped_key_gets_its_own_tree_whether_or_not_that_is_published(aisle, cluster):
     def tree(key):
         before = len(proxy.calls)
@@ -169,7 +187,7 @@ def test_only_the_primary_takes_the_other_routes(pair):
             reply = pair.replica.request(method.upper(), filled, headers=pair.keys["admin"])
             assert "to the primary" in problem(reply, 421)["detail"]
     reads = "search multi-search suggest facets offers products categories pages"
-    others = "healthz readyz metrics openapi.json admin assets indexes"
+    others = "healthz readyz metrics openapi.json v1 admin assets 1"
     assert served == {*reads.split(), *others.split(), ""}
     assert "not published" in problem(pair.replica.get("/v1/catalogs/absent/search"), 404)["detail"]
 
