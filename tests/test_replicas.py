@@ -49,6 +49,7 @@ READS = [
     "/offers/absent/1",
     "/offers?ids=acme/0,other/41,acme/absent,acme/3,acme/0",
     "/offers?gtins=4006381333931&limit=2&channel=de",
+    "/channels",
     "/categories",
     "/categories?channel=de&depth=1&brand_limit=1",
     "/categories/video",
@@ -186,7 +187,7 @@ def test_only_the_primary_takes_the_other_routes(pair):
             filled = path.replace("{catalog}", "main").replace("{", "").replace("}", "")
             reply = pair.replica.request(method.upper(), filled, headers=pair.keys["admin"])
             assert "to the primary" in problem(reply, 421)["detail"]
-    reads = "search multi-search suggest facets offers products categories pages"
+    reads = "search multi-search suggest facets offers products categories channels pages"
     others = "healthz readyz metrics openapi.json v1 admin assets 1"
     assert served == {*reads.split(), *others.split(), ""}
     assert "not published" in problem(pair.replica.get("/v1/catalogs/absent/search"), 404)["detail"]

@@ -28,6 +28,7 @@ ROUTES = {
         POST offers/lookup
         GET offers/{source}/{id}
         GET products/{product}
+        GET channels
         GET categories
         GET categories/{slug}
         GET pages

@@ -8,8 +8,8 @@
 
 static bool is_only_for_offers(const route *found)
 {
-    static const char *const starts[] = {"}/prices", "}/pricing", "}/jobs", "}/products",
-                                         "}/categories"};
+    static const char *const starts[] = {"}/prices",   "}/pricing",    "}/jobs",
+                                         "}/products", "}/categories", "}/channels"};
     const char *rest = strchr(found->path, '}');
 
     for (size_t i = 0; rest != NULL && i < COUNT_OF(starts); i++) {

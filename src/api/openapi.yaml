@@ -227,6 +227,20 @@ operations:
       properties:
         {release: *count, channel: *text, currency: *text,
          page: {anyOf: [{$ref: "#/components/schemas/Page"}, {type: "null"}]}}
+  GET /channels:
+    id: listChannels
+    answer:
+      type: object
+      required: [default, channels]
+      properties:
+        default: {<<: *text, description: The channel of a request that names none.}
+        channels:
+          type: array
+          items:
+            type: object
+            required: [name, currency, tax_included]
+            properties:
+              {name: *text, currency: *maybe_text, tax_included: {type: [boolean, "null"]}}
   GET /pages:
     id: listPages
     table: pages

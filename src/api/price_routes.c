@@ -1,6 +1,12 @@
 #include "api/price_routes.h"
 
+#include "search/channel_list.h"
 #include "search/price_reads.h"
+
+status answer_channels(http_reply *reply, const route_call *call, error *err)
+{
+    return search_list_channels(&reply->body, call->backend->service, &call->request, err);
+}
 
 status answer_prices(http_reply *reply, const route_call *call, error *err)
 {

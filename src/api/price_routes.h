@@ -4,6 +4,7 @@
 
 #include "api/routes.h"
 
+status answer_channels(http_reply *reply, const route_call *call, error *err);
 status answer_prices(http_reply *reply, const route_call *call, error *err);
 status answer_price_summary(http_reply *reply, const route_call *call, error *err);
 status answer_explanation(http_reply *reply, const route_call *call, error *err);

@@ -148,6 +148,8 @@ const route routes[] = {
      answer_categories, .access = ACCESS_SHOPPER, .read = READ_OTHER},
     {"GET", CATALOG "/categories/{slug}", "One category, with its children and its page",
      answer_category, .access = ACCESS_SHOPPER, .read = READ_OTHER},
+    {"GET", CATALOG "/channels", "The channels that the caller may use", answer_channels,
+     .access = ACCESS_SHOPPER, .read = READ_OTHER},
     {"GET", CATALOG "/pages", "The pages; with an admin key, drafts too", answer_pages,
      .access = ACCESS_SHOPPER, .read = READ_OTHER},
     {"GET", CATALOG "/pages/{slug}", "A page, with its products", answer_page, ACCESS_SHOPPER,
