@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from browsing import HOSTILE, inspect_page, open_console, sample_shop, settle
 from harness import bearer
 
+COMPUTERS = 'category = "Electronics > Computers"'
 TRAP = "javascript:alert(3)"
 
 # Bare numbers, one value for a list, and spellings that the forms would not choose.
@@ -66,7 +67,7 @@ class Shop:
         section = self.call("GET", "pricing").json
         self.call("PUT", "pricing", section | {"rules": [*section["rules"], *rules]})
 
-    def offer(self, condition='category = "Electronics > Computers"', **parameters):
+    def offer(self, condition=COMPUTERS, **parameters):
         asked = {"filter": condition, "group": "none", "sort": ["price:desc"]} | parameters
         return self.call("POST", "search", asked).json["hits"][0]
 
@@ -128,7 +129,7 @@ def row(tab, text):
 def test_a_campaign_is_previewed_and_saved_and_shoppers_see_it(shop, tab):
     offer = shop.offer()
     reduced = (Decimal(offer["regular_price"]) / 2).quantize(Decimal("0.01"), "ROUND_DOWN")
-    affected = shop.server.search(filter='category = "Electronics > Computers"', group="none")
+    affected = shop.call("POST", "search", {"filter": COMPUTERS, "group": "none"}).json
     yesterday = (datetime.now(UTC) - timedelta(days=1)).date()
 
     shop.open(tab, f"calendar?month={yesterday:%Y-%m}")
@@ -356,7 +357,9 @@ def test_history_shows_a_change_and_restores_what_was_before(shop, tab):
     shop.call("PATCH", "pricing/rules/vat-uk", {"percent": "25"})
     shop.call("DELETE", "pricing/rules/no-bikes")
     shop.open(tab, "history")
-    expect(tab.get_by_role("row").nth(1)).to_contain_text("Deleted the rule no-bikes In usePricing team")
+    expect(tab.get_by_role("row").nth(1)).to_contain_text(
+        "Deleted the rule no-bikes In usePricing team"
+    )
     inspect_page(tab, "pricing-history")
     follow(tab, "Changed the rule vat-uk")
     expect(tab.get_by_role("table")).to_contain_text("Rule vat-ukPercentage: 20 → 25")
@@ -440,6 +443,18 @@ def test_a_rule_is_found_among_a_thousand(shop, tab):
     expect(tab.get_by_text("No rule matches")).to_be_visible()
 
 
+def test_a_preview_says_when_it_leaves_channels_out(shop, tab):
+    section = shop.call("GET", "pricing").json
+    section["channels"] |= {f"customer-{number}": {"extends": "b2b"} for number in range(10_000)}
+    shop.call("PUT", "pricing", section)
+    shop.open(tab, "channels")
+    control(tab, "Find a channel").fill("-9999")
+    expect(tab.get_by_role("row").last).to_contain_text("customer-9999")
+    go(tab, "rules/trade")
+    control(tab, "Percentage").fill("6")
+    expect(preview(tab)).to_contain_text("Only the first 100 of the 10,002 channels")
+
+
 def test_fixed_prices_are_checked_loaded_downloaded_and_cleared(shop, tab):
     offer = shop.offer()
 
@@ -511,9 +526,11 @@ def test_a_new_catalog_then_held_rates(aisle, server, tab):
 
 
 def test_hostile_text_stays_text(aisle, tab):
+    # An import takes tags out of a title and undoes one escaping. A page must not undo the next.
+    title = html.escape(HOSTILE)
     offer = {
         "id": HOSTILE,
-        "title": html.escape(html.escape(HOSTILE)),
+        "title": html.escape(title),
         "brand": HOSTILE,
         "price": "10 EUR",
         "image_link": TRAP,
@@ -536,7 +553,7 @@ def test_hostile_text_stays_text(aisle, tab):
         assert_inert()
     follow(tab, HOSTILE)
     control(tab, "Percentage").fill("6")
-    expect(preview(tab).get_by_role("table")).to_contain_text(HOSTILE)
+    expect(preview(tab).get_by_role("table")).to_contain_text(title)
     inspect_page(tab, "pricing-hostile")
     press(tab, f"Remove {HOSTILE}")
     control(tab, "Offer id").click()

@@ -73,8 +73,10 @@ function resolveChannels(section, catalogCurrency) {
   /** @type {Map<string, Channel>} */
   const channels = new Map();
   for (const name of new Set([DEFAULT_CHANNEL, ...declared.keys()])) {
+    /** @type {string[]} */
     const lineage = [];
-    for (let at = name; at; at = textOf(declared.get(at)?.extends)) lineage.push(at);
+    for (let at = name; at && !lineage.includes(at); at = textOf(declared.get(at)?.extends))
+      lineage.push(at);
     const given = lineage.toReversed().flatMap((each) => Object.entries(declared.get(each) ?? {}));
     /** @type {ChannelSettings} */
     const settings = Object.fromEntries(given.filter(([, value]) => value !== null));
