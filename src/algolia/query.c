@@ -83,16 +83,18 @@ static void write_rendering(buffer *out, const search_request *request,
     json_write_close(out, '}');
 }
 
-static status write_hits(buffer *out, reading *within, search_request *request,
+static status write_hits(buffer *out, reading *within, const search_request *request,
                          const engine_result *found, hit_members *members, error *err)
 {
+    search_request extended = *request;
+
     members->asked = &request->query.text;
     members->finder =
         match_finder_new(reading_analyzer(within), members->asked, &within->desk->pool);
-    request->extension = (hit_extension){hit_members_write, members};
+    extended.extension = (hit_extension){hit_members_write, members};
     JSON_WRITE_KEY(out, "hits");
 
-    status result = hits_write(out, within, request, found, true, err);
+    status result = hits_write(out, within, &extended, found, true, err);
 
     match_finder_free(members->finder);
     return result;
