@@ -101,6 +101,14 @@ def settle(tab):
     expect(tab.locator("[aria-busy=true], .loading")).to_have_count(0)
 
 
+def type_keys(tab, text):
+    """As `tab.keyboard.type`, but a tab character moves on to the next control."""
+    for number, part in enumerate(text.split("\t")):
+        if number > 0:
+            tab.keyboard.press("Tab")
+        tab.keyboard.type(part)
+
+
 def inspect_page(tab, name, is_loading=False):
     """At both widths: no axe violation, and nothing wider than the screen.
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/yaml_json.h"
 #include "jobs/catalog_finder.h"
-#include "release/apply.h"
+#include "release/schema_config.h"
 #include "search/parameter.h"
 
 #define YAML_TYPE "application/yaml"
@@ -24,10 +24,10 @@ static void list_catalog(void *context, const char *name)
         return;
 
     json_object *entry = json_append_object(self->listed);
-    bool holds_records = api_settings_holds_records(self->call->backend->settings, slice_of(name));
+    const catalog_address address = {self->call->backend->data_folder, name};
 
     json_set_string(entry, "name", name);
-    json_set_string(entry, "kind", holds_records ? "records" : "offers");
+    json_set_string(entry, "kind", schema_config_holds_records(&address) ? "records" : "offers");
 }
 
 static int compare_names(const void *left, const void *right)
