@@ -34,7 +34,7 @@ function resultTable(rows, { groups, currencies, figures }) {
     cell: (row) => element("span", { class: "analytics-text" }, write(row)),
   }));
   for (const { title, write } of figures) columns.push({ title, kind: "number", cell: write });
-  return table({ label: "Result", columns, rows, step: 25 });
+  return table({ label: "Result", columns, rows, step: 20, isDense: true });
 }
 
 /**

@@ -107,7 +107,13 @@ export function reportTable(visit, { report, columns: names, rows }, label) {
         ),
     });
   }
-  return table({ label, columns, rows, whenEmpty: empty({ title: "Nothing in this period" }) });
+  return table({
+    label,
+    columns,
+    rows,
+    isDense: true,
+    whenEmpty: empty({ title: "Nothing in this period" }),
+  });
 }
 
 /**

@@ -126,7 +126,16 @@ function lines({ series }, { x, y }) {
       const point = `${x(index)} ${y(value)}`;
       return (values[index - 1] ?? null) === null ? `M${point}h0` : `L${point}`;
     });
-    return shape("path", { class: `line series-${place}`, d: steps.join("") });
+    // A value with no neighbour makes no line.
+    const dots = values.map((value, index) => {
+      const isAlone = (values[index - 1] ?? values[index + 1] ?? null) === null;
+      return (
+        value !== null &&
+        isAlone &&
+        shape("circle", { class: `series-${place}`, cx: x(index), cy: y(value), r: 3.5 })
+      );
+    });
+    return [shape("path", { class: `line series-${place}`, d: steps.join("") }), dots];
   });
 }
 

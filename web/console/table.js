@@ -33,9 +33,10 @@ function line(columns, row) {
  * @param {Row[]} parts.rows
  * @param {Content} [parts.whenEmpty]
  * @param {number} [parts.step] So many rows are drawn at first, and at each request for more.
+ * @param {boolean} [parts.isDense] Its cells are short, so a phone has room for three abreast.
  * @returns {Content}
  */
-export function table({ label, columns, rows, whenEmpty, step = 50 }) {
+export function table({ label, columns, rows, whenEmpty, step = 50, isDense }) {
   if (rows.length === 0 && whenEmpty) return whenEmpty;
 
   const body = element("tbody");
@@ -62,7 +63,7 @@ export function table({ label, columns, rows, whenEmpty, step = 50 }) {
   showMore();
   return element(
     "div",
-    { class: "table", role: "group", "aria-label": label, tabindex: 0 },
+    { class: isDense ? "table dense" : "table", role: "group", "aria-label": label, tabindex: 0 },
     element(
       "table",
       { "aria-label": label },

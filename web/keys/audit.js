@@ -35,7 +35,7 @@ function twoLines(title, note) {
 function actor({ who }) {
   const [, id, name] = /^key (\w+)(?: \((.*)\))?$/s.exec(who) ?? [];
   return id
-    ? twoLines(name ?? "A key", `Key ${id}`)
+    ? twoLines(name ?? "Unnamed", `Key ${id}`)
     : twoLines(who.replace(/^user /, ""), "In a terminal");
 }
 

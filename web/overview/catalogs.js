@@ -4,7 +4,7 @@ import { badge, card, when } from "../console/layout.js";
 import { table } from "../console/table.js";
 import { ApiError, route } from "../shared/api.js";
 import { element, fill } from "../shared/dom.js";
-import { MISSING, counted } from "../shared/format.js";
+import { MISSING, count, counted } from "../shared/format.js";
 import { messageOf } from "../shared/states.js";
 import { stateOf } from "./sources.js";
 
@@ -17,9 +17,7 @@ const FIRST_ROWS = 10;
 /** @param {Status} status */
 function healthOf({ sources }) {
   const troubled = sources.filter((source) => stateOf(source).urgency > 0).length;
-  return troubled > 0
-    ? badge(`${counted(troubled, "source")} to check`, "warning")
-    : badge("All well", "good");
+  return troubled > 0 ? badge(`${count(troubled)} to check`, "warning") : badge("All well", "good");
 }
 
 /** @param {unknown} error */
@@ -53,6 +51,7 @@ export function catalogsCard(visit) {
 
   const listing = table({
     label: "Catalogs",
+    isDense: true,
     rows: visit.catalogs,
     step: FIRST_ROWS,
     columns: [

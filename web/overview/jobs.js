@@ -5,7 +5,7 @@ import { badge, card, facts, page, progressBar, when } from "../console/layout.j
 import { table } from "../console/table.js";
 import { route } from "../shared/api.js";
 import { element } from "../shared/dom.js";
-import { MISSING, count, labelOf, moment, sentence } from "../shared/format.js";
+import { count, labelOf, moment, sentence } from "../shared/format.js";
 import { notice } from "../shared/states.js";
 import { refreshing, region } from "./live.js";
 
@@ -120,6 +120,7 @@ export function receiversCard(visit, targets, rowsShown) {
   if (targets.length === 0) return null;
   const listing = table({
     label: "Receivers of prices",
+    isDense: true,
     rows: targets.toSorted(
       (left, right) => Number(Boolean(right.error)) - Number(Boolean(left.error)),
     ),
@@ -139,19 +140,31 @@ export function receiversCard(visit, targets, rowsShown) {
   return card({ title: "Receivers of prices" }, listing);
 }
 
+/**
+ * Tasks mostly fail alike, so each error is told once.
+ * @param {Task[]} tasks
+ * @returns {[string, string][]}
+ */
+function taskErrors(tasks) {
+  const errors = new Set(tasks.flatMap(({ last_error }) => last_error ?? []));
+  return [...errors].map((error) => {
+    const numbers = tasks.filter((task) => task.last_error === error).map((task) => task.number);
+    return [
+      `Last error of ${numbers.length === tasks.length ? "each" : numbers.join(", ")}`,
+      sentence(error),
+    ];
+  });
+}
+
 /** @param {Task[]} tasks */
 function taskTable(tasks) {
   return table({
     label: "Tasks",
     rows: tasks,
     columns: [
-      { title: "Task", cell: ({ number }) => `Task ${number}` },
+      { title: "Task", cell: ({ number }) => number },
       { title: "Progress", cell: (task) => progress(`Progress of task ${task.number}`, task) },
-      { title: "Failed attempts", kind: "number", cell: ({ failures }) => count(failures) },
-      {
-        title: "Last error",
-        cell: ({ last_error }) => (last_error ? sentence(last_error) : MISSING),
-      },
+      { title: "Failures", kind: "number", cell: ({ failures }) => count(failures) },
     ],
   });
 }
@@ -176,7 +189,11 @@ function jobDetails(visit, job) {
         ["Failed attempts", count(job.failures)],
       ]),
     ),
-    card({ title: "Tasks", lead: "Each sends its own share of the prices." }, taskTable(job.tasks)),
+    card(
+      { title: "Tasks", lead: "Each sends its own share of the prices." },
+      taskTable(job.tasks),
+      facts(taskErrors(job.tasks)),
+    ),
   ];
 }
 

@@ -58,6 +58,7 @@ function freshness({ type, lag_ms, imported_at }) {
 function sourceTable(visit, rows, rowsShown) {
   return table({
     label: "Sources",
+    isDense: true,
     rows,
     step: Math.max(rowsShown, FIRST_ROWS),
     whenEmpty: empty({ title: "No sources to show" }),
