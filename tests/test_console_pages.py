@@ -67,8 +67,8 @@ def test_the_demos_pages_are_listed_previewed_and_linked(tmp_path, tab):
         hits = server.get(f"{PAGES}/headphones").json["products"]["hits"]
         expect(previewed(tab)).to_contain_text([hit["title"] for hit in hits])
         inspect_page(tab, "pages-editor")
-        link = tab.get_by_role("link", name="View in the storefront")
-        expect(link).to_have_attribute("href", "/?page=headphones")
+        tab.goto(tab.get_by_role("link", name="View in the storefront").evaluate("a => a.href"))
+        expect(tab.get_by_role("heading", level=1)).to_have_text("Choosing headphones")
 
 
 def test_a_page_is_written_published_and_deleted(aisle, shop, tab):

@@ -3,7 +3,7 @@
 import { button } from "../console/actions.js";
 import { badge } from "../console/layout.js";
 import { element, spoken } from "../shared/dom.js";
-import { counted, labelOf, money } from "../shared/format.js";
+import { labelOf, money } from "../shared/format.js";
 import { markup } from "../shared/markup.js";
 import { picture } from "../shared/picture.js";
 import { nameOf, titleOf } from "./catalog.js";
@@ -87,7 +87,7 @@ function actions(trial, hit) {
 function hitItem(trial, hit, bestScore) {
   const isOffer = trial.visit.catalog.kind === "offers";
   const offers = isOffer ? (hit.offers ?? 1) : 1;
-  const details = [isOffer && hit.brand, nameOf(hit), offers > 1 && counted(offers, "offer")];
+  const details = [isOffer && hit.brand, nameOf(hit), offers > 1 && `${offers}\u00a0offers`];
   return element(
     "li",
     { class: isOffer ? "hit" : "hit record" },
