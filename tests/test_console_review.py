@@ -246,9 +246,9 @@ def test_an_upload_replaces_the_sample_shop_only_with_consent(tab, tmp_path):
     with sample_shop(tmp_path, offers=100) as (aisle, server):
         open_console(tab, aisle, server, "main/review/upload")
         rows = [
-            {"id": i, "title": "Mug", "price": "5 EUR", "note": "x" * 9000} for i in range(1000)
+            {"id": i, "title": "Mug", "price": "5 EUR", "note": "x" * 21000} for i in range(1000)
         ]
-        choose_file(tab, "large.json", json.dumps(rows).encode())
+        tab.locator("input[type=file]").set_input_files(aisle.write("large.json", json.dumps(rows)))
         expect(tab.get_by_text("The start of the file gives")).to_be_visible()
         press(tab, "Import")
         expect(tab.get_by_label("Replace the sample shop")).to_be_focused()

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from harness import aisle_in, bearer, csv_feed, problem, wait_until
+from harness import ROOT, aisle_in, bearer, csv_feed, problem, wait_until
 from releasing import configure, feed, guards_of, states
 
 GERMAN = "Artikel;Bezeichnung;Betrag;Farbe\nA1;Stuhl;2.450;Rot\nA2;Tisch;1.200;Rot\n"
@@ -101,6 +101,25 @@ def test_a_preview_tells_that_the_catalog_would_have_no_currency(shared):
 @pytest.mark.parametrize("pack", [str.encode, lambda text: gzip.compress(text.encode()), zipped])
 def test_packed_files_are_read(shared, pack):
     assert shared.preview(pack(csv_feed(7)))["offers"] == 7
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/fixtures/feeds").iterdir()), ids=lambda path: path.name
+)
+def test_a_preview_reads_each_dialect_as_the_command_does(shared, path):
+    options = ("--source", "acme", "--currency", "EUR", "--dry-run")
+    (expected,) = shared.aisle.json("import", path, *options)["sources"]
+    preview = shared.preview(path.read_bytes(), currency="EUR", file_name=path.name)
+    assert preview.items() >= expected.items()
+    assert any(each["samples"] and "title" in (each["gives"] or "") for each in preview["columns"])
+
+
+def test_20_mib_of_a_file_that_hardly_shrinks_are_enough_for_a_partial_preview(shared):
+    rows = "".join(f"{i},Mug,5 EUR,{'x' * 8000}\n" for i in range(2700))
+    packed = gzip.compress(f"id,title,price,note\n{rows}".encode(), compresslevel=0)
+    part = shared.preview(packed[: 20 << 20], partial="true")
+    assert (part.get("error"), part["rejected"]) == (None, 0)
+    assert 200 < part["offers"] < 300
 
 
 def test_uploads_meet_the_guards(shared):

@@ -26,7 +26,7 @@ class Uploader {
   preview = null;
   previewing = new AbortController();
   verdict = element("div", { class: "stack", role: "status" });
-  results = element("div", { class: "stack" });
+  results = element("div", { class: "stack review-results" });
   progress = element("div", { class: "review-progress", hidden: true });
   hold = checkbox();
   consent = checkbox({ name: "consent" });

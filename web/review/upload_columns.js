@@ -109,7 +109,7 @@ export function columnMapping(catalog, onChange) {
 
   /** @param {Preview | null} preview */
   function update(preview) {
-    remembered = preview?.remembered.map ?? {};
+    if (preview) remembered = preview.remembered.map ?? {};
     const whenEmpty = empty({
       title: "No columns yet",
       text: "They show once the file can be read.",

@@ -15,8 +15,8 @@ import { ApiError, route } from "../shared/api.js";
 const MEBIBYTE = 1024 * 1024;
 export const LARGEST_UPLOAD = 2048 * MEBIBYTE;
 
-// Enough for the 2 MiB of text that a partial preview reads, in any encoding.
-const LARGEST_PREVIEW = 8 * MEBIBYTE;
+// The server unpacks a little over 16 MiB before it reads any row, to know a bomb.
+const LARGEST_PREVIEW = 20 * MEBIBYTE;
 
 /** @param {File} file */
 export function isPreviewedInPart(file) {
