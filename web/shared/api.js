@@ -49,7 +49,7 @@ export function queryString(query) {
  * @param {string} value
  */
 export function quoted(value) {
-  return `"${value.replace(/["\\]/g, "\\$&")}"`;
+  return JSON.stringify(value);
 }
 
 /** @param {unknown} error */

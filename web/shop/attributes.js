@@ -12,20 +12,27 @@ const LONGEST_FACET_VALUE = 40;
 /** The share of the sampled products that must have an attribute for it to be a facet. */
 const LEAST_SHARE = 0.3;
 
-/** Words of the names that feeds have for machines. */
+/** Patterns for words of the names that feeds and shops' exports have for machines. */
+const TECHNICAL_WORDS = `
+  (category|product|vendor|merchant|parent)?ids? identifier slug handle ur[il]s? links? images? img
+  date time(stamp)? (cre|upd)ated published visibility position seo meta google custom_label
+  price currency tax(able)? shipping delivery fulfillment inventory qty backorders
+  (manage|deferred)_stock is_decimal attribute_set product_(type|websites)
+  ^included gift_card variant_(grams|weight)`;
 const TECHNICAL = new RegExp(
-  "(^|[._])(ids?|ur[il]s?|links?|images?|img|slug|handle|date|time(stamp)?|(cre|upd)ated|price|" +
-    "tax|shipping|delivery|currency|custom_label|identifier|google|seo|meta|inventory|" +
-    "fulfillment|visibility|position|published)($|[._\\d])",
+  `(^|[._])(${TECHNICAL_WORDS.trim().split(/\s+/).join("|")})($|[._\\d])`,
 );
+/** Addresses, and JSON. */
+const MACHINE_VALUE = /^((https?:)?\/\/|\[?\{"|\[["\]])/;
 const UNITS = new Map(
   Object.entries({ gb: "GB", tb: "TB", kg: "kg", mm: "mm", cm: "cm", ml: "ml", rpm: "rpm" }),
 );
 const LETTER_SIZES = "xxxs xxs xs s m l xl xxl 2xl xxxl 3xl 4xl 5xl".split(" ");
-const NATURALLY = new Intl.Collator("en", { numeric: true });
+export const NATURALLY = new Intl.Collator("en", { numeric: true });
 
 /** @param {string} name */
 export function attributeLabel(name) {
+  if (COLOR_NAMES.includes(name)) return "Colour";
   const [, stem = "", ending = ""] = /^(.+)_([a-z]+)$/.exec(name) ?? [];
   return UNITS.has(ending) ? `${labelOf(stem)} (${UNITS.get(ending)})` : labelOf(name);
 }
@@ -38,8 +45,10 @@ export function shownAttributes(offer) {
   const all = Object.entries(offer.attributes ?? {}).map(
     ([name, value]) => /** @type {const} */ ([name, [value].flat().map(String)]),
   );
-  const isAddress = (/** @type {string} */ value) => /^(https?:)?\/\//.test(value);
-  return new Map(all.filter(([name, values]) => !TECHNICAL.test(name) && !values.some(isAddress)));
+  const isForMachines = (/** @type {string} */ value) => MACHINE_VALUE.test(value);
+  return new Map(
+    all.filter(([name, values]) => !TECHNICAL.test(name) && !values.some(isForMachines)),
+  );
 }
 
 /**

@@ -37,7 +37,7 @@ export function isWithin(path, other) {
  */
 export function breadcrumbs(paths, current) {
   const steps = [
-    element("a", { href: linkTo() }, "Home"),
+    element("a", { href: linkTo() }, "Shop"),
     ...paths.map((path) => element("a", { href: linkTo({ category: path }) }, categoryName(path))),
     ...(current ? [element("span", { "aria-current": "page" }, current)] : []),
   ];

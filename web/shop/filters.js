@@ -38,7 +38,7 @@ function amountInput(label, value, bound) {
   const input = element("input", {
     value,
     inputmode: "decimal",
-    placeholder: bound,
+    placeholder: bound?.replace(/\.0+$/, ""),
     "aria-label": label,
     "data-focus": label,
   });

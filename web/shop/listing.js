@@ -122,9 +122,10 @@ function productsWithFilters(search, found, introduction) {
   return element(
     "div",
     { class: "listing" },
+    element("section", { class: "filters", "aria-label": "Filters" }, filterPanel(search, found)),
     element(
       "div",
-      { class: "stack results" },
+      { class: "stack" },
       introduction,
       told,
       toolbar(search, total),
@@ -133,7 +134,6 @@ function productsWithFilters(search, found, introduction) {
         ? [productGrid(shop, hits, { offset, search: asked }), paging(search.number, total)]
         : nothingFound(search, total),
     ),
-    element("section", { class: "filters", "aria-label": "Filters" }, filterPanel(search, found)),
   );
 }
 

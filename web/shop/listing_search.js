@@ -45,7 +45,7 @@ function inCategory(path) {
  * @param {number} total
  */
 function isWorthShowing(values, total) {
-  const isLikeCode = values.length > 10 && (values[0]?.count ?? 0) < Math.max(2, total / 200);
+  const isLikeCode = values.length > 10 && (values[0]?.count ?? 0) < Math.max(2, total / 50);
   return values.length > 1 && !isLikeCode;
 }
 

@@ -8,7 +8,7 @@ import { here, linkTo } from "./address.js";
 import { attributeLabel, shownAttributes } from "./attributes.js";
 import { buyButtons, sellerChoice } from "./buying.js";
 import { FOR_CARDS, offerName, shelf, SHELF_LENGTH } from "./cards.js";
-import { breadcrumbs, categoryName, lineage } from "./categories.js";
+import { breadcrumbs, lineage } from "./categories.js";
 import { missingView } from "./obstacles.js";
 import {
   availabilityTag,
@@ -127,21 +127,21 @@ function summary(shop, product, offers, shown) {
 }
 
 /**
- * The offers that the feed names as related, and others of its category. A search gives each its
+ * The offers that the feed names as related, and then others of its category. A search gives each its
  * product, and leaves out what rules hide.
  * @param {Shop} shop
  * @param {string} product
  * @param {Offer} shown
  * @param {AbortSignal} signal
  */
-async function shelves(shop, product, shown, signal) {
+async function relatedShelf(shop, product, shown, signal) {
   /** @type {(filter: string | undefined) => Promise<Hit[]>} */
   const find = async (filter) => {
     if (!filter) return [];
     const query = { ...FOR_CARDS, filter, limit: SHELF_LENGTH + 1 };
     /** @type {Pick<Results, "hits">} The product is worth showing without them. */
     const { hits } = await shop.read("search", query, signal).catch(() => ({ hits: [] }));
-    return hits.filter((hit) => hit.product !== product).slice(0, SHELF_LENGTH);
+    return hits.filter((hit) => hit.product !== product);
   };
   const named = (shown.related ?? [])
     .slice(0, SHELF_LENGTH)
@@ -151,10 +151,8 @@ async function shelves(shop, product, shown, signal) {
     find(named.join(" OR ")),
     find(category && `category = ${quoted(category)}`),
   ]);
-  return [
-    shelf(shop, "Related products", related),
-    shelf(shop, `More in ${categoryName(category)}`, similar, linkTo({ category })),
-  ];
+  const others = similar.filter((hit) => !related.some((each) => each.product === hit.product));
+  return shelf(shop, "Related products", [...related, ...others].slice(0, SHELF_LENGTH));
 }
 
 /**
@@ -202,7 +200,7 @@ export async function productView(shop, signal) {
         summary(shop, product, offers, shown),
       ),
       details(shown),
-      await shelves(shop, product, shown, signal),
+      await relatedShelf(shop, product, shown, signal),
     ],
   };
 }

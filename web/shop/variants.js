@@ -6,6 +6,7 @@ import {
   attributeLabel,
   COLOR_NAMES,
   inNaturalOrder,
+  NATURALLY,
   prominence,
   shownAttributes,
   swatch,
@@ -86,7 +87,7 @@ function nearest(candidates, shown, others) {
  */
 function optionPicker(offers, shown, options, name) {
   const others = options.filter((each) => each !== name);
-  const values = [...new Set(offers.map((offer) => valueOf(offer, name)))];
+  const values = [...new Set(offers.map((offer) => valueOf(offer, name)))].sort(NATURALLY.compare);
   const buttons = inNaturalOrder(values.map((value) => ({ value }))).map(({ value }) => {
     const isShown = value === valueOf(shown, name);
     const candidates = offers.filter((offer) => valueOf(offer, name) === value);
