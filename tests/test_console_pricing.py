@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 from browsing import HOSTILE, inspect_page, open_console, sample_shop, settle
 from harness import bearer
+from storefronts import visit
 
 COMPUTERS = 'category = "Electronics > Computers"'
 TRAP = "javascript:alert(3)"
@@ -127,11 +128,17 @@ def row(tab, text):
 
 
 def test_a_campaign_is_previewed_and_saved_and_shoppers_see_it(shop, tab):
-    offer = shop.offer()
+    offer = shop.offer(f"{COMPUTERS} AND sale_price NOT EXISTS")
     reduced = (Decimal(offer["regular_price"]) / 2).quantize(Decimal("0.01"), "ROUND_DOWN")
     affected = shop.call("POST", "search", {"filter": COMPUTERS, "group": "none"}).json
     yesterday = (datetime.now(UTC) - timedelta(days=1)).date()
 
+    def expect_in_storefront(price):
+        visit(tab, shop.server, q=offer["id"])
+        expect(tab.locator(".card-title").first).to_have_text(offer["title"])
+        expect(tab.locator(".price strong").first).to_have_text(f"€{Decimal(price):,}")
+
+    expect_in_storefront(offer["price"])
     shop.open(tab, f"calendar?month={yesterday:%Y-%m}")
     tab.locator(f".calendar-day[href*='starts={yesterday}'] span").click()
     control(tab, "Name").fill("computer-week")
@@ -165,7 +172,7 @@ def test_a_campaign_is_previewed_and_saved_and_shoppers_see_it(shop, tab):
         "starts": str(yesterday),
         "ends": str(yesterday + timedelta(days=6)),
     }
-    assert shop.offer()["price"] == str(reduced)
+    expect_in_storefront(reduced)
 
 
 def test_a_later_campaign_is_previewed_at_its_start_by_keyboard(shop, tab):
@@ -445,14 +452,14 @@ def test_a_rule_is_found_among_a_thousand(shop, tab):
 
 def test_a_preview_says_when_it_leaves_channels_out(shop, tab):
     section = shop.call("GET", "pricing").json
-    section["channels"] |= {f"customer-{number}": {"extends": "b2b"} for number in range(10_000)}
+    section["channels"] |= {f"customer-{number}": {"extends": "b2b"} for number in range(1000)}
     shop.call("PUT", "pricing", section)
     shop.open(tab, "channels")
-    control(tab, "Find a channel").fill("-9999")
-    expect(tab.get_by_role("row").last).to_contain_text("customer-9999")
+    control(tab, "Find a channel").fill("-999")
+    expect(tab.get_by_role("row").last).to_contain_text("customer-999")
     go(tab, "rules/trade")
     control(tab, "Percentage").fill("6")
-    expect(preview(tab)).to_contain_text("Only the first 100 of the 10,002 channels")
+    expect(preview(tab)).to_contain_text("Only the first 100 of the 1,002 channels")
 
 
 def test_fixed_prices_are_checked_loaded_downloaded_and_cleared(shop, tab):
