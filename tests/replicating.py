@@ -41,7 +41,7 @@ SECTIONS = {
     "pricing": {
         "channels": {
             "de": {"currency": "EUR", "public": True, "time_zone": "Europe/Berlin"},
-            "trade": {"currency": "EUR", "decimals": 3},
+            "trade": {"currency": "EUR", "decimals": 3, "tax_included": False},
         },
         "rules": [
             {"id": "summer", "type": "discount", "percent": "10", "channels": ["de"]},

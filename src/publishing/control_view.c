@@ -68,11 +68,16 @@ static json_object *channels_of(const rule_book *book)
 
     for (size_t i = 0; i < rule_book_channel_count(book); i++) {
         const channel *listed = rule_book_channel(book, i);
+
+        if (listed->is_untaxed)
+            continue; /* an undeclared `default`, which a replica's book has as well */
+
         json_object *described = json_add_object(channels, listed->name.data);
 
         json_set_string(described, "currency", currency_name(listed->currency).letters);
         json_set_integer(described, "decimals", listed->decimals);
         json_set_boolean(described, "public", listed->is_public);
+        json_set_boolean(described, "tax_included", listed->includes_tax);
         json_set_slice(described, "time_zone", listed->zone_name);
     }
     return out;
