@@ -39,13 +39,14 @@ static uint16_t *dense_of(availability_column *self, const segment *offers)
 /* Also gives it a new serial. */
 static void point_at_itself(availability_column *self, const segment *offers)
 {
-    static const uint32_t no_lists[AVAILABILITY_COUNT + 1];
+    static const uint32_t no_groups;
+    static const uint16_t no_lists[AVAILABILITY_COUNT + 1];
     static const uint16_t no_offer;
     static const uint8_t no_impact;
 
     self->strings = (dictionary){AVAILABILITY_COUNT, .offsets = self->offsets,
                                  .bytes = {self->entries, ENTRIES_BYTES}};
-    self->lists = (postings){offers->words, no_lists,           &no_offer,  &no_impact,
+    self->lists = (postings){offers->words, &no_groups,         no_lists,   &no_offer, &no_impact,
                              self->counts,  AVAILABILITY_COUNT, self->bits, &no_impact};
     self->values = (column){segment_new_serial(), &self->strings, &self->lists,
                             .value_count = AVAILABILITY_COUNT, .dense = dense_of(self, offers)};

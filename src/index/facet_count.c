@@ -9,14 +9,15 @@ struct facet_count {
     field which;
     amount_range range;
     const field_order *order;
-    value_search *sought;              /* if set, it does all the counting */
-    tally *tallies;                    /* by place */
+    value_search *sought; /* if set, it does all the counting */
+    uint32_t *counts;     /* by place */
+    uint32_t *latest;     /* by place, the offer or run that was last counted one by one, or NULL */
     uint32_t *levels[CATEGORY_LEVELS]; /* from a value's place to the one to count; NULL: itself */
     size_t level_count;
 
     /* Every run is counted, as if it were a product. Those of split products are also listed, so
      * that all but one of each can be taken off again at the end. */
-    tally *split_runs;       /* by place, so that each is listed once */
+    uint32_t *latest_split;  /* by place, so that each is listed once */
     VECTOR(uint64_t) splits; /* a product's number, then a place */
 };
 
@@ -33,7 +34,7 @@ facet_count *facet_count_new(search *self, field which, const filter *own)
         facet->sought = value_search_new(self, facet->order);
         return facet;
     }
-    facet->tallies = ARENA_ZEROED(self->pool, tally, facet->order->count + 1);
+    facet->counts = ARENA_ZEROED(self->pool, uint32_t, facet->order->count + 1);
     facet->level_count = which.id == FIELD_CATEGORIES
                              ? category_levels(facet->levels, facet->order, own, self->pool)
                              : 1;
@@ -61,28 +62,36 @@ static uint32_t first_unit(const search *self)
     return (self->part_number << 16) + 1;
 }
 
-static inline void add_place(facet_count *facet, const search *self, const match_list *matches,
-                             size_t at, uint32_t place, bool are_split)
+static inline void add_place(facet_count *facet, const search *self, uint32_t unit, uint32_t place,
+                             bool are_split)
 {
-    uint32_t unit = self->query->by_product ? matches->runs[at] : matches->offers[at];
-    tally *tallies = are_split ? facet->split_runs : facet->tallies;
+    uint32_t *latest = are_split ? facet->latest_split : facet->latest;
 
     for (size_t level = 0; level < facet->level_count; level++) {
         uint32_t counted = facet->levels[level] != NULL ? facet->levels[level][place] : place;
+        bool is_new = latest[counted] != first_unit(self) + unit;
 
-        if (are_split && counted != 0 && tallies[counted].latest != first_unit(self) + unit)
+        latest[counted] = first_unit(self) + unit;
+        if (!are_split)
+            facet->counts[counted] += is_new;
+        else if (is_new && counted != 0)
             VECTOR_PUSH(&facet->splits, (uint64_t)self->part->splits[unit] << 32 | counted);
-        tally_once(&tallies[counted], first_unit(self) + unit);
     }
 }
 
-static void add_one_by_one(facet_count *facet, const ordered_column *of_part, const search *self,
-                           const match_list *matches, bool are_split)
+static void add_one_by_one(facet_count *facet, const search *self, match_list *matches,
+                           bool are_split)
 {
+    const ordered_column *of_part = &facet->order->parts[self->part_number];
     const column *values = &of_part->values;
+    const uint16_t *units =
+        self->query->by_product ? match_list_runs(matches, self) : matches->offers;
+    uint32_t **latest = are_split ? &facet->latest_split : &facet->latest;
 
+    if (*latest == NULL)
+        *latest = ARENA_ZEROED(self->pool, uint32_t, facet->order->count + 1);
     for (size_t i = 0; values->dense != NULL && i < matches->set.count; i++)
-        add_place(facet, self, matches, i, of_part->places[values->dense[matches->offers[i]]],
+        add_place(facet, self, units[i], ordered_column_place(of_part, matches->offers[i]),
                   are_split);
     for (size_t i = 0, at = 0; i < matches->set.count && at < values->sparse_count; i++) {
         uint16_t offer_number = matches->offers[i];
@@ -90,7 +99,7 @@ static void add_one_by_one(facet_count *facet, const ordered_column *of_part, co
         if (values->sparse_offers[at] < offer_number)
             at = column_seek(values, at, offer_number);
         for (; at < values->sparse_count && values->sparse_offers[at] == offer_number; at++)
-            add_place(facet, self, matches, i, of_part->places[values->sparse_values[at] + 1],
+            add_place(facet, self, units[i], of_part->places[values->sparse_values[at] + 1],
                       are_split);
     }
 }
@@ -102,25 +111,16 @@ bool facet_count_add_set(facet_count *facet, const search *self, const uint64_t 
     return facet->sought != NULL;
 }
 
-void facet_count_add(facet_count *facet, const search *self, const match_list *matches)
+void facet_count_add(facet_count *facet, search *self, match_list *matches, match_list *split)
 {
     if (facet->order == NULL) {
         add_prices(facet, self, matches);
         return;
     }
-
-    const ordered_column *of_part = &facet->order->parts[self->part_number];
-
-    if (of_part->narrow != NULL || of_part->wide != NULL)
-        place_column_count(facet->tallies, facet->order, of_part, matches,
-                           self->query->by_product ? first_unit(self) : 0);
-    else
-        add_one_by_one(facet, of_part, self, matches, false);
-    if (matches->split == NULL || matches->split->set.count == 0)
-        return;
-    if (facet->split_runs == NULL)
-        facet->split_runs = ARENA_ZEROED(self->pool, tally, facet->order->count + 1);
-    add_one_by_one(facet, of_part, self, matches->split, true);
+    if (!place_column_count(facet->counts, facet->order, self, matches))
+        add_one_by_one(facet, self, matches, false);
+    if (split != NULL && split->set.count > 0)
+        add_one_by_one(facet, self, split, true);
 }
 
 static void count_splits(facet_count *facet)
@@ -135,7 +135,7 @@ static void count_splits(facet_count *facet)
 
     integer_sort(items, items + count, count);
     for (size_t i = 1; i < count; i++)
-        facet->tallies[(uint32_t)items[i]].count -= items[i] == items[i - 1];
+        facet->counts[(uint32_t)items[i]] -= items[i] == items[i - 1];
     free(items);
 }
 
@@ -156,9 +156,9 @@ facet_result facet_count_finish(facet_count *facet, const search *self)
     uint32_t bar = 0;
 
     for (uint32_t place = 1; place <= facet->order->count; place++) {
-        if (facet->tallies[place].count <= bar)
+        if (facet->counts[place] <= bar)
             continue;
-        best[result.count++] = (uint64_t)~facet->tallies[place].count << 32 | place;
+        best[result.count++] = (uint64_t)~facet->counts[place] << 32 | place;
         if (result.count == room) {
             integer_sort(best, best + room, room);
             result.count = limit;
@@ -172,7 +172,7 @@ facet_result facet_count_finish(facet_count *facet, const search *self)
         uint32_t place = (uint32_t)best[i];
 
         result.values[i] =
-            (facet_value){field_order_spelling(facet->order, place), facet->tallies[place].count};
+            (facet_value){field_order_spelling(facet->order, place), facet->counts[place]};
     }
     return result;
 }

@@ -66,6 +66,7 @@ static void inherit(ordered_column *out, const ordered_column *known, const uint
         out->place_block = shared_retain(known->place_block);
         out->narrow = known->narrow;
         out->wide = known->wide;
+        out->is_even = known->is_even;
         return;
     }
 

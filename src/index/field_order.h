@@ -18,6 +18,7 @@ typedef struct ordered_column {
     const uint8_t *narrow;  /* by offer, as in place_column.h; at most one of the two is set */
     const uint16_t *wide;
     const void *place_block; /* which those two lie in */
+    bool is_even;            /* set with those, if the offers of each run have the same place */
     const uint32_t
         *sizes; /* by value, its offers and then its runs; NULL until values are searched */
 } ordered_column;
@@ -74,6 +75,14 @@ const field_order *field_order_get(field_orders *orders, const generation *index
 
 /* The first place whose key is not below `key`, or one past the last. */
 uint32_t field_order_find(const field_order *order, slice key);
+
+/* For a dense column. Its places by offer are in the cache, if a facet has just read them. */
+static inline uint32_t ordered_column_place(const ordered_column *of_part, size_t offer_number)
+{
+    if (of_part->place_block == NULL)
+        return of_part->places[of_part->values.dense[offer_number]];
+    return of_part->narrow != NULL ? of_part->narrow[offer_number] : of_part->wide[offer_number];
+}
 
 /* The first of the column's values whose place is not below this one. */
 uint32_t ordered_column_find(const ordered_column *of_part, uint32_t place);

@@ -15,10 +15,10 @@ static bool take_text(field_terms *self, slice text)
     return true;
 }
 
-void field_terms_read_prose(field_terms *self, term_memo *memo, slice text)
+bool field_terms_read_prose(field_terms *self, term_memo *memo, slice text)
 {
     if (!take_text(self, text))
-        return;
+        return false;
 
     token_list tokens = analyzer_split(memo->words, buffer_slice(&self->text));
 
@@ -31,6 +31,7 @@ void field_terms_read_prose(field_terms *self, term_memo *memo, slice text)
             self->terms.items[self->terms.count++] =
                 memo->token_terms.items[read.first_term + at].number;
     }
+    return true;
 }
 
 /* Only the whole brand is the brand: its words may be common ones. */

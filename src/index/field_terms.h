@@ -23,8 +23,8 @@ typedef struct field_terms {
     VECTOR(uint32_t) entries; /* beside the words */
 } field_terms;
 
-/* For descriptions and attributes. */
-void field_terms_read_prose(field_terms *self, term_memo *memo, slice text);
+/* For descriptions and attributes. False if the text is the last one again. */
+bool field_terms_read_prose(field_terms *self, term_memo *memo, slice text);
 
 /* For titles, brands, categories and codes. `brand`, unless NULL, has the offer's brand. */
 void field_terms_read_name(field_terms *self, term_memo *memo, slice text,

@@ -66,12 +66,17 @@ void field_sections_add_entry(field_sections *sections, field_id id, slice spell
 
     value_key_write(bytes, field_type_of(id), spelling);
 
-    bool is_its_key = slice_equals(slice_after(buffer_slice(bytes), start + 1), spelling);
+    slice key = slice_after(buffer_slice(bytes), start);
+    bool is_its_key = slice_equals(slice_after(key, 1), spelling);
+    bool is_its_end = id == FIELD_GTIN && slice_ends_with(key, spelling);
 
     buffer_append_byte(bytes, '\0');
 
     /* Titles are sorted and compared, but never listed as a facet. */
-    if (!is_its_key && id != FIELD_TITLE)
+    if (!is_its_key && is_its_end)
+        buffer_append(bytes,
+                      (slice){(const char[]){'\0', (char)(key.length - spelling.length)}, 2});
+    else if (!is_its_key && id != FIELD_TITLE)
         buffer_append(bytes, spelling);
     VECTOR_PUSH(&sections->entry_ends, bytes->length);
 }

@@ -42,41 +42,45 @@ uint64_t term_count_live(const generation *index, slice term)
     for (size_t i = 0; i < index->count; i++) {
         const generation_part *part = &index->parts[i];
 
-        count += holders_count_among(segment_term(part->segment, term), part->live,
-                                     part->segment->words);
+        count += segment_count_term(part->segment, term, part->live);
     }
     return count;
 }
 
-/* The holders of several terms, each with its best impact. */
+/* The holders of several terms, each with its best impact. `size` is how many there could be. */
 typedef struct merger {
     bool needs_impacts;
     size_t term_count;
     holders first;
     uint64_t *bits;
-    uint8_t *by_offer; /* all zeros between two merges */
+    uint8_t *by_holder; /* all zeros between two merges */
 } merger;
 
-static void spread(merger *merged, const segment *offers, holders found)
+typedef struct term_merger {
+    merger runs;
+    merger offers;
+} term_merger;
+
+static void spread(merger *merged, size_t size, holders found)
 {
     const uint8_t *impact = found.impacts;
-    uint8_t *by_offer = merged->by_offer;
+    uint8_t *by_holder = merged->by_holder;
 
-    holders_add_to(merged->bits, offers->words, found);
+    holders_add_to(merged->bits, bitset_words(size), found);
     if (!merged->needs_impacts)
         return;
     for (size_t i = 0; found.list != NULL && i < found.count; i++)
-        by_offer[found.list[i]] = MAXIMUM(by_offer[found.list[i]], impact[i]);
-    for (size_t word = 0; found.bits != NULL && word < offers->words; word++) {
+        by_holder[found.list[i]] = MAXIMUM(by_holder[found.list[i]], impact[i]);
+    for (size_t word = 0; found.bits != NULL && word < bitset_words(size); word++) {
         for (uint64_t left = found.bits[word]; left != 0; left &= left - 1, impact++) {
-            uint8_t *best = &by_offer[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
+            uint8_t *best = &by_holder[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
 
             *best = MAXIMUM(*best, *impact);
         }
     }
 }
 
-static void merger_add(merger *merged, search *self, const segment *offers, holders found)
+static void merger_add(merger *merged, search *self, size_t size, holders found)
 {
     if (found.count == 0)
         return;
@@ -84,68 +88,74 @@ static void merger_add(merger *merged, search *self, const segment *offers, hold
         merged->first = found;
         return;
     }
-    if (merged->needs_impacts && merged->by_offer == NULL)
-        merged->by_offer = ARENA_ZEROED(self->pool, uint8_t, self->largest_part);
+    if (merged->needs_impacts && merged->by_holder == NULL)
+        merged->by_holder = ARENA_ZEROED(self->pool, uint8_t, self->largest_part);
     if (merged->bits == NULL) {
-        merged->bits = ARENA_ZEROED(self->pool, uint64_t, offers->words);
-        spread(merged, offers, merged->first);
+        merged->bits = ARENA_ZEROED(self->pool, uint64_t, bitset_words(size));
+        spread(merged, size, merged->first);
     }
-    spread(merged, offers, found);
+    spread(merged, size, found);
 }
 
-static const uint8_t *take_impacts(merger *merged, search *self, const segment *offers,
-                                   size_t count)
+static const uint8_t *take_impacts(merger *merged, search *self, size_t size, size_t count)
 {
     uint8_t *impacts = ARENA_ARRAY(self->pool, uint8_t, count);
     uint8_t *next = impacts;
 
-    for (size_t word = 0; word < offers->words; word++) {
+    for (size_t word = 0; word < bitset_words(size); word++) {
         for (uint64_t left = merged->bits[word]; left != 0; left &= left - 1)
-            *next++ = merged->by_offer[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
+            *next++ = merged->by_holder[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
     }
-    memset(merged->by_offer, 0, offers->count);
+    memset(merged->by_holder, 0, size);
     return impacts;
 }
 
-static holders merger_finish(merger *merged, search *self, const segment *offers)
+static holders merger_finish(merger *merged, search *self, size_t size)
 {
     holders all = merged->first;
 
     if (merged->bits != NULL) {
-        size_t count = self->run->count_common(merged->bits, merged->bits, offers->words);
+        size_t count = self->run->count_common(merged->bits, merged->bits, bitset_words(size));
 
         all = (holders){count, NULL, merged->bits,
-                        merged->needs_impacts ? take_impacts(merged, self, offers, count) : NULL};
+                        merged->needs_impacts ? take_impacts(merged, self, size, count) : NULL};
     }
-    *merged = (merger){merged->needs_impacts, .by_offer = merged->by_offer};
+    *merged = (merger){merged->needs_impacts, .by_holder = merged->by_holder};
     return all;
 }
 
-static holders find_any(merger *merged, search *self, const segment *offers,
-                        const text_choice *choice)
+static void merge_term(term_merger *merged, search *self, const segment *offers, term_holders found)
+{
+    merger_add(&merged->runs, self, offers->run_count, found.runs);
+    merger_add(&merged->offers, self, offers->count, found.offers);
+}
+
+static term_holders find_any(term_merger *merged, search *self, const segment *offers,
+                             const text_choice *choice)
 {
     const dictionary *terms = &offers->terms;
     slice prefix = choice->terms.items[0];
 
     if (choice->kind == CHOICE_ANY) {
         for (size_t i = 0; i < choice->terms.count; i++)
-            merger_add(merged, self, offers, segment_term(offers, choice->terms.items[i]));
+            merge_term(merged, self, offers, segment_term(offers, choice->terms.items[i]));
     } else {
         for (uint32_t at = dictionary_lower_bound(terms, 0, terms->count, prefix);
              at < terms->count && slice_starts_with(dictionary_get(terms, at), prefix); at++)
-            merger_add(merged, self, offers, postings_get(&offers->term_postings, at));
+            merge_term(merged, self, offers, segment_term_at(offers, at));
     }
-    return merger_finish(merged, self, offers);
+    return (term_holders){merger_finish(&merged->runs, self, offers->run_count),
+                          merger_finish(&merged->offers, self, offers->count)};
 }
 
-static found_choice find_choice(merger *merged, search *self, const text_choice *choice)
+static found_choice find_choice(term_merger *merged, search *self, const text_choice *choice)
 {
     const generation *index = self->index;
     size_t count = choice->kind == CHOICE_ALL ? choice->terms.count : 1;
     found_choice found = {ARENA_ARRAY(self->pool, found_term, count), count};
 
     for (size_t at = 0; at < count; at++) {
-        holders *in_part = ARENA_ARRAY(self->pool, holders, index->count);
+        term_holders *in_part = ARENA_ARRAY(self->pool, term_holders, index->count);
         slice term = choice->terms.items[at];
 
         found.terms[at].in_part = in_part;
@@ -157,7 +167,7 @@ static found_choice find_choice(merger *merged, search *self, const text_choice 
             if (choice->kind == CHOICE_ALL)
                 in_part[i] = segment_term(offers, term);
             else if (choice->kind == CHOICE_GTIN)
-                in_part[i] = find_gtin(self, offers, term);
+                in_part[i] = (term_holders){.offers = find_gtin(self, offers, term)};
             else
                 in_part[i] = find_any(merged, self, offers, choice);
         }
@@ -169,7 +179,7 @@ const found_word *found_words_new(search *self, bool needs_impacts)
 {
     const text_query *query = &self->query->text;
     found_word *words = ARENA_ARRAY(self->pool, found_word, query->count);
-    merger merged = {.needs_impacts = needs_impacts};
+    term_merger merged = {{.needs_impacts = needs_impacts}, {.needs_impacts = needs_impacts}};
 
     for (size_t i = 0; i < query->count; i++) {
         const text_word *word = &query->words[i];

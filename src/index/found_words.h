@@ -3,9 +3,10 @@
 #define AISLE_INDEX_FOUND_WORDS_H
 
 #include "index/search.h"
+#include "index/term_holders.h"
 
 typedef struct found_term {
-    holders *in_part;
+    term_holders *in_part;
 } found_term;
 
 /* An offer needs all the terms. Those of which any will do have been merged into one. */
@@ -29,7 +30,7 @@ uint64_t term_count_live(const generation *index, slice term);
 static inline bool choice_is_possible(const found_choice *choice, size_t part)
 {
     for (size_t i = 0; i < choice->count; i++) {
-        if (choice->terms[i].in_part[part].count == 0)
+        if (!term_is_held(&choice->terms[i].in_part[part]))
             return false;
     }
     return true;

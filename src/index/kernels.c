@@ -1,5 +1,51 @@
 #include "index/kernels_plain.h"
 
+static void add_strong(uint64_t *target, const uint64_t *holders, size_t words,
+                       const uint8_t *impacts, size_t count, uint8_t least)
+{
+    (void)count;
+    for (size_t i = 0; i < words; i++) {
+        for (uint64_t left = holders[i]; left != 0; left &= left - 1)
+            target[i] |= *impacts++ >= least ? left & -left : 0;
+    }
+}
+
+static void pick_bits(uint64_t *out, const ranked_bits *matches, const uint64_t *column)
+{
+    for (size_t i = 0; i < matches->count; i++)
+        out[i / WORD_BITS] |= (uint64_t)bitset_has(column, matches->offers[i]) << i % WORD_BITS;
+}
+
+static void count_places(uint32_t *counts, size_t place_count, const uint8_t *places, size_t count,
+                         const uint64_t *ends)
+{
+    uint32_t found[KERNEL_MAX_PLACES + 1] = {0};
+    uint64_t seen = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        found[places[i]] += ~seen >> places[i] & 1;
+        seen = ends == NULL || bitset_has(ends, i) ? 0 : seen | (uint64_t)1 << places[i];
+    }
+    for (size_t place = 1; place <= place_count; place++)
+        counts[place] += found[place];
+}
+
+static void add_runs(uint64_t *target, size_t words, const uint64_t *runs, size_t run_words,
+                     const uint64_t *ends)
+{
+    uint64_t carry = 0;
+    uint64_t is_start = 1;
+
+    for (size_t i = 0, run = 0; i < words; i++) {
+        uint64_t chosen = 0;
+
+        for (uint64_t left = ends[i] << 1 | is_start; left != 0; left &= left - 1, run++)
+            chosen |= run < run_words * WORD_BITS && bitset_has(runs, run) ? left & -left : 0;
+        target[i] |= chosen | after_in_runs(&carry, chosen, ends[i]);
+        is_start = ends[i] >> (WORD_BITS - 1);
+    }
+}
+
 static const kernels scalar = {
     .intersect = plain_intersect,
     .subtract = plain_subtract,
@@ -8,6 +54,12 @@ static const kernels scalar = {
     .list = plain_list,
     .gather_from_bits = plain_gather_from_bits,
     .gather_from_list = plain_gather_from_list,
+    .look_up_in_bits = plain_look_up_in_bits,
+    .add_strong = add_strong,
+    .pick_bytes = plain_pick_bytes,
+    .pick_shorts = plain_pick_shorts,
+    .pick_bits = pick_bits,
+    .count_places = count_places,
     .keep_within = plain_keep_within,
     .add_to_titles = plain_add_to_titles,
     .add_by_impact = plain_add_by_impact,
@@ -17,6 +69,8 @@ static const kernels scalar = {
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = plain_find_at_most,
     .count_runs = plain_count_runs,
+    .find_leaders = plain_find_leaders,
+    .add_runs = add_runs,
 };
 
 const kernels *kernels_for(processor_level level)

@@ -8,7 +8,7 @@
 #include "index/scoring.h"
 
 /* Vector code writes whole vectors, so every output array has this many items to spare. */
-enum { KERNEL_SLACK = 64, KERNEL_MAX_WORDS = 1024 };
+enum { KERNEL_SLACK = 64, KERNEL_MAX_WORDS = 1024, KERNEL_MAX_PLACES = 63 };
 
 /* A set of offers, with what it takes to find one's place among them. */
 typedef struct ranked_bits {
@@ -35,6 +35,25 @@ typedef struct kernels {
                              const uint8_t *impacts);
     void (*gather_from_list)(uint8_t *out, const ranked_bits *matches, const uint16_t *holders,
                              size_t holder_count, const uint8_t *impacts);
+
+    /* The same for numbers that rise or repeat. */
+    void (*look_up_in_bits)(uint8_t *out, const uint16_t *numbers, size_t count,
+                            const uint64_t *holders, size_t words, const uint8_t *impacts);
+
+    /* Adds those of the `count` holders whose impact is at least `least`. */
+    void (*add_strong)(uint64_t *target, const uint64_t *holders, size_t words,
+                       const uint8_t *impacts, size_t count, uint8_t least);
+
+    /* For each offer of `matches`, its item of a column: a byte, two bytes, or a bit. For bits,
+     * `out` starts as zeros and has a word to spare. */
+    void (*pick_bytes)(uint8_t *out, const ranked_bits *matches, const uint8_t *column);
+    void (*pick_shorts)(void *out, const ranked_bits *matches, const void *column);
+    void (*pick_bits)(uint64_t *out, const ranked_bits *matches, const uint64_t *column);
+
+    /* Adds how often each place from 1 to `place_count` occurs. With `ends`, which has a bit for
+     * the last of each run, it counts once in a run. Zeros follow the places, as their slack. */
+    void (*count_places)(uint32_t *counts, size_t place_count, const uint8_t *places, size_t count,
+                         const uint64_t *ends);
 
     /* Keeps the offers of a block whose value is within the range, ends included. */
     void (*keep_within)(uint64_t *bits, size_t words, const int64_t *values, int64_t least,
@@ -66,6 +85,13 @@ typedef struct kernels {
 
     /* How many runs have an offer in the set. `ends` has a bit for the last offer of each. */
     size_t (*count_runs)(const uint64_t *bits, const uint64_t *ends, size_t words);
+
+    /* The first offer that the set has of each run. */
+    void (*find_leaders)(uint64_t *out, const uint64_t *bits, const uint64_t *ends, size_t words);
+
+    /* Adds every offer of the runs in `runs`. */
+    void (*add_runs)(uint64_t *target, size_t words, const uint64_t *runs, size_t run_words,
+                     const uint64_t *ends);
 } kernels;
 
 const kernels *kernels_for(processor_level level);

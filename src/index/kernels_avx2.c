@@ -38,6 +38,38 @@ KERNEL static inline uint64_t occupied_words(const uint64_t *bits, size_t words)
     return _bzhi_u64(~empty, (unsigned)count);
 }
 
+KERNEL static inline uint64_t mask_of(__m256i low, __m256i high)
+{
+    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high)
+                                                     << 32;
+}
+
+KERNEL static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value)
+{
+    const __m256i *halves = (const void *)bytes;
+    __m256i values = _mm256_set1_epi8((char)value);
+
+    return mask_of(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), values),
+                   _mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), values));
+}
+
+KERNEL static inline uint64_t bytes_at_least(const uint8_t *bytes, uint8_t least)
+{
+    __m256i low = _mm256_loadu_si256((const __m256i *)bytes);
+    __m256i high = _mm256_loadu_si256((const __m256i *)bytes + 1);
+    __m256i leasts = _mm256_set1_epi8((char)least);
+
+    return mask_of(_mm256_cmpeq_epi8(_mm256_max_epu8(low, leasts), low),
+                   _mm256_cmpeq_epi8(_mm256_max_epu8(high, leasts), high));
+}
+
+KERNEL static inline size_t count_runs(const uint64_t *bits, const uint64_t *ends, size_t words)
+{
+    return plain_count_runs(bits, ends, words);
+}
+
+#include "index/kernels_masks.h"
+
 /* Both ways write more than there is, since a loop of unknown length costs more than that. */
 KERNEL static inline void list_word(uint16_t *offers, uint64_t word, size_t first)
 {
@@ -130,6 +162,12 @@ const kernels kernels_avx2 = {
     .list = list,
     .gather_from_bits = plain_gather_from_bits,
     .gather_from_list = plain_gather_from_list,
+    .look_up_in_bits = plain_look_up_in_bits,
+    .add_strong = add_strong,
+    .pick_bytes = plain_pick_bytes,
+    .pick_shorts = plain_pick_shorts,
+    .pick_bits = pick_bits,
+    .count_places = count_places,
     .keep_within = keep_within,
     .add_to_titles = plain_add_to_titles,
     .add_by_impact = plain_add_by_impact,
@@ -139,5 +177,7 @@ const kernels kernels_avx2 = {
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = find_at_most,
     .count_runs = plain_count_runs,
+    .find_leaders = plain_find_leaders,
+    .add_runs = add_runs,
 };
 #endif

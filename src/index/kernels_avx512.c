@@ -23,6 +23,20 @@ KERNEL static inline uint64_t occupied_words(const uint64_t *bits, size_t words)
     return occupied;
 }
 
+KERNEL static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value)
+{
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8((char)value));
+}
+
+KERNEL static inline uint64_t bytes_at_least(const uint8_t *bytes, uint8_t least)
+{
+    return _mm512_cmpge_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8((char)least));
+}
+
+KERNEL static size_t count_runs(const uint64_t *bits, const uint64_t *ends, size_t words);
+
+#include "index/kernels_masks.h"
+
 KERNEL static size_t list(uint16_t *offers, uint16_t *before, const uint64_t *bits, size_t words)
 {
     const __m512i places = _mm512_set_epi64(
@@ -59,6 +73,10 @@ KERNEL static void gather_from_bits(uint8_t *out, const ranked_bits *matches,
     const uint64_t *bits = matches->bits;
     size_t words = matches->words;
 
+    if (matches->count < 2 * words) {
+        plain_gather_from_bits(out, matches, holders, impacts);
+        return;
+    }
     for (size_t i = 0; i < words; i++) {
         unsigned held = (unsigned)__builtin_popcountll(holders[i]);
         __m512i packed = _mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, held), impacts);
@@ -67,6 +85,39 @@ KERNEL static void gather_from_bits(uint8_t *out, const ranked_bits *matches,
         _mm512_storeu_si512(out, _mm512_mask_compress_epi8(spread, bits[i], spread));
         out += __builtin_popcountll(bits[i]);
         impacts += held;
+    }
+}
+
+KERNEL static void pick_bytes(uint8_t *out, const ranked_bits *matches, const uint8_t *column)
+{
+    const uint64_t *bits = matches->bits;
+
+    FOR_EACH_OCCUPIED (i, bits, matches->words) {
+        __m512i some = _mm512_maskz_loadu_epi8(bits[i], column + i * WORD_BITS);
+
+        _mm512_storeu_si512(out, _mm512_mask_compress_epi8(some, bits[i], some));
+        out += __builtin_popcountll(bits[i]);
+    }
+}
+
+KERNEL static void pick_shorts(void *out, const ranked_bits *matches, const void *column)
+{
+    const uint64_t *bits = matches->bits;
+    char *next = out;
+
+    if (matches->count < matches->words) {
+        plain_pick_shorts(out, matches, column);
+        return;
+    }
+    FOR_EACH_OCCUPIED (i, bits, matches->words) {
+        for (size_t half = 0; half < 2; half++) {
+            __mmask32 wanted = (__mmask32)(bits[i] >> half * SHORTS_PER_VECTOR);
+            __m512i some = _mm512_maskz_loadu_epi16(wanted, (const char *)column +
+                                                                (2 * i + half) * sizeof some);
+
+            _mm512_storeu_si512(next, _mm512_mask_compress_epi16(some, wanted, some));
+            next += (size_t)__builtin_popcount(wanted) * sizeof(uint16_t);
+        }
     }
 }
 
@@ -104,28 +155,53 @@ KERNEL static size_t find_at_most(const int64_t *keys, size_t start, size_t coun
     return plain_find_at_most(keys, start, count, bar);
 }
 
-/* The plain twin's long addition, with the carries between words added up as masks. */
-KERNEL static size_t count_runs(const uint64_t *bits, const uint64_t *ends, size_t words)
+/* The leaders among the next eight words. It is the long addition of after_in_runs, with the
+ * carries between words added up as masks. */
+KERNEL static inline __m512i leaders_of(unsigned *carry, const uint64_t *bits, const uint64_t *ends,
+                                        __mmask8 present)
 {
     const __m512i ones = _mm512_set1_epi64(-1);
+    __m512i some = _mm512_maskz_loadu_epi64(present, bits);
+    __m512i inner = _mm512_xor_si512(_mm512_maskz_loadu_epi64(present, ends), ones);
+    __m512i added = _mm512_and_si512(some, inner);
+    __m512i sum = _mm512_add_epi64(added, inner);
+    unsigned passing = _mm512_cmpeq_epu64_mask(sum, ones);
+    unsigned carried = ((unsigned)_mm512_cmplt_epu64_mask(sum, inner) << 1 | *carry) + passing;
+
+    sum = _mm512_mask_sub_epi64(sum, (__mmask8)(carried ^ passing), sum, ones);
+    *carry = carried >> WORDS_PER_VECTOR;
+    return _mm512_andnot_si512(_mm512_xor_si512(sum, _mm512_xor_si512(added, inner)), some);
+}
+
+KERNEL static inline __mmask8 first_words(size_t count)
+{
+    return count >= WORDS_PER_VECTOR ? UINT8_MAX : (__mmask8)((1U << count) - 1);
+}
+
+KERNEL static size_t count_runs(const uint64_t *bits, const uint64_t *ends, size_t words)
+{
     __m512i counts = _mm512_setzero_si512();
     unsigned carry = 0;
 
     for (size_t at = 0; at < words; at += WORDS_PER_VECTOR) {
-        __mmask8 present = words - at >= WORDS_PER_VECTOR ? UINT8_MAX : (1U << (words - at)) - 1;
-        __m512i some = _mm512_maskz_loadu_epi64(present, bits + at);
-        __m512i last = _mm512_maskz_loadu_epi64(present, ends + at);
-        __m512i inner = _mm512_xor_si512(last, ones);
-        __m512i sum = _mm512_add_epi64(_mm512_and_si512(some, inner), inner);
-        unsigned passing = _mm512_cmpeq_epu64_mask(sum, ones);
-        unsigned carried = ((unsigned)_mm512_cmplt_epu64_mask(sum, inner) << 1 | carry) + passing;
+        __m512i leaders = leaders_of(&carry, bits + at, ends + at, first_words(words - at));
 
-        sum = _mm512_mask_sub_epi64(sum, (__mmask8)(carried ^ passing), sum, ones);
-        counts = _mm512_add_epi64(
-            counts, _mm512_popcnt_epi64(_mm512_and_si512(_mm512_or_si512(sum, some), last)));
-        carry = carried >> WORDS_PER_VECTOR;
+        counts = _mm512_add_epi64(counts, _mm512_popcnt_epi64(leaders));
     }
     return (size_t)_mm512_reduce_add_epi64(counts);
+}
+
+KERNEL static void find_leaders(uint64_t *out, const uint64_t *bits, const uint64_t *ends,
+                                size_t words)
+{
+    unsigned carry = 0;
+
+    for (size_t at = 0; at < words; at += WORDS_PER_VECTOR) {
+        __mmask8 present = first_words(words - at);
+
+        _mm512_mask_storeu_epi64(out + at, present,
+                                 leaders_of(&carry, bits + at, ends + at, present));
+    }
 }
 
 KERNEL static inline __mmask16 first_floats(size_t count)
@@ -203,6 +279,12 @@ const kernels kernels_avx512 = {
     .list = list,
     .gather_from_bits = gather_from_bits,
     .gather_from_list = plain_gather_from_list,
+    .look_up_in_bits = plain_look_up_in_bits,
+    .add_strong = add_strong,
+    .pick_bytes = pick_bytes,
+    .pick_shorts = pick_shorts,
+    .pick_bits = pick_bits,
+    .count_places = count_places,
     .keep_within = keep_within,
     .add_to_titles = plain_add_to_titles,
     .add_by_impact = add_by_impact,
@@ -212,5 +294,7 @@ const kernels kernels_avx512 = {
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = find_at_most,
     .count_runs = count_runs,
+    .find_leaders = find_leaders,
+    .add_runs = add_runs,
 };
 #endif

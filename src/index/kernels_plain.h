@@ -59,14 +59,13 @@ KERNEL static inline size_t plain_list(uint16_t *offers, uint16_t *before, const
     return count;
 }
 
-KERNEL static inline void plain_gather_from_bits(uint8_t *restrict out, const ranked_bits *matches,
-                                                 const uint64_t *holders, const uint8_t *impacts)
+KERNEL static inline void plain_look_up_in_bits(uint8_t *restrict out, const uint16_t *offers,
+                                                size_t count, const uint64_t *holders, size_t words,
+                                                const uint8_t *impacts)
 {
     uint16_t before[KERNEL_MAX_WORDS];
-    const uint16_t *offers = matches->offers;
-    size_t count = matches->count;
 
-    for (size_t i = 0, held = 0; i < matches->words; i++) {
+    for (size_t i = 0, held = 0; i < words; i++) {
         before[i] = (uint16_t)held;
         held += (size_t)__builtin_popcountll(holders[i]);
     }
@@ -78,6 +77,31 @@ KERNEL static inline void plain_gather_from_bits(uint8_t *restrict out, const ra
 
         out[i] = (uint8_t)(impacts[place & if_held] & if_held);
     }
+}
+
+KERNEL static inline void plain_gather_from_bits(uint8_t *out, const ranked_bits *matches,
+                                                 const uint64_t *holders, const uint8_t *impacts)
+{
+    plain_look_up_in_bits(out, matches->offers, matches->count, holders, matches->words, impacts);
+}
+
+KERNEL static inline void plain_pick_bytes(uint8_t *restrict out, const ranked_bits *matches,
+                                           const uint8_t *column)
+{
+    const uint16_t *offers = matches->offers;
+
+    for (size_t i = 0, count = matches->count; i < count; i++)
+        out[i] = column[offers[i]];
+}
+
+KERNEL static inline void plain_pick_shorts(void *restrict out, const ranked_bits *matches,
+                                            const void *column)
+{
+    const uint16_t *offers = matches->offers;
+    const size_t size = sizeof(uint16_t);
+
+    for (size_t i = 0, count = matches->count; i < count; i++)
+        memcpy((char *)out + i * size, (const char *)column + offers[i] * size, size);
 }
 
 KERNEL static inline void plain_gather_from_list(uint8_t *restrict out, const ranked_bits *matches,
@@ -178,20 +202,37 @@ KERNEL static inline size_t plain_find_at_most(const int64_t *keys, size_t start
     return start;
 }
 
-/* Adding ones all along a run carries any of its bits into its end, and no further. */
+/* The offers that follow one of `bits` in their run. Adding ones all along a run carries any of
+ * its bits up to its end, and no further. *carry goes on to the next word. */
+KERNEL static inline uint64_t after_in_runs(uint64_t *carry, uint64_t bits, uint64_t ends)
+{
+    uint64_t inner = bits & ~ends;
+    uint64_t sum;
+    uint64_t carried = __builtin_add_overflow(inner, ~ends, &sum);
+
+    carried |= __builtin_add_overflow(sum, *carry, &sum);
+    *carry = carried;
+    return sum ^ inner ^ ~ends;
+}
+
 KERNEL static inline size_t plain_count_runs(const uint64_t *bits, const uint64_t *ends,
                                              size_t words)
 {
     uint64_t carry = 0;
     size_t count = 0;
 
-    for (size_t i = 0; i < words; i++) {
-        unsigned __int128 sum = (unsigned __int128)(bits[i] & ~ends[i]) + ~ends[i] + carry;
-
-        count += (size_t)__builtin_popcountll(((uint64_t)sum | bits[i]) & ends[i]);
-        carry = (uint64_t)(sum >> WORD_BITS);
-    }
+    for (size_t i = 0; i < words; i++)
+        count += (size_t)__builtin_popcountll(bits[i] & ~after_in_runs(&carry, bits[i], ends[i]));
     return count;
+}
+
+KERNEL static inline void plain_find_leaders(uint64_t *out, const uint64_t *bits,
+                                             const uint64_t *ends, size_t words)
+{
+    uint64_t carry = 0;
+
+    for (size_t i = 0; i < words; i++)
+        out[i] = bits[i] & ~after_in_runs(&carry, bits[i], ends[i]);
 }
 
 extern const kernels kernels_avx2;

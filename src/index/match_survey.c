@@ -1,5 +1,7 @@
 #include "index/match_survey.h"
 
+#include "index/term_holders.h"
+#include "index/title_entries.h"
 #include "text/value_key.h"
 
 static void prefetch_terms(const segment *offers, const uint64_t *hashes, size_t count)
@@ -25,8 +27,7 @@ static uint64_t *count_terms(const search *self, slice_list terms)
             continue;
         prefetch_terms(offers, hashes, terms.count);
         for (size_t i = 0; i < terms.count; i++)
-            counts[i] +=
-                holders_count_among(segment_term(offers, terms.items[i]), matches, offers->words);
+            counts[i] += segment_count_term(offers, terms.items[i], matches);
     }
     return counts;
 }
@@ -36,6 +37,7 @@ static const field_id sampled_fields[] = {FIELD_TITLE, FIELD_MPN, FIELD_SKU};
 enum { NO_VALUE = 0 };
 
 typedef struct title_sample {
+    arena *pool;
     slice *titles;
     size_t count;
     bool with_codes;
@@ -55,9 +57,11 @@ static slice folded_text(slice entry)
                                                    : value_entry_spelling(entry);
 }
 
-/* A title is three cache misses away. Each is taken for all at once, so that they overlap. */
-static void take_entries(title_sample *sample, const column *values, size_t match_count)
+/* The values are all looked up first, so that their cache misses overlap. */
+static void take_entries(title_sample *sample, const segment *offers, field_id id,
+                         size_t match_count)
 {
+    const column *values = &offers->builtins[id];
     size_t count = 0;
 
     for (size_t at = sample->next; at < match_count; at += sample->step)
@@ -66,11 +70,9 @@ static void take_entries(title_sample *sample, const column *values, size_t matc
         if (sample->values[i] == NO_VALUE || (i > 0 && sample->values[i] == sample->values[i - 1]))
             continue;
 
-        slice entry = column_entry(values, sample->values[i] - 1);
-
-        __builtin_prefetch(entry.data);
-        __builtin_prefetch(entry.data + entry.length / 2);
-        sample->titles[sample->count++] = entry;
+        sample->titles[sample->count++] =
+            id == FIELD_TITLE ? title_entry(offers, sample->values[i] - 1, sample->pool)
+                              : column_entry(values, sample->values[i] - 1);
     }
 }
 
@@ -81,7 +83,7 @@ static void sample_part(title_sample *sample, const search *self, size_t part)
         self->run->list(sample->offers, sample->before, self->parts[part].matches, offers->words);
 
     for (size_t i = 0; i < (sample->with_codes ? COUNT_OF(sampled_fields) : 1); i++)
-        take_entries(sample, &offers->builtins[sampled_fields[i]], count);
+        take_entries(sample, offers, sampled_fields[i], count);
     while (sample->next < count)
         sample->next += sample->step;
     sample->next -= count;
@@ -109,6 +111,7 @@ static slice_list sample_titles(const search *self, size_t most, bool with_codes
         return (slice_list){0};
 
     title_sample sample = {
+        .pool = self->pool,
         .titles = ARENA_ARRAY(self->pool, slice, most * COUNT_OF(sampled_fields)),
         .with_codes = with_codes,
         .step = (total + most - 1) / most,

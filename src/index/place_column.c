@@ -2,10 +2,6 @@
 
 #include "base/shared_block.h"
 
-/* Neighbours often have the same value. Counting them in turns keeps each from waiting on the last.
- */
-enum { TURNS = 4, FEW_PLACES = 64 };
-
 static size_t offers_lacking_places(const field_order *order, const generation *index, size_t part)
 {
     const ordered_column *of_part = &order->parts[part];
@@ -15,9 +11,20 @@ static size_t offers_lacking_places(const field_order *order, const generation *
                : 0;
 }
 
+static bool is_even_within_runs(const ordered_column *of_part, const segment *offers)
+{
+    const uint16_t *dense = of_part->values.dense;
+    bool differs = false;
+
+    for (size_t i = 1; i < offers->count; i++)
+        differs |= !bitset_has(offers->run_ends, i - 1) &
+                   (of_part->places[dense[i]] != of_part->places[dense[i - 1]]);
+    return !differs;
+}
+
 void place_columns_make(field_order *order, const generation *index)
 {
-    size_t width = order->count < FEW_PLACES ? sizeof(uint8_t) : sizeof(uint16_t);
+    size_t width = order->count <= KERNEL_MAX_PLACES ? sizeof(uint8_t) : sizeof(uint16_t);
     size_t offer_count = 0;
 
     for (size_t part = 0; part < index->count; part++)
@@ -37,6 +44,7 @@ void place_columns_make(field_order *order, const generation *index)
         if (count == 0)
             continue;
         of_part->place_block = shared_retain(block);
+        of_part->is_even = is_even_within_runs(of_part, index->parts[part].segment);
         if (width == sizeof(uint8_t)) {
             of_part->narrow = narrow;
             for (size_t i = 0; i < count; i++)
@@ -50,63 +58,50 @@ void place_columns_make(field_order *order, const generation *index)
     shared_release(block);
 }
 
-/* Turns each place that its run already had into zero. */
-static void drop_repeats(uint16_t *places, const uint16_t *runs, size_t count)
+static void count_wide_runs(uint32_t *counts, const uint16_t *places, size_t count,
+                            const uint64_t *ends)
 {
-    uint64_t seen = 0;
+    uint64_t seen[KERNEL_MAX_WORDS] = {0};
 
-    for (size_t i = 0, run = SIZE_MAX; i < count; run = runs[i++]) {
-        uint64_t place = places[i];
-
-        seen &= -(uint64_t)(runs[i] == run);
-        places[i] = (uint16_t)(place & ((seen >> place & 1) - 1));
-        seen |= (uint64_t)1 << place;
-    }
-}
-
-static void count_few(tally *tallies, size_t place_count, const uint16_t *places, size_t count)
-{
-    uint32_t counts[TURNS][FEW_PLACES] = {0};
-    size_t at = 0;
-
-    for (; at + TURNS <= count; at += TURNS) {
-        for (size_t turn = 0; turn < TURNS; turn++)
-            counts[turn][places[at + turn]]++;
-    }
-    for (; at < count; at++)
-        counts[0][places[at]]++;
-    for (size_t place = 1; place <= place_count; place++) {
-        for (size_t turn = 0; turn < TURNS; turn++)
-            tallies[place].count += counts[turn][place];
+    for (size_t i = 0, start = 0; i < count; i++) {
+        counts[places[i]] += !bitset_has(seen, places[i]);
+        bitset_add(seen, places[i]);
+        for (; bitset_has(ends, i) && start <= i; start++)
+            seen[places[start] / WORD_BITS] = 0;
     }
 }
 
 /* Looking up and counting are apart, since a short loop has many more reads under way at once. */
-void place_column_count(tally *tallies, const field_order *order, const ordered_column *of_part,
-                        const match_list *matches, uint32_t first_run)
+bool place_column_count(uint32_t *counts, const field_order *order, search *self,
+                        match_list *matches)
 {
-    const uint16_t *offers = matches->offers;
-    const uint16_t *runs = matches->runs;
-    const uint8_t *narrow = of_part->narrow;
-    const uint16_t *wide = of_part->wide;
-    uint16_t *restrict places = matches->spare;
+    const ordered_column *of_part = &order->parts[self->part_number];
+    const uint64_t *ends = NULL;
+
+    if (of_part->place_block == NULL)
+        return false;
+    if (self->query->by_product && of_part->is_even)
+        matches = match_list_leaders(matches, self);
+    else if (self->query->by_product)
+        ends = match_list_last_of_runs(matches, self);
+
     size_t count = matches->set.count;
 
-    if (narrow != NULL) {
-        for (size_t i = 0; i < count; i++)
-            places[i] = narrow[offers[i]];
-        if (first_run > 0)
-            drop_repeats(places, runs, count);
-        count_few(tallies, order->count, places, count);
-        return;
+    if (of_part->narrow != NULL) {
+        uint8_t *places = (uint8_t *)matches->spare;
+
+        self->run->pick_bytes(places, &matches->set, of_part->narrow);
+        memset(places + count, 0, KERNEL_SLACK);
+        self->run->count_places(counts, order->count, places, count, ends);
+        return true;
     }
-    for (size_t i = 0; i < count; i++)
-        places[i] = wide[offers[i]];
-    if (first_run > 0) {
-        for (size_t i = 0; i < count; i++)
-            tally_once(&tallies[places[i]], first_run + runs[i]);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            tallies[places[i]].count++;
-    }
+
+    const uint16_t *places = matches->spare;
+
+    self->run->pick_shorts(matches->spare, &matches->set, of_part->wide);
+    if (ends != NULL)
+        count_wide_runs(counts, places, count, ends);
+    for (size_t i = 0; ends == NULL && i < count; i++)
+        counts[places[i]]++;
+    return true;
 }

@@ -4,26 +4,15 @@
 #ifndef AISLE_INDEX_PLACE_COLUMN_H
 #define AISLE_INDEX_PLACE_COLUMN_H
 
-#include "index/search.h"
-
-typedef struct tally {
-    uint32_t count;
-    uint32_t latest; /* the offer or run that was last counted, so that none counts twice */
-} tally;
-
-static inline void tally_once(tally *counted, uint32_t unit)
-{
-    counted->count += counted->latest != unit;
-    counted->latest = unit;
-}
+#include "index/match_list.h"
 
 /* Gives each of the order's dense columns its `narrow` or `wide` places, if they fit and it has
  * none. */
 void place_columns_make(field_order *order, const generation *index);
 
-/* Counts the matches, or with `first_run` their runs, which are numbered from that. Zero counts
- * offers. `tallies` has one for each place. */
-void place_column_count(tally *tallies, const field_order *order, const ordered_column *of_part,
-                        const match_list *matches, uint32_t first_run);
+/* Adds the matches, or their runs if the query counts products, to the count of each place. False
+ * if this column cannot. */
+bool place_column_count(uint32_t *counts, const field_order *order, search *self,
+                        match_list *matches);
 
 #endif

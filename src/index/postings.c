@@ -2,6 +2,11 @@
 
 #include "index/kernels.h"
 
+static uint32_t start_of(const postings *self, size_t number)
+{
+    return self->group_starts[number / POSTINGS_GROUP] + self->starts[number];
+}
+
 bool postings_open(postings *out, const container *file, size_t first_section, size_t entry_count,
                    size_t offer_count)
 {
@@ -9,8 +14,10 @@ bool postings_open(postings *out, const container *file, size_t first_section, s
 
     *out = (postings){
         .words = bitset_words(offer_count),
+        .group_starts = container_array(file, first_section + POSTINGS_GROUP_STARTS,
+                                        entry_count / POSTINGS_GROUP + 1, sizeof(uint32_t)),
         .starts = container_array(file, first_section + POSTINGS_STARTS, entry_count + 1,
-                                  sizeof(uint32_t)),
+                                  sizeof(uint16_t)),
         .list_impacts =
             (const uint8_t *)container_section(file, first_section + POSTINGS_LIST_IMPACTS).data,
         .frequent = (const frequent_entry *)frequent.data,
@@ -18,9 +25,9 @@ bool postings_open(postings *out, const container *file, size_t first_section, s
         .bit_impacts =
             (const uint8_t *)container_section(file, first_section + POSTINGS_BIT_IMPACTS).data,
     };
-    if (out->starts == NULL)
+    if (out->group_starts == NULL || out->starts == NULL)
         return false;
-    out->lists = container_array(file, first_section + POSTINGS_LISTS, out->starts[entry_count],
+    out->lists = container_array(file, first_section + POSTINGS_LISTS, start_of(out, entry_count),
                                  sizeof(uint16_t));
     out->bits = container_array(file, first_section + POSTINGS_BITS,
                                 out->frequent_count * out->words, sizeof(uint64_t));
@@ -45,8 +52,8 @@ static size_t first_frequent_from(const postings *self, uint32_t number)
 
 holders postings_get(const postings *self, uint32_t number)
 {
-    uint32_t start = self->starts[number];
-    uint32_t end = self->starts[number + 1];
+    uint32_t start = start_of(self, number);
+    uint32_t end = start_of(self, number + 1);
 
     if (end > start)
         return (holders){end - start, self->lists + start, NULL, self->list_impacts + start};
@@ -74,10 +81,10 @@ void postings_add_range(uint64_t *bits, const postings *self, uint32_t first, ui
     if (first >= end)
         return;
 
-    uint32_t start = self->starts[first];
+    uint32_t start = start_of(self, first);
 
     holders_add_to(bits, self->words,
-                   (holders){.count = self->starts[end] - start, .list = self->lists + start});
+                   (holders){.count = start_of(self, end) - start, .list = self->lists + start});
     for (size_t at = first_frequent_from(self, first);
          at < self->frequent_count && self->frequent[at].number < end; at++)
         kernels_best()->unite(bits, self->bits + at * self->words, self->words);

@@ -1,5 +1,6 @@
-/* For each entry of a dictionary, the offers of a segment that have it. A rare entry has a list
- * and a frequent one a bitset. A term also has one impact for each offer, in the same order. */
+/* For each entry of a dictionary, the offers or runs of a segment that have it. A rare entry has a
+ * list and a frequent one a bitset. A term also has one impact for each offer, in the same order.
+ */
 #ifndef AISLE_INDEX_POSTINGS_H
 #define AISLE_INDEX_POSTINGS_H
 
@@ -8,14 +9,17 @@
 
 /* Consecutive sections of the segment. */
 enum postings_section {
-    POSTINGS_STARTS,       /* u32 for each entry and for the end; a frequent entry spans nothing */
-    POSTINGS_LISTS,        /* u16 */
+    POSTINGS_GROUP_STARTS, /* u32 for each group of entries */
+    POSTINGS_STARTS, /* u16 from there, for each entry and the end; a frequent one spans nothing */
+    POSTINGS_LISTS,  /* u16 */
     POSTINGS_LIST_IMPACTS, /* u8, beside the lists */
     POSTINGS_FREQUENT,     /* frequent_entry, by number */
     POSTINGS_BITS,         /* a bitset for each of those */
     POSTINGS_BIT_IMPACTS,
     POSTINGS_SECTION_COUNT,
 };
+
+enum { POSTINGS_GROUP = 32 };
 
 typedef struct frequent_entry {
     uint32_t number;
@@ -33,7 +37,8 @@ typedef struct holders {
 
 typedef struct postings {
     size_t words;
-    const uint32_t *starts;
+    const uint32_t *group_starts;
+    const uint16_t *starts;
     const uint16_t *lists;
     const uint8_t *list_impacts;
     const frequent_entry *frequent;
@@ -66,6 +71,7 @@ static inline uint32_t posting_of(size_t offer_number, uint8_t impact)
 typedef struct postings_writer {
     size_t offer_count;
     bool has_impacts;
+    uint32_t group_start;
     buffer sections[POSTINGS_SECTION_COUNT];
 } postings_writer;
 

@@ -3,6 +3,8 @@
 /* A bitset is the smaller from one offer in 16 on, but the faster well before that. */
 enum { FREQUENT_ONE_IN = 32, LEAST_FREQUENT = 8 };
 
+_Static_assert((int)POSTINGS_GROUP <= FREQUENT_ONE_IN, "the lists of a group fit a u16");
+
 static void *extend(buffer *section, size_t bytes)
 {
     char *added = buffer_reserve(section, bytes);
@@ -11,11 +13,21 @@ static void *extend(buffer *section, size_t bytes)
     return added;
 }
 
+static uint32_t start_count(const postings_writer *writer)
+{
+    return (uint32_t)(writer->sections[POSTINGS_STARTS].length / sizeof(uint16_t));
+}
+
 static void add_start(postings_writer *writer)
 {
     uint32_t start = (uint32_t)(writer->sections[POSTINGS_LISTS].length / sizeof(uint16_t));
 
-    buffer_append_bytes(&writer->sections[POSTINGS_STARTS], &start, sizeof start);
+    if (start_count(writer) % POSTINGS_GROUP == 0) {
+        writer->group_start = start;
+        buffer_append_bytes(&writer->sections[POSTINGS_GROUP_STARTS], &start, sizeof start);
+    }
+    *(uint16_t *)extend(&writer->sections[POSTINGS_STARTS], sizeof(uint16_t)) =
+        (uint16_t)(start - writer->group_start);
 }
 
 static void add_bits(postings_writer *writer, const uint32_t *items, size_t count)
@@ -23,7 +35,7 @@ static void add_bits(postings_writer *writer, const uint32_t *items, size_t coun
     size_t words = bitset_words(writer->offer_count);
     uint64_t *bits = extend(&writer->sections[POSTINGS_BITS], words * sizeof *bits);
     frequent_entry entry = {
-        .number = (uint32_t)(writer->sections[POSTINGS_STARTS].length / sizeof(uint32_t) - 1),
+        .number = start_count(writer) - 1,
         .count = (uint32_t)count,
         .first_impact = writer->sections[POSTINGS_BIT_IMPACTS].length,
     };
@@ -47,6 +59,8 @@ void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t 
     bool is_frequent = count >= LEAST_FREQUENT && count >= writer->offer_count / FREQUENT_ONE_IN;
 
     add_start(writer);
+    if (count == 0)
+        return;
     if (is_frequent)
         add_bits(writer, items, count);
     else
@@ -79,7 +93,8 @@ postings postings_writer_lend(postings_writer *writer)
         buffer_reserve(&sections[i], 1); /* so that an empty one has an address */
     return (postings){
         .words = bitset_words(writer->offer_count),
-        .starts = (const uint32_t *)sections[POSTINGS_STARTS].data,
+        .group_starts = (const uint32_t *)sections[POSTINGS_GROUP_STARTS].data,
+        .starts = (const uint16_t *)sections[POSTINGS_STARTS].data,
         .lists = (const uint16_t *)sections[POSTINGS_LISTS].data,
         .list_impacts = (const uint8_t *)sections[POSTINGS_LIST_IMPACTS].data,
         .frequent = (const frequent_entry *)sections[POSTINGS_FREQUENT].data,

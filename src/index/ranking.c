@@ -3,7 +3,6 @@
 #include "base/integer_sort.h"
 #include "index/position.h"
 #include "index/shortlist.h"
-#include "index/split_matches.h"
 
 #define KEY_SET_ASIDE INT64_MAX
 #define RANK_UNKNOWN SIZE_MAX
@@ -149,14 +148,14 @@ static size_t set_aside(ranking *best, const match_list *matches, const float *s
     return end;
 }
 
-static void set_splits_aside(ranking *best, const match_list *matches, const float *scores)
+static void set_splits_aside(ranking *best, const match_list *matches, const match_list *split,
+                             const float *scores)
 {
     const ranked_bits *set = &matches->set;
-    size_t count = split_matches_list(matches->spare, best->within, set->bits);
 
-    for (size_t i = 0, end = 0; i < count; i++) {
-        size_t word = matches->spare[i] / WORD_BITS;
-        uint64_t earlier = ((uint64_t)1 << matches->spare[i] % WORD_BITS) - 1;
+    for (size_t i = 0, end = 0; i < split->set.count; i++) {
+        size_t word = split->offers[i] / WORD_BITS;
+        uint64_t earlier = ((uint64_t)1 << split->offers[i] % WORD_BITS) - 1;
         size_t at = set->before[word] + (size_t)__builtin_popcountll(set->bits[word] & earlier);
 
         if (at >= end)
@@ -183,17 +182,19 @@ void ranking_count(ranking *best, const uint64_t *matches)
                        : self->run->count_common(matches, matches, words);
 }
 
-static void keep_split(uint64_t *bits, const search *self, size_t first_word, size_t end)
+bool ranking_score_bar(float *out, const ranking *best)
 {
-    if (self->split_offers != NULL)
-        self->run->intersect(bits + first_word, self->split_offers + first_word, end - first_word);
-    else
-        bitset_clear(bits + first_word, end - first_word);
+    const engine_query *query = best->within->query;
+
+    if (query->sort_count == 0 || !query->sort->by_relevance || best->list.wanted == 0 ||
+        best->list.kept_count < best->list.wanted)
+        return false;
+    *out = best->list.kept[best->list.wanted - 1].score;
+    return true;
 }
 
-/* In a sort by price, most blocks have no price that could pass the worst of the best.
- * Split products stay, since they are counted here too. */
-bool ranking_narrow(uint64_t *out, const ranking *best, const uint64_t *matches)
+/* In a sort by price, most blocks have no price that could pass the worst of the best. */
+bool ranking_narrow(uint64_t *bits, const ranking *best)
 {
     enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS };
     const search *self = best->within;
@@ -202,8 +203,7 @@ bool ranking_narrow(uint64_t *out, const ranking *best, const uint64_t *matches)
     size_t dropped = 0;
 
     if (best->list.wanted == 0) {
-        bitset_copy(out, matches, words);
-        keep_split(out, self, 0, words);
+        bitset_clear(bits, words);
         return true;
     }
     if (self->query->sort_count == 0 || first->by_relevance || first->which.id != FIELD_PRICE ||
@@ -212,19 +212,19 @@ bool ranking_narrow(uint64_t *out, const ranking *best, const uint64_t *matches)
 
     int64_t bar = best->list.kept[best->list.wanted - 1].key;
 
-    bitset_copy(out, matches, words);
     for (size_t start = 0; start < words; start += BLOCK_WORDS) {
         amount_range bounds = self->prices->bounds[start / BLOCK_WORDS];
 
         if ((first->descending ? -bounds.most : bounds.least) > bar) {
-            keep_split(out, self, start, MINIMUM(words, start + BLOCK_WORDS));
+            bitset_clear(bits + start, MINIMUM(words - start, BLOCK_WORDS));
             dropped += BLOCK_WORDS;
         }
     }
     return 2 * dropped > words;
 }
 
-void ranking_add(ranking *best, const match_list *matches, const float *scores)
+void ranking_add(ranking *best, const match_list *matches, const match_list *split,
+                 const float *scores)
 {
     const search *self = best->within;
     size_t count = matches->set.count;
@@ -233,8 +233,8 @@ void ranking_add(ranking *best, const match_list *matches, const float *scores)
         sort_keys_fill(best->keys, &best->sort, matches, scores);
     else
         memset(best->keys, 0, count * sizeof *best->keys);
-    if (self->split_offers != NULL)
-        set_splits_aside(best, matches, scores);
+    if (split != NULL)
+        set_splits_aside(best, matches, split, scores);
     if (best->list.wanted == 0)
         return;
     best->after.rank = RANK_UNKNOWN;

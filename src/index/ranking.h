@@ -14,11 +14,16 @@ bool ranking_needs_scores(const ranking *best);
 /* Whether ranking_count is all that the segment being searched needs. */
 bool ranking_only_counts(const ranking *best);
 
-/* These three take the matches of the segment being searched, in this order. The second is true if
- * it could leave out many that cannot be among the best, and has put the rest in `out`. */
+/* The score that a hit needs, if the order is by score and there are enough. */
+bool ranking_score_bar(float *out, const ranking *best);
+
+/* These three take the matches of the segment being searched, in this order. The second takes out
+ * some that cannot be among the best, and is true if those are many. The third needs all of
+ * `split`, which is NULL or those of split products. */
 void ranking_count(ranking *best, const uint64_t *matches);
-bool ranking_narrow(uint64_t *out, const ranking *best, const uint64_t *matches);
-void ranking_add(ranking *best, const match_list *matches, const float *scores);
+bool ranking_narrow(uint64_t *bits, const ranking *best);
+void ranking_add(ranking *best, const match_list *matches, const match_list *split,
+                 const float *scores);
 
 /* Sets the total, the number of hits and the position, and returns those hits. Frees what is not
  * in the search's arena. */

@@ -8,7 +8,6 @@
 #include "index/match_aggregate.h"
 #include "index/match_survey.h"
 #include "index/ranking.h"
-#include "index/split_matches.h"
 #include "index/text_match.h"
 #include "index/text_score.h"
 
@@ -20,9 +19,9 @@ typedef struct search_plan {
     uint64_t **kept; /* for each facet with any: the offers that pass the shared terms and those */
     facet_count **facets;
     ranking *best;
-    match_list matches;
-    match_list split_matches;
-    uint16_t *before;
+    match_list *matches;
+    match_list *split; /* those of them in split products; NULL until needed */
+    uint64_t *split_bits;
 } search_plan;
 
 uint64_t *search_take_bits(search *self)
@@ -98,53 +97,19 @@ static void make_plan(search_plan *plan, search *self)
         if (plan->own[i].count > 0)
             plan->kept[i] = search_take_bits(self);
     }
-    plan->before = ARENA_ARRAY(pool, uint16_t, SEGMENT_MAX_WORDS);
-    memset(plan->before, 0, SEGMENT_MAX_WORDS * sizeof(uint16_t));
-    plan->matches.offers = ARENA_ARRAY(pool, uint16_t, self->largest_part);
-    plan->matches.spare = ARENA_ARRAY(pool, uint16_t, self->largest_part);
-    plan->matches.runs = ARENA_ARRAY(pool, uint16_t, self->largest_part);
+    plan->matches = match_list_new(self);
 }
 
-static const match_list *list_matches(search_plan *plan, search *self, const uint64_t *bits)
+/* NULL if the segment has no split products, or products do not matter. */
+static match_list *list_split(search_plan *plan, search *self, const uint64_t *bits)
 {
-    match_list *list = &plan->matches;
-    size_t words = self->segment->words;
-    size_t count = self->run->list(list->offers, plan->before, bits, words);
-
-    list->set = (ranked_bits){bits, list->offers, plan->before, words, count};
-    return list;
-}
-
-static void list_runs(const match_list *list, const search *self)
-{
-    const uint16_t *run_of = self->segment->run_of;
-    uint16_t *restrict runs = list->runs;
-
-    for (size_t i = 0, count = list->set.count; i < count; i++)
-        runs[i] = run_of[list->offers[i]];
-}
-
-static const match_list *list_split_matches(search_plan *plan, search *self, const uint64_t *bits)
-{
-    match_list *list = &plan->split_matches;
-
-    if (list->offers == NULL) {
-        list->offers = ARENA_ARRAY(self->pool, uint16_t, self->largest_part);
-        list->runs = ARENA_ARRAY(self->pool, uint16_t, self->largest_part);
+    if (self->split_offers == NULL)
+        return NULL;
+    if (plan->split == NULL) {
+        plan->split = match_list_new(self);
+        plan->split_bits = search_take_bits(self);
     }
-    list->set.count = split_matches_list(list->offers, self, bits);
-    list_runs(list, self);
-    return list;
-}
-
-static const match_list *list_for_facets(search_plan *plan, search *self, const uint64_t *bits)
-{
-    const match_list *list = list_matches(plan, self, bits);
-
-    if (self->query->by_product)
-        list_runs(list, self);
-    plan->matches.split = self->split_offers != NULL ? list_split_matches(plan, self, bits) : NULL;
-    return list;
+    return match_list_fill_split(plan->split, self, bits, plan->split_bits);
 }
 
 /* Applies the terms of every facet but one. */
@@ -176,33 +141,49 @@ static void count_wider_facets(search_plan *plan, search *self, const uint64_t *
         bitset_copy(bits, shared, words);
         if (apply_own_terms(bits, plan, self, i) &&
             !facet_count_add_set(plan->facets[i], self, bits))
-            facet_count_add(plan->facets[i], self, list_for_facets(plan, self, bits));
+            facet_count_add(plan->facets[i], self, match_list_fill(plan->matches, self, bits),
+                            list_split(plan, self, bits));
     }
     search_return_bits(self, bits);
 }
 
+/* The matches that may be among the best. False if that is not worth telling. */
+static bool find_hopeful(uint64_t *out, search_plan *plan, search *self, const uint64_t *bits)
+{
+    float bar;
+
+    bitset_copy(out, bits, self->segment->words);
+    if (ranking_score_bar(&bar, plan->best))
+        return text_score_narrow(out, plan->scores, self, bar);
+    return ranking_narrow(out, plan->best);
+}
+
 static void count_and_rank(search_plan *plan, search *self, const uint64_t *bits)
 {
-    const match_list *matches = NULL;
-    uint64_t *hopeful = search_take_bits(self);
+    match_list *matches = NULL;
+    match_list *split = list_split(plan, self, bits);
 
     for (size_t i = 0; i < self->query->facets.count; i++) {
         if (plan->kept[i] != NULL || facet_count_add_set(plan->facets[i], self, bits))
             continue;
-        matches = matches != NULL ? matches : list_for_facets(plan, self, bits);
-        facet_count_add(plan->facets[i], self, matches);
+        matches = matches != NULL ? matches : match_list_fill(plan->matches, self, bits);
+        facet_count_add(plan->facets[i], self, matches, split);
     }
     ranking_count(plan->best, bits);
-    if (ranking_only_counts(plan->best)) {
-        search_return_bits(self, hopeful);
+    if (ranking_only_counts(plan->best))
         return;
-    }
-    if (ranking_narrow(hopeful, plan->best, bits))
-        matches = list_matches(plan, self, hopeful);
-    else if (matches == NULL)
-        matches = list_matches(plan, self, bits);
-    ranking_add(plan->best, matches,
-                plan->scores != NULL ? text_score_matches(plan->scores, self, matches) : NULL);
+
+    uint64_t *hopeful = search_take_bits(self);
+    bool is_narrowed = find_hopeful(hopeful, plan, self, bits);
+
+    /* Split products stay, since the ranking also counts them. */
+    if (is_narrowed && split != NULL)
+        self->run->unite(hopeful, split->set.bits, self->segment->words);
+    if (is_narrowed || matches == NULL)
+        matches = match_list_fill(plan->matches, self, is_narrowed ? hopeful : bits);
+    if (matches->set.count > 0)
+        ranking_add(plan->best, matches, split,
+                    plan->scores != NULL ? text_score_matches(plan->scores, self, matches) : NULL);
     search_return_bits(self, hopeful);
 }
 
@@ -265,7 +246,8 @@ static score_explanation *explain_hit(search_plan *plan, search *self, const can
     bitset_clear(bits, self->segment->words);
     bitset_add(bits, hit->offer);
 
-    score_explanation *why = text_score_explain(plan->scores, self, list_matches(plan, self, bits));
+    score_explanation *why =
+        text_score_explain(plan->scores, self, match_list_fill(plan->matches, self, bits));
 
     search_return_bits(self, bits);
     return why;

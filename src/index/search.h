@@ -39,15 +39,6 @@ typedef struct search {
     const uint64_t *split_offers; /* NULL if it has none, or products do not matter */
 } search;
 
-/* Some offers of the segment being searched. */
-typedef struct match_list {
-    ranked_bits set;
-    uint16_t *offers;
-    uint16_t *runs;                 /* beside the offers, only for facets that count products */
-    uint16_t *spare;                /* as long as those, for any step to use */
-    const struct match_list *split; /* for facets: those of them in split products, or NULL */
-} match_list;
-
 status index_search(engine_result *out, const generation *index, field_orders *orders,
                     const engine_query *query, arena *pool, error *err);
 

@@ -5,6 +5,7 @@
 #include "index/popularity_patch.h"
 #include "index/quick_column.h"
 #include "index/segment_patch.h"
+#include "index/title_entries.h"
 
 uint64_t segment_new_serial(void)
 {
@@ -125,16 +126,23 @@ static bool open_sections(segment *self)
 {
     const container *file = &self->file;
     const segment_summary *summary = container_array(file, SEGMENT_SUMMARY, 1, sizeof *summary);
+    slice common = container_section(file, SEGMENT_COMMON_TERMS);
 
-    if (summary == NULL || summary->offer_count > SEGMENT_MAX_OFFERS)
+    if (summary == NULL || summary->offer_count > SEGMENT_MAX_OFFERS ||
+        summary->run_count > summary->offer_count)
         return false;
+    self->summary = *summary;
+    self->common_terms = (const common_term *)common.data;
+    self->common_term_count = common.length / sizeof(common_term);
     self->count = summary->offer_count;
     self->words = bitset_words(self->count);
     self->run_count = summary->run_count;
     return dictionary_open(&self->terms, container_section(file, SEGMENT_TERMS)) &&
            dictionary_open(&self->spellings, container_section(file, SEGMENT_WORDS)) &&
            dictionary_open(&self->values, container_section(file, SEGMENT_VALUES)) &&
-           postings_open(&self->term_postings, file, SEGMENT_TERM_POSTINGS, self->terms.count,
+           postings_open(&self->run_postings, file, SEGMENT_RUN_POSTINGS, self->terms.count,
+                         self->run_count) &&
+           postings_open(&self->offer_postings, file, SEGMENT_OFFER_POSTINGS, self->terms.count,
                          self->count) &&
            postings_open(&self->value_postings, file, SEGMENT_VALUE_POSTINGS, self->values.count,
                          self->count) &&
@@ -180,6 +188,7 @@ void segment_release(segment *self)
         segment_release(self->origin);
     } else {
         decoded_columns_free(self);
+        title_entries_free(self->titles);
         container_close(&self->file);
     }
     free(self);
@@ -189,6 +198,8 @@ column segment_column(const segment *self, field which)
 {
     quick_field quick = self->patched_fields != 0 ? quick_field_of(which.id) : QUICK_COUNT;
 
+    if (which.id == FIELD_TITLE)
+        return title_column(self);
     if (which.id == FIELD_POPULARITY)
         return segment_popularity_column(self, true);
     if (quick != QUICK_PRICE && (self->patched_fields >> quick & 1) != 0)
@@ -224,15 +235,6 @@ size_t column_seek(const column *values, size_t start, size_t offer_number)
             end = middle;
     }
     return start;
-}
-
-holders segment_term(const segment *self, slice term)
-{
-    uint32_t number;
-
-    if (!dictionary_find(&number, &self->terms, term))
-        return (holders){0};
-    return postings_get(&self->term_postings, number);
 }
 
 /* Sources and ids are their own keys. */

@@ -31,17 +31,21 @@ typedef struct column {
 typedef struct segment {
     offer_columns columns; /* first, so that a pointer to it is a pointer to the segment */
     container file;
+    segment_summary summary;
     size_t count;
     size_t words;
     dictionary terms;
-    postings term_postings;
+    postings run_postings;
+    postings offer_postings;
+    const common_term *common_terms;
+    size_t common_term_count;
     dictionary spellings; /* the entries of a lexicon */
     const uint32_t *named;
     dictionary values;
     postings value_postings;
     dictionary field_names;
     const stored_field *fields;
-    column builtins[FIELD_ATTRIBUTE]; /* without patches */
+    column builtins[FIELD_ATTRIBUTE]; /* without patches, and the title's without its entries */
     const id_slot *id_slots;
     size_t run_count;
     const uint16_t *run_starts;
@@ -66,6 +70,7 @@ typedef struct segment {
     _Atomic(struct quick_column *) quick_columns[QUICK_COUNT];
     _Atomic(const struct availability_column *) availability;
     _Atomic(struct decoded_column *) decoded; /* a list, in the segment without patches */
+    _Atomic(struct unpacked_titles *) titles; /* likewise there */
 } segment;
 
 /* The caller releases *out, which is NULL after a failure. */
@@ -122,8 +127,6 @@ static inline uint32_t column_value_of(const column *values, size_t offer_number
 
     return has_one ? values->sparse_values[at] + 1 : 0;
 }
-
-holders segment_term(const segment *self, slice term);
 
 slice segment_source(const segment *self, size_t offer_number);
 slice segment_id(const segment *self, size_t offer_number);

@@ -7,6 +7,7 @@
  * Each field has a stretch of the dictionary of values, in which an entry is
  *
  *   key  0  spelling     the spelling is left out where it is the key without its first byte
+ *   key  0  0  skipped:u8    a GTIN that is spelled as the end of its key
  *
  * and a column, which says for each offer which of those entries it has. A category's postings take
  * in its subtree, but its column holds only the paths that the feed gave. */
@@ -20,10 +21,14 @@
 
 enum segment_section {
     SEGMENT_SUMMARY,
-    SEGMENT_TERMS, /* a sorted, hashed dictionary */
-    SEGMENT_TERM_POSTINGS,
-    SEGMENT_WORDS = SEGMENT_TERM_POSTINGS + POSTINGS_SECTION_COUNT, /* entries of a lexicon */
-    SEGMENT_WORDS_NAMED,                                            /* u32, beside those */
+    SEGMENT_TERMS,        /* a sorted, hashed dictionary */
+    SEGMENT_RUN_POSTINGS, /* this and the next are as in term_holders.h */
+    SEGMENT_OFFER_POSTINGS = SEGMENT_RUN_POSTINGS + POSTINGS_SECTION_COUNT,
+    SEGMENT_COMMON_TERMS =
+        SEGMENT_OFFER_POSTINGS + POSTINGS_SECTION_COUNT, /* common_term, by number */
+    SEGMENT_WORDS,                                       /* entries of a lexicon */
+    SEGMENT_WORDS_NAMED,                                 /* u32, beside those */
+    SEGMENT_TITLES, /* as in title_entries.h; their entries among the values are empty */
     SEGMENT_VALUES,
     SEGMENT_VALUE_POSTINGS,
     SEGMENT_FIELD_NAMES = SEGMENT_VALUE_POSTINGS + POSTINGS_SECTION_COUNT, /* hashed */
@@ -58,12 +63,22 @@ enum segment_section {
 
 /* Raise the version with any change to the layout or to text analysis: the index is then rebuilt.
  */
-#define SEGMENT_KIND (&(container_kind){"AISLESEG", 6, SEGMENT_SECTION_COUNT})
+#define SEGMENT_KIND (&(container_kind){"AISLESEG", 7, SEGMENT_SECTION_COUNT})
 
 typedef struct segment_summary {
     uint32_t offer_count;
     uint32_t run_count;
+    uint32_t shortest_title;       /* as in text_lengths */
+    uint32_t shortest_description; /* likewise, of those that are not empty */
 } segment_summary;
+
+enum { COMMON_TERM_RUNS = 32 };
+
+/* A term that is posted for at least that many runs, and how many offers those have. */
+typedef struct common_term {
+    uint32_t number;
+    uint32_t offers;
+} common_term;
 
 typedef struct stored_field {
     uint32_t first_value;
@@ -107,8 +122,11 @@ static inline slice value_entry_key(slice entry)
 static inline slice value_entry_spelling(slice entry)
 {
     slice key = value_entry_key(entry);
+    slice rest = slice_after(entry, key.length + 1);
 
-    return key.length + 1 < entry.length ? slice_after(entry, key.length + 1) : slice_after(key, 1);
+    if (rest.length == 2 && rest.data[0] == '\0')
+        return slice_after(key, (uint8_t)rest.data[1]);
+    return rest.length > 0 ? rest : slice_after(key, 1);
 }
 
 #endif

@@ -10,6 +10,7 @@ enum { MOST_BYTES = 256 * MIB };
 
 struct segment_writer {
     const product_grouping *grouping;
+    term_reader *reader; /* which the next owns */
     term_writer *terms;
     value_writer *values;
     store_stock_writer stores;
@@ -31,14 +32,15 @@ segment_writer *segment_writer_new(analyzer *words, const product_grouping *grou
     segment_writer *writer = NEW(segment_writer);
 
     writer->grouping = grouping;
-    writer->terms = term_writer_new(words, private_fields);
+    writer->reader = term_reader_new(words, private_fields);
+    writer->terms = term_writer_new(writer->reader);
     writer->values = value_writer_new();
     return writer;
 }
 
 void segment_writer_declare(segment_writer *writer, const field_schema *schema)
 {
-    term_writer_declare(writer->terms, schema);
+    term_reader_declare(writer->reader, schema);
 }
 
 void segment_writer_free(segment_writer *writer)
@@ -72,9 +74,11 @@ static void add_run_start(segment_writer *writer)
 void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash)
 {
     product_key product = product_key_of(item, writer->grouping, &writer->scratch);
+    bool starts_run =
+        writer->summary.run_count == 0 || !product_key_equals(product, writer->product);
 
     ASSERT(writer->summary.offer_count < SEGMENT_MAX_OFFERS);
-    if (writer->summary.run_count == 0 || !product_key_equals(product, writer->product)) {
+    if (starts_run) {
         add_run_start(writer);
         APPEND(writer, SEGMENT_RUN_KEYS, product);
         writer->product = product;
@@ -95,7 +99,7 @@ void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash
     writer->has_popularity |= popularity > 0;
     writer->has_sales |= item->sale_price != AMOUNT_NONE;
     writer->has_sale_dates |= item->sale_starts != MOMENT_NONE || item->sale_ends != MOMENT_NONE;
-    term_writer_add(writer->terms, item);
+    term_writer_add(writer->terms, item, starts_run);
     value_writer_add(writer->values, item);
     store_stock_add(&writer->stores, writer->summary.offer_count, item->locations);
     writer->summary.offer_count++;
@@ -125,7 +129,6 @@ static void complete_arrays(segment_writer *writer)
 
     add_run_start(writer);
     add_run_ends(writer);
-    APPEND(writer, SEGMENT_SUMMARY, writer->summary);
     for (uint32_t i = 0; i < writer->summary.run_count; i++) {
         uint16_t run = (uint16_t)i;
 
@@ -156,7 +159,8 @@ status segment_writer_finish(segment **out, segment_writer *writer, const char *
         if (writer->sections[i].length > 0)
             container_write_section(file, i, writer->sections[i].data, writer->sections[i].length);
     }
-    term_writer_finish(writer->terms, file);
+    term_writer_finish(writer->terms, &writer->summary, file);
+    container_write_section(file, SEGMENT_SUMMARY, &writer->summary, sizeof writer->summary);
     value_writer_finish(writer->values, file);
     store_stock_write(&writer->stores, file, writer->summary.offer_count);
     if ((result = container_writer_finish(file, err)) == STATUS_OK)

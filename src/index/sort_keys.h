@@ -3,7 +3,7 @@
 #define AISLE_INDEX_SORT_KEYS_H
 
 #include "index/distances.h"
-#include "index/search.h"
+#include "index/match_list.h"
 
 /* No key is higher, which leaves INT64_MAX free for a caller to mark offers with. */
 #define SORT_KEY_MISSING (INT64_MAX - 1)

@@ -11,17 +11,13 @@ static bool word_is_possible(const found_word *word, size_t part)
     return false;
 }
 
-static bool keep_holders(uint64_t *bits, search *self, holders found)
+static bool keep_holders(uint64_t *bits, search *self, const term_holders *found)
 {
     size_t words = self->segment->words;
-
-    if (found.bits != NULL)
-        return self->run->intersect(bits, found.bits, words);
-
     uint64_t *listed = search_take_bits(self);
 
     bitset_clear(listed, words);
-    holders_add_to(listed, words, found);
+    term_holders_add_to(listed, self->segment, found, 0);
 
     bool is_any_left = self->run->intersect(bits, listed, words);
 
@@ -32,7 +28,7 @@ static bool keep_holders(uint64_t *bits, search *self, holders found)
 static bool keep_choice(uint64_t *bits, search *self, const found_choice *choice)
 {
     for (size_t i = 0; i < choice->count; i++) {
-        if (!keep_holders(bits, self, choice->terms[i].in_part[self->part_number]))
+        if (!keep_holders(bits, self, &choice->terms[i].in_part[self->part_number]))
             return false;
     }
     return true;
@@ -46,7 +42,8 @@ static void add_word(uint64_t *bits, search *self, const found_word *word)
         const found_choice *choice = &word->choices[i];
 
         if (choice->count == 1) {
-            holders_add_to(bits, words, choice->terms[0].in_part[self->part_number]);
+            term_holders_add_to(bits, self->segment, &choice->terms[0].in_part[self->part_number],
+                                0);
         } else if (choice_is_possible(choice, self->part_number)) {
             uint64_t *all = search_take_bits(self);
 
@@ -106,22 +103,28 @@ static bool keep_enough(uint64_t *bits, search *self, const found_word *words)
     return is_any_left;
 }
 
+static void prefetch_holders(holders found, bool with_impacts)
+{
+    enum { MOST_BYTES = 2 * KIB }; /* the processor follows on by itself */
+
+    if (found.list != NULL)
+        prefetch_bytes(found.list, MINIMUM(found.count * sizeof *found.list, MOST_BYTES));
+    else if (found.bits != NULL)
+        prefetch_bytes(found.bits, MOST_BYTES);
+    if (found.impacts != NULL && with_impacts)
+        prefetch_bytes(found.impacts, MINIMUM(found.count, MOST_BYTES));
+}
+
 /* Asks for the postings of the next segment while this one is searched. */
 static void prefetch_postings(const found_word *words, const search *self)
 {
-    enum { MOST_BYTES = 2 * KIB }; /* the processor follows on by itself */
     size_t next = self->part_number + 1;
 
     for (size_t i = 0; next < self->index->count && i < self->query->text.count; i++) {
-        holders found =
-            words[i].count > 0 ? words[i].choices[0].terms[0].in_part[next] : (holders){0};
-
-        if (found.list != NULL)
-            prefetch_bytes(found.list, MINIMUM(found.count * sizeof *found.list, MOST_BYTES));
-        else if (found.bits != NULL)
-            prefetch_bytes(found.bits, MOST_BYTES);
-        if (found.impacts != NULL && self->query->limit > 0)
-            prefetch_bytes(found.impacts, MINIMUM(found.count, MOST_BYTES));
+        if (words[i].count == 0)
+            continue;
+        prefetch_holders(words[i].choices[0].terms[0].in_part[next].runs, self->query->limit > 0);
+        prefetch_holders(words[i].choices[0].terms[0].in_part[next].offers, self->query->limit > 0);
     }
 }
 

@@ -3,10 +3,11 @@
 #include "index/filter_bits.h"
 #include "index/impact_worth.h"
 #include "index/popularity_patch.h"
+#include "index/score_bounds.h"
 #include "index/tally_scale.h"
 #include "text/phrases.h"
 
-enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2, SURE_TITLE_WORDS = 16 };
+enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2, SURE_TITLE_WORDS = 16, MANY_TIMES = 16 };
 
 /* For each match, the best of a word's choices so far. */
 typedef struct best_choices {
@@ -25,7 +26,9 @@ struct text_score {
     impact_worth worth;
     tally_scale scale;
     match_tally tally;
-    float *scores; /* the product of the factors, until the tally is added up */
+    float *scores;        /* the product of the factors, until the tally is added up */
+    score_bounds *bounds; /* NULL until needed */
+    uint8_t *of_runs;
     uint8_t *gathered;
     uint8_t *weakest;
     best_choices best;
@@ -59,6 +62,7 @@ text_score *text_score_new(search *self, const found_word *words)
                                 new_bytes(self),
                                 new_bytes(self)};
     text->scores = new_floats(self);
+    text->of_runs = new_bytes(self);
     text->gathered = new_bytes(self);
     text->weakest = new_bytes(self);
     text->best = (best_choices){new_bytes(self), new_bytes(self), new_floats(self)};
@@ -71,36 +75,78 @@ static void note_factor(const text_score *text, slice name, float factor)
         text->why->factors[text->why->factor_count++] = (score_factor){name, factor};
 }
 
-static void gather(uint8_t *out, const search *self, holders found, const ranked_bits *matches)
+/* For rising numbers, which may repeat. */
+static void look_up_listed(uint8_t *out, const uint16_t *numbers, size_t count, holders found)
+{
+    const uint16_t *list = found.list;
+
+    /* Where few are wanted, it strides over the rest. */
+    for (size_t i = 0, at = 0, stride = found.count / count + 1; i < count; i++) {
+        while (at + stride < found.count && list[at + stride] <= numbers[i])
+            at += stride;
+        for (size_t left = MINIMUM(stride, found.count - at); left > 1; left -= left / 2)
+            at += list[at + left / 2] <= numbers[i] ? left / 2 : 0;
+        out[i] = list[at] == numbers[i] ? found.impacts[at] : 0;
+    }
+}
+
+static void gather_by_offer(uint8_t *out, const search *self, holders found,
+                            const ranked_bits *matches)
 {
     if (found.bits != NULL)
         self->run->gather_from_bits(out, matches, found.bits, found.impacts);
+    else if (found.count > MANY_TIMES * matches->count)
+        look_up_listed(out, matches->offers, matches->count, found);
     else
         self->run->gather_from_list(out, matches, found.list, found.count, found.impacts);
 }
 
+static void gather_by_run(uint8_t *out, const search *self, holders found, match_list *matches)
+{
+    const uint16_t *runs = match_list_runs(matches, self);
+
+    if (found.bits != NULL)
+        self->run->look_up_in_bits(out, runs, matches->set.count, found.bits,
+                                   bitset_words(self->segment->run_count), found.impacts);
+    else
+        look_up_listed(out, runs, matches->set.count, found);
+}
+
+static void gather(uint8_t *restrict out, const text_score *text, const search *self,
+                   const found_term *term, match_list *matches)
+{
+    const term_holders *found = &term->in_part[self->part_number];
+    uint8_t *restrict of_runs = text->of_runs;
+
+    gather_by_offer(out, self, found->offers, &matches->set);
+    if (found->runs.count == 0)
+        return;
+    gather_by_run(of_runs, self, found->runs, matches);
+    for (size_t i = 0, count = matches->set.count; i < count; i++)
+        out[i] = MAXIMUM(out[i], of_runs[i]);
+}
+
 /* Several terms are as good as the weakest, but where all are in the title the last has the say. */
 static const uint8_t *impacts_of(text_score *text, const search *self, const found_choice *choice,
-                                 const ranked_bits *matches)
+                                 match_list *matches)
 {
     uint8_t *weakest = text->weakest;
     uint8_t *next = text->gathered;
 
-    gather(weakest, self, choice->terms[0].in_part[self->part_number], matches);
+    gather(weakest, text, self, &choice->terms[0], matches);
     for (size_t at = 1; at < choice->count; at++) {
-        gather(next, self, choice->terms[at].in_part[self->part_number], matches);
-        for (size_t i = 0, count = matches->count; i < count; i++)
+        gather(next, text, self, &choice->terms[at], matches);
+        for (size_t i = 0, count = matches->set.count; i < count; i++)
             weakest[i] = impact_is_in_title(weakest[i]) ? next[i] : MINIMUM(weakest[i], next[i]);
     }
     return weakest;
 }
 
-static void choose_best(text_score *text, const search *self, size_t number,
-                        const ranked_bits *matches)
+static void choose_best(text_score *text, const search *self, size_t number, match_list *matches)
 {
     const text_word *word = &self->query->text.words[number];
     const best_choices best = text->best;
-    size_t count = matches->count;
+    size_t count = matches->set.count;
 
     memset(best.impacts, 0, count);
     memset(best.numbers, 0, count);
@@ -129,14 +175,14 @@ static void choose_best(text_score *text, const search *self, size_t number,
 
 /* Most words have one choice, at full weight. Returns each match's impact. */
 static const uint8_t *add_word(text_score *text, const search *self, size_t number,
-                               const ranked_bits *matches)
+                               match_list *matches)
 {
     const text_word *word = &self->query->text.words[number];
     const found_choice *first = text->words[number].choices;
     const impact_worth *worth = &text->worth;
     const match_tally tally = text->tally;
     float importance = word->importance;
-    size_t count = matches->count;
+    size_t count = matches->set.count;
 
     if (word->count == 1 && word->choices->weight == 1 &&
         choice_is_possible(first, self->part_number)) {
@@ -186,15 +232,11 @@ static void explain_word(text_score *text, const text_query *query, size_t numbe
                     text->worth.role[impact]);
 }
 
-static void start_tally(const match_tally *tally, const segment *offers, const match_list *matches)
+static void start_tally(const match_tally *tally, const search *self, const match_list *matches)
 {
-    const text_lengths *lengths = offers->lengths;
-    const uint16_t *listed = matches->offers;
-    text_lengths *found = tally->lengths;
     size_t count = matches->set.count;
 
-    for (size_t i = 0; i < count; i++)
-        found[i] = lengths[listed[i]];
+    self->run->pick_shorts(tally->lengths, &matches->set, self->segment->lengths);
     memset(tally->named, 0, count * sizeof(float));
     memset(tally->described, 0, count * sizeof(float));
     memset(tally->covered, 0, count);
@@ -230,16 +272,16 @@ static void doubt_short_titles(const text_score *text, const uint8_t *restrict i
     }
 }
 
-static void score_words(text_score *text, const search *self, const match_list *matches)
+static void score_words(text_score *text, const search *self, match_list *matches)
 {
     const text_query *query = &self->query->text;
     size_t count = matches->set.count;
     float *scores = text->scores;
 
-    start_tally(&text->tally, self->segment, matches);
+    start_tally(&text->tally, self, matches);
     for (size_t at = 0; at < query->count; at++) {
         const text_word *word = &query->words[at];
-        const uint8_t *impacts = add_word(text, self, at, &matches->set);
+        const uint8_t *impacts = add_word(text, self, at, matches);
 
         if (word->span > 0)
             self->run->add_to_titles(&text->tally, impacts, count, word->span);
@@ -280,7 +322,14 @@ static void apply_boost(text_score *text, search *self, const score_boost *boost
     search_return_bits(self, passed);
 }
 
-const float *text_score_matches(text_score *text, search *self, const match_list *matches)
+bool text_score_narrow(uint64_t *bits, text_score *text, search *self, float bar)
+{
+    if (text->bounds == NULL)
+        text->bounds = score_bounds_new(self, text->words, &text->worth, &text->scale);
+    return score_bounds_narrow(bits, text->bounds, self, bar);
+}
+
+const float *text_score_matches(text_score *text, search *self, match_list *matches)
 {
     size_t count = matches->set.count;
     float *scores = text->scores;
@@ -295,7 +344,7 @@ const float *text_score_matches(text_score *text, search *self, const match_list
     return scores;
 }
 
-score_explanation *text_score_explain(text_score *text, search *self, const match_list *one)
+score_explanation *text_score_explain(text_score *text, search *self, match_list *one)
 {
     const engine_query *query = self->query;
     score_explanation *why = ARENA_NEW(self->pool, score_explanation);

@@ -3,16 +3,20 @@
 #define AISLE_INDEX_TEXT_SCORE_H
 
 #include "index/found_words.h"
+#include "index/match_list.h"
 
 /* Lives in the search's arena. */
 typedef struct text_score text_score;
 
 text_score *text_score_new(search *self, const found_word *words);
 
+/* As score_bounds_narrow. */
+bool text_score_narrow(uint64_t *bits, text_score *text, search *self, float bar);
+
 /* One score for each of the offers, borrowed until the next call. */
-const float *text_score_matches(text_score *text, search *self, const match_list *matches);
+const float *text_score_matches(text_score *text, search *self, match_list *matches);
 
 /* For a list of one offer. */
-score_explanation *text_score_explain(text_score *text, search *self, const match_list *one);
+score_explanation *text_score_explain(text_score *text, search *self, match_list *one);
 
 #endif

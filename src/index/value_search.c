@@ -3,11 +3,21 @@
 #include "index/value_search.h"
 
 #include "base/integer_sort.h"
-#include "index/place_column.h"
 #include "index/value_names.h"
 
 /* Work, in holders of a value that could be tested in the time. */
 enum { WORK_PER_LOOK_UP = 60, WORK_PER_MATCH = 3 };
+
+typedef struct tally {
+    uint32_t count;
+    uint32_t latest; /* the offer or run that was last counted, so that none counts twice */
+} tally;
+
+static inline void tally_once(tally *counted, uint32_t unit)
+{
+    counted->count += counted->latest != unit;
+    counted->latest = unit;
+}
 
 struct value_search {
     const search *within;

@@ -2,7 +2,7 @@
 
 #include "base/integer_sort.h"
 #include "index/field_values.h"
-#include "store/dictionary.h"
+#include "index/title_entries.h"
 
 struct value_writer {
     string_table names;          /* the built-in fields in their order, then attributes */
@@ -115,11 +115,35 @@ static void write_id_slots(container_writer *file, const field_sections *section
     free(slots);
 }
 
+typedef struct listed_entries {
+    const field_sections *sections;
+    stored_field titles;
+} listed_entries;
+
+static slice entry_unless_title(const void *context, uint32_t place)
+{
+    const listed_entries *all = context;
+
+    if (place - all->titles.first_value < all->titles.value_count)
+        return SLICE("");
+    return field_sections_entry(all->sections, all->sections->entry_order.items[place]);
+}
+
+static void write_entries(container_writer *file, const field_sections *sections,
+                          stored_field titles)
+{
+    title_entries_write(file,
+                        &(dictionary_source){titles.value_count, field_sections_entry, sections,
+                                             sections->entry_order.items + titles.first_value,
+                                             .hashed = false});
+    dictionary_write(file, SEGMENT_VALUES,
+                     &(dictionary_source){sections->entry_order.count, entry_unless_title,
+                                          &(listed_entries){sections, titles}, NULL,
+                                          .hashed = false});
+}
+
 static void write_sections(container_writer *file, field_sections *sections)
 {
-    dictionary_write(file, SEGMENT_VALUES,
-                     &(dictionary_source){sections->entry_order.count, field_sections_entry,
-                                          sections, sections->entry_order.items, .hashed = false});
     postings_writer_finish(&sections->postings, file, SEGMENT_VALUE_POSTINGS);
     container_write_section(file, SEGMENT_DENSE, sections->dense.items,
                             sections->dense.count * sizeof(uint16_t));
@@ -152,6 +176,7 @@ void value_writer_finish(value_writer *writer, container_writer *file)
     write_ranks(file, sections.dense.items + stored[FIELD_SOURCE].column_start,
                 sections.dense.items + stored[FIELD_ID].column_start, writer->offer_count);
     write_id_slots(file, &sections, stored[FIELD_ID]);
+    write_entries(file, &sections, stored[FIELD_TITLE]);
     write_sections(file, &sections);
     dictionary_write(file, SEGMENT_FIELD_NAMES,
                      &(dictionary_source){writer->fields.count, string_table_getter, &writer->names,

@@ -99,7 +99,7 @@ static void write_terms(document_writer *self, const offer *item)
     buffer_clear(placed);
     for (size_t i = 0; i < read.count; i++) {
         uint8_t impact;
-        slice term = term_writer_get(&impact, self->words->terms, i);
+        slice term = term_reader_get(&impact, self->words->terms, i);
         term_place place = term_place_of(impact);
 
         term_write(all, term);

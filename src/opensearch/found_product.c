@@ -124,7 +124,7 @@ static unsigned places_of(uint8_t impact)
 unsigned found_offer_places(cluster_search *self, const found_offer *item,
                             const text_choice *choice, offer_terms read)
 {
-    const term_writer *terms = self->words->terms;
+    const term_reader *terms = self->words->terms;
     slice_list asked = choice->terms;
     unsigned places = 0;
     uint8_t impact;
@@ -136,13 +136,13 @@ unsigned found_offer_places(cluster_search *self, const found_offer *item,
     }
     if (choice->kind == CHOICE_PREFIX) {
         for (size_t i = 0; i < read.count; i++) {
-            if (slice_starts_with(term_writer_get(&impact, terms, i), asked.items[0]))
+            if (slice_starts_with(term_reader_get(&impact, terms, i), asked.items[0]))
                 places |= places_of(impact);
         }
         return places;
     }
     for (size_t i = 0; i < asked.count; i++) {
-        unsigned of_term = places_of(term_writer_find(terms, asked.items[i]));
+        unsigned of_term = places_of(term_reader_find(terms, asked.items[i]));
 
         if (choice->kind == CHOICE_ALL && of_term == 0)
             return 0;

@@ -5,9 +5,9 @@ enum { MOST_REMEMBERED_BYTES = 16 * MIB };
 
 static void start_afresh(offer_words *self)
 {
-    term_writer_free(self->terms);
-    self->terms = term_writer_new(self->reader, self->layout->private_fields);
-    term_writer_declare(self->terms, &self->layout->schema);
+    term_reader_free(self->terms);
+    self->terms = term_reader_new(self->reader, self->layout->private_fields);
+    term_reader_declare(self->terms, &self->layout->schema);
 }
 
 offer_words *offer_words_new(const index_layout *layout)
@@ -24,7 +24,7 @@ void offer_words_free(offer_words *self)
 {
     if (self == NULL)
         return;
-    term_writer_free(self->terms);
+    term_reader_free(self->terms);
     analyzer_free(self->reader);
     layout_release(self->layout);
     free(self);
@@ -32,7 +32,7 @@ void offer_words_free(offer_words *self)
 
 offer_terms offer_words_read(offer_words *self, const offer *item)
 {
-    if (term_writer_bytes(self->terms) > MOST_REMEMBERED_BYTES)
+    if (term_reader_bytes(self->terms) > MOST_REMEMBERED_BYTES)
         start_afresh(self);
-    return term_writer_read_alone(self->terms, item);
+    return term_reader_read(self->terms, item);
 }

@@ -2,13 +2,13 @@
 #ifndef AISLE_OPENSEARCH_OFFER_WORDS_H
 #define AISLE_OPENSEARCH_OFFER_WORDS_H
 
-#include "index/term_writer.h"
+#include "index/term_reader.h"
 #include "opensearch/layout.h"
 
 typedef struct offer_words {
     index_layout *layout;
     analyzer *reader;
-    term_writer *terms; /* has those of the latest offer */
+    term_reader *terms; /* has those of the latest offer */
     struct offer_words *next;
 } offer_words;
 

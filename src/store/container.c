@@ -14,6 +14,10 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are mapped as l
 /* Handing bytes to the disk as they come leaves little to wait for when the file is synced. */
 enum { WRITE_BACK_BYTES = 8 * MIB };
 
+/* A file that is written in whole large pages is cached and mapped in them, where the file system
+ * can. Scattered reads then cost far less. */
+enum { WRITE_BYTES = 2 * MIB };
+
 typedef struct header {
     char magic[CONTAINER_MAGIC_LENGTH];
     uint64_t version;
@@ -33,6 +37,7 @@ typedef struct trailer {
 struct container_writer {
     char *path;
     FILE *stream;
+    char *unwritten;
     char *memory;
     size_t memory_length;
     uint64_t offset;
@@ -76,6 +81,10 @@ status container_writer_open(container_writer **out, const char *path, const con
 
         container_writer_free(writer);
         return result;
+    }
+    if (path != NULL) {
+        writer->unwritten = memory_resize(NULL, WRITE_BYTES, 1);
+        setvbuf(writer->stream, writer->unwritten, _IOFBF, WRITE_BYTES);
     }
     writer->table = NEW_ARRAY(section_place, kind->section_count);
     writer->section_count = kind->section_count;
@@ -161,6 +170,7 @@ void container_writer_free(container_writer *writer)
     if (writer->stream != NULL)
         (void)fclose(writer->stream);
     XXH3_freeState(writer->checksum);
+    free(writer->unwritten);
     free(writer->memory);
     free(writer->table);
     free(writer->path);

@@ -60,22 +60,90 @@ static void check_gathering(uint64_t *seed, const kernels *run)
     free(impacts);
 }
 
+static void draw_ends(offer_group *ends, uint64_t *seed, const kernels *run)
+{
+    draw(ends, seed, run);
+    bitset_add(ends->bits, OFFERS - 1);
+}
+
 static void check_runs(uint64_t *seed, const kernels *run)
 {
     static offer_group matches;
     static offer_group ends;
+    uint64_t leaders[WORDS];
+    uint64_t spread[WORDS] = {0};
     bool has_match = false;
     size_t count = 0;
 
     draw(&matches, seed, run);
-    draw(&ends, seed, run);
-    bitset_add(ends.bits, OFFERS - 1);
-    for (size_t i = 0; i < OFFERS; i++) {
-        has_match |= bitset_has(matches.bits, i);
-        count += has_match && bitset_has(ends.bits, i);
-        has_match &= !bitset_has(ends.bits, i);
+    draw_ends(&ends, seed, run);
+    run->find_leaders(leaders, matches.bits, ends.bits, WORDS);
+    run->add_runs(spread, WORDS, matches.bits, WORDS, ends.bits);
+    for (size_t i = 0, number = 0; i < OFFERS; number += bitset_has(ends.bits, i++)) {
+        assert_int_equal(bitset_has(leaders, i), bitset_has(matches.bits, i) && !has_match);
+        assert_int_equal(bitset_has(spread, i), bitset_has(matches.bits, number));
+        count += bitset_has(leaders, i);
+        has_match = (has_match || bitset_has(matches.bits, i)) && !bitset_has(ends.bits, i);
     }
     assert_int_equal(run->count_runs(matches.bits, ends.bits, WORDS), count);
+}
+
+static void check_picking(uint64_t *seed, const kernels *run)
+{
+    static offer_group matches;
+    static offer_group marked;
+    static uint8_t bytes[OFFERS];
+    static uint16_t shorts[OFFERS];
+    static uint8_t picked_bytes[ROOM];
+    static uint16_t picked_shorts[ROOM];
+    uint64_t picked_bits[WORDS + 1] = {0};
+    uint64_t strong[WORDS] = {0};
+    uint8_t least = (uint8_t)random_below(seed, UINT8_MAX + 1);
+
+    draw(&matches, seed, run);
+    draw(&marked, seed, run);
+    for (size_t i = 0; i < OFFERS; i++)
+        bytes[i] = (uint8_t)(shorts[i] = (uint16_t)random_below(seed, UINT16_MAX));
+
+    const ranked_bits ranked = {matches.bits, matches.list, matches.before, WORDS, matches.count};
+
+    run->pick_bytes(picked_bytes, &ranked, bytes);
+    run->pick_shorts(picked_shorts, &ranked, shorts);
+    run->pick_bits(picked_bits, &ranked, marked.bits);
+    run->add_strong(strong, matches.bits, WORDS, picked_bytes, matches.count, least);
+    for (size_t i = 0; i < matches.count; i++) {
+        assert_int_equal(picked_bytes[i], bytes[matches.list[i]]);
+        assert_int_equal(picked_shorts[i], shorts[matches.list[i]]);
+        assert_int_equal(bitset_has(picked_bits, i), bitset_has(marked.bits, matches.list[i]));
+    }
+    for (size_t i = 0; i < OFFERS; i++)
+        assert_int_equal(bitset_has(strong, i), bitset_has(matches.bits, i) && bytes[i] >= least);
+}
+
+static void check_places(uint64_t *seed, const kernels *run)
+{
+    static offer_group ends;
+    uint8_t places[ROOM] = {0};
+    uint32_t counts[2][KERNEL_MAX_PLACES + 1] = {0};
+    size_t count = random_below(seed, OFFERS + 1);
+    size_t place_count = 1 + random_below(seed, KERNEL_MAX_PLACES);
+
+    draw_ends(&ends, seed, run);
+    for (size_t i = 0; i < count; i++)
+        places[i] = (uint8_t)random_below(seed, place_count + 1);
+    run->count_places(counts[0], place_count, places, count, NULL);
+    run->count_places(counts[1], place_count, places, count, ends.bits);
+    for (size_t place = 1; place <= place_count; place++) {
+        bool has_it = false;
+
+        for (size_t i = 0; i < count; i++) {
+            counts[0][place] -= places[i] == place;
+            counts[1][place] -= places[i] == place && !has_it;
+            has_it = (has_it || places[i] == place) && !bitset_has(ends.bits, i);
+        }
+        assert_int_equal(counts[0][place], 0);
+        assert_int_equal(counts[1][place], 0);
+    }
 }
 
 static void check_ranges(uint64_t *seed, const kernels *run)
@@ -138,6 +206,8 @@ TEST(kernels_agree_with_the_obvious)
         for (int round = 0; round < ROUNDS; round++) {
             check_gathering(&seed, kernels_for(level));
             check_runs(&seed, kernels_for(level));
+            check_picking(&seed, kernels_for(level));
+            check_places(&seed, kernels_for(level));
             check_scoring(&seed, kernels_for(level));
             check_ranges(&seed, kernels_for(level));
         }

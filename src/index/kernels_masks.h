@@ -1,0 +1,91 @@
+/* The kernels that work on 64 offers at a time, with BMI2. The file that includes this has
+ * occupied_words, bytes_equal, bytes_at_least and count_runs for its processor. */
+#ifndef AISLE_INDEX_KERNELS_MASKS_H
+#define AISLE_INDEX_KERNELS_MASKS_H
+
+#include "index/kernels_plain.h"
+
+#include <immintrin.h>
+
+/* For the number of each word that is not zero. */
+#define FOR_EACH_OCCUPIED(number, bits, words)                                                     \
+    for (size_t start = 0, end = (words); start < end; start += WORD_BITS)                         \
+        for (uint64_t left = occupied_words((bits) + start, end - start), number;                  \
+             (number) = start + _tzcnt_u64(left), left != 0; left &= left - 1)
+
+/* The 64 bits from this one on, with zeros after the last word. */
+KERNEL static inline uint64_t bits_from(const uint64_t *bits, size_t words, size_t first)
+{
+    size_t at = first / WORD_BITS;
+    uint64_t low = at < words ? bits[at] : 0;
+    uint64_t high = at + 1 < words ? bits[at + 1] : 0;
+
+    return (uint64_t)(((unsigned __int128)high << WORD_BITS | low) >> first % WORD_BITS);
+}
+
+KERNEL static inline void add_strong(uint64_t *target, const uint64_t *holders, size_t words,
+                                     const uint8_t *impacts, size_t count, uint8_t least)
+{
+    uint64_t strong[KERNEL_MAX_WORDS + 1];
+    uint8_t last[WORD_BITS] = {0};
+    size_t whole = count / WORD_BITS;
+
+    for (size_t i = 0; i < whole; i++)
+        strong[i] = bytes_at_least(impacts + i * WORD_BITS, least);
+    memcpy(last, impacts + whole * WORD_BITS, count % WORD_BITS);
+    strong[whole] = bytes_at_least(last, least);
+    for (size_t i = 0, held = 0; i < words; i++) {
+        target[i] |= _pdep_u64(bits_from(strong, whole + 1, held), holders[i]);
+        held += (size_t)__builtin_popcountll(holders[i]);
+    }
+}
+
+KERNEL static inline void pick_bits(uint64_t *out, const ranked_bits *matches,
+                                    const uint64_t *column)
+{
+    const uint64_t *bits = matches->bits;
+    uint64_t filling = 0;
+    size_t count = 0;
+
+    FOR_EACH_OCCUPIED (i, bits, matches->words) {
+        unsigned __int128 placed = (unsigned __int128)_pext_u64(column[i], bits[i])
+                                   << count % WORD_BITS;
+        size_t at = count / WORD_BITS;
+
+        out[at] = filling |= (uint64_t)placed;
+        count += (size_t)__builtin_popcountll(bits[i]);
+        filling = count / WORD_BITS == at ? filling : (uint64_t)(placed >> WORD_BITS);
+    }
+    out[count / WORD_BITS] = filling;
+}
+
+KERNEL static inline void count_places(uint32_t *counts, size_t place_count, const uint8_t *places,
+                                       size_t count, const uint64_t *ends)
+{
+    uint64_t equal[KERNEL_MAX_WORDS];
+    size_t words = bitset_words(count);
+
+    for (size_t place = 1; place <= place_count; place++) {
+        for (size_t i = 0; i < words; i++)
+            equal[i] = bytes_equal(places + i * WORD_BITS, (uint8_t)place);
+        counts[place] += (uint32_t)(ends != NULL ? count_runs(equal, ends, words)
+                                                 : plain_count_common(equal, equal, words));
+    }
+}
+
+KERNEL static inline void add_runs(uint64_t *target, size_t words, const uint64_t *runs,
+                                   size_t run_words, const uint64_t *ends)
+{
+    size_t run = 0;
+
+    /* A word's first run may have begun in the word before, so each word stands alone. Taking a
+     * run's first bit from the bit after its last sets all of its bits. */
+    for (size_t i = 0; i < words; i++) {
+        uint64_t chosen = bits_from(runs, run_words, run);
+
+        target[i] |= _pdep_u64(chosen, ends[i] << 1) - _pdep_u64(chosen, ends[i] << 1 | 1);
+        run += (size_t)__builtin_popcountll(ends[i]);
+    }
+}
+
+#endif

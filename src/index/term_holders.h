@@ -1,0 +1,29 @@
+/* Who in a segment has a term. Variants share most of their words, so a term that all the offers of
+ * a run have, with one impact, is posted once for the run. The rest are posted by offer. */
+#ifndef AISLE_INDEX_TERM_HOLDERS_H
+#define AISLE_INDEX_TERM_HOLDERS_H
+
+#include "index/segment.h"
+
+/* An offer that is in both has the higher of the two impacts. A stored term has none such. */
+typedef struct term_holders {
+    holders runs;
+    holders offers;
+} term_holders;
+
+static inline bool term_is_held(const term_holders *found)
+{
+    return found->runs.count + found->offers.count > 0;
+}
+
+term_holders segment_term(const segment *self, slice term);
+term_holders segment_term_at(const segment *self, uint32_t number);
+
+/* Sets the bit of each offer that has the term with at least that impact. */
+void term_holders_add_to(uint64_t *bits, const segment *self, const term_holders *found,
+                         uint8_t least_impact);
+
+/* How many of the offers in `among`, which NULL stands for all, have the term. */
+size_t segment_count_term(const segment *self, slice term, const uint64_t *among);
+
+#endif

@@ -1,0 +1,41 @@
+/* Turns one offer after another into terms, each with its impact. One thread per reader. */
+#ifndef AISLE_INDEX_TERM_READER_H
+#define AISLE_INDEX_TERM_READER_H
+
+#include "index/scoring.h"
+#include "index/term_memo.h"
+#include "model/field_schema.h"
+#include "model/offer.h"
+
+enum { IMPACT_BITS = 8 };
+
+typedef struct term_reader term_reader;
+
+/* Borrows the analyzer. */
+term_reader *term_reader_new(analyzer *words, const char *private_fields);
+void term_reader_free(term_reader *reader);
+
+/* Fields that are declared as anything but text have no words. It borrows from the schema. */
+void term_reader_declare(term_reader *reader, const field_schema *schema);
+
+typedef struct offer_terms {
+    size_t count;
+    size_t title_words;
+    size_t description_words;
+    const uint32_t *occurrences; /* each a term's number in the memo, then its impact */
+} offer_terms;
+
+/* The result holds until the next call, and so do the next two. Variants have what they share at
+ * the same places, as a rule. */
+offer_terms term_reader_read(term_reader *reader, const offer *item);
+slice term_reader_get(uint8_t *impact, const term_reader *reader, size_t number);
+
+/* Its impact, which is zero for a term that the offer lacks. */
+uint8_t term_reader_find(const term_reader *reader, slice term);
+
+const term_memo *term_reader_memo(const term_reader *reader);
+
+/* Roughly the memory that it holds. */
+size_t term_reader_bytes(const term_reader *reader);
+
+#endif
