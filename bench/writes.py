@@ -1,7 +1,6 @@
 """Live changes: the rate of durable patches, and what writing costs searches."""
 
 import json
-import shutil
 import statistics
 import subprocess
 import threading
@@ -183,9 +182,9 @@ def measure(binary: Path, race: Race, prefix: Path | None) -> Json:
         sides.append(Aisle(binary, race.scratch / name))
     changed, untouched = sides
     changed.warm_up_s = untouched.warm_up_s = 1
-    command = [*changed.command, "import", str(race.feed), "--source", SOURCE, "--language", "en"]
-    subprocess.run(command, check=True, capture_output=True)
-    shutil.copytree(changed.data, untouched.data)
+    for side in sides:  # a copy would lie otherwise in the page cache
+        command = [*side.command, "import", str(race.feed), "--source", SOURCE, "--language", "en"]
+        subprocess.run(command, check=True, capture_output=True)
     writer = Writer(changed)
     with changed.serving(mixes[MIXES[0]][0]), untouched.serving(mixes[MIXES[0]][0]):
         say("Aisle: patching")
