@@ -76,3 +76,21 @@ def test_a_boost_lifts_a_weak_match_of_a_later_segment(aisle):
     rule = {"id": "own", "boost": {"filter": 'brand = "Own"', "by": 1000}}
     aisle.run("apply", "-", stdin=json.dumps({"search": {"rules": [rule]}}))
     assert aisle.serve().search(q="kettle", limit=1)["hits"][0]["title"] == "Lid 0"
+
+
+def test_a_later_offer_that_only_ties_still_takes_its_place(aisle):
+    """Nothing is unknown of these offers, so what they could score is what they do."""
+    rows = "".join(f"{i},Tall copper camping kettle,1 EUR\n" for i in range(300))
+    for name in ("b", "a", "c"):
+        aisle.run("import", aisle.write(f"{name}.csv", "id,title,price\n" + rows))
+    aisle.run("apply", "-", stdin="search: {ranking: {stress: 1}}")
+    server = aisle.serve()
+    for words in ("kettle", "camping kettle"):
+        assert server.search(q=words, limit=1)["hits"][0]["source"] == "a"
+
+
+def test_a_code_in_a_later_segment_beats_any_title(aisle):
+    titled = "".join(f"{i},Stand for kettle tx200,,1 EUR\n" for i in range(300))
+    for name, rows in (("first", titled), ("second", titled + "own,Lid,TX200,1 EUR\n")):
+        aisle.run("import", aisle.write(f"{name}.csv", "id,title,mpn,price\n" + rows))
+    assert aisle.serve().search(q="tx200", limit=1)["hits"][0]["id"] == "own"

@@ -55,6 +55,7 @@ static const kernels scalar = {
     .gather_from_bits = plain_gather_from_bits,
     .gather_from_list = plain_gather_from_list,
     .look_up_in_bits = plain_look_up_in_bits,
+    .survey_impacts = plain_survey_impacts,
     .add_strong = add_strong,
     .pick_bytes = plain_pick_bytes,
     .pick_shorts = plain_pick_shorts,

@@ -40,6 +40,9 @@ typedef struct kernels {
     void (*look_up_in_bits)(uint8_t *out, const uint16_t *numbers, size_t count,
                             const uint64_t *holders, size_t words, const uint8_t *impacts);
 
+    /* Takes these into account too. */
+    void (*survey_impacts)(impact_survey *survey, const uint8_t *impacts, size_t count);
+
     /* Adds those of the `count` holders whose impact is at least `least`. */
     void (*add_strong)(uint64_t *target, const uint64_t *holders, size_t words,
                        const uint8_t *impacts, size_t count, uint8_t least);

@@ -280,6 +280,7 @@ const kernels kernels_avx512 = {
     .gather_from_bits = gather_from_bits,
     .gather_from_list = plain_gather_from_list,
     .look_up_in_bits = plain_look_up_in_bits,
+    .survey_impacts = plain_survey_impacts,
     .add_strong = add_strong,
     .pick_bytes = pick_bytes,
     .pick_shorts = pick_shorts,

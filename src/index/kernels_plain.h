@@ -85,6 +85,23 @@ KERNEL static inline void plain_gather_from_bits(uint8_t *out, const ranked_bits
     plain_look_up_in_bits(out, matches->offers, matches->count, holders, matches->words, impacts);
 }
 
+KERNEL static inline void plain_survey_impacts(impact_survey *survey, const uint8_t *impacts,
+                                               size_t count)
+{
+    const uint8_t first_code = IN_CODE << IMPACT_FIELD_SHIFT;
+    uint8_t highest = survey->highest;
+    uint8_t nearest = UINT8_MAX;
+
+    for (size_t i = 0; i < count; i++) {
+        uint8_t above_codes = impacts[i] - first_code;
+
+        highest = impacts[i] > highest ? impacts[i] : highest;
+        nearest = above_codes < nearest ? above_codes : nearest;
+    }
+    survey->highest = highest;
+    survey->has_code |= nearest <= IMPACT_MOST_REPEATS;
+}
+
 KERNEL static inline void plain_pick_bytes(uint8_t *restrict out, const ranked_bits *matches,
                                            const uint8_t *column)
 {

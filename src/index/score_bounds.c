@@ -15,73 +15,38 @@ typedef struct word_worth {
     float factor;
 } word_worth;
 
+typedef struct word_bounds {
+    word_worth weights; /* what the worth of an impact is multiplied by */
+    bool is_thing;
+    impact_survey found; /* this and the next are of the segment being searched */
+    word_worth best;
+} word_bounds;
+
 struct score_bounds {
     const found_word *words;
     const impact_worth *worth;
     const tally_scale *scale;
-    word_worth *best; /* of each word */
-    float **reach;    /* for each word and impact, with that one or a lower; NULL until needed */
-    float of_title;   /* the factors of the shortest lengths */
-    float of_description;
+    word_bounds *of_words;
     float of_boosts;
+
+    /* Of the segment being searched. */
+    float of_title; /* the factors of the shortest lengths */
+    float of_description;
     bool has_short_title; /* which the query could be the whole of */
 };
 
-static word_worth worth_at(const score_bounds *bounds, const text_query *query, size_t number,
-                           uint8_t impact)
+static word_bounds bounds_of_word(const text_query *query, const text_word *word)
 {
-    const text_word *word = &query->words[number];
+    bool is_required = word->need == NEED_REQUIRED;
     float weight = 0;
 
     for (size_t i = 0; i < word->count; i++)
         weight = MAXIMUM(weight, word->choices[i].weight);
 
-    bool is_required = word->need == NEED_REQUIRED;
     float share = word->importance * (is_required ? 1 : weight);
-    float factor = is_required ? weight : MAXIMUM(query->for_missing, 1);
 
-    return (word_worth){share * bounds->worth->named[impact],
-                        share * bounds->worth->described[impact],
-                        factor * (word->is_thing ? bounds->worth->role[impact] : 1)};
-}
-
-/* In a title, impacts that differ only in their places are worth the same. */
-static unsigned next_worth(unsigned impact)
-{
-    return impact + (impact_is_in_title((uint8_t)impact) ? IMPACT_POSITIONS : 1);
-}
-
-static word_worth best_of(const score_bounds *bounds, const text_query *query, size_t number)
-{
-    word_worth best = {0};
-
-    for (unsigned impact = 0; impact < IMPACT_COUNT; impact = next_worth(impact)) {
-        word_worth each = worth_at(bounds, query, number, (uint8_t)impact);
-
-        best =
-            (word_worth){MAXIMUM(best.named, each.named), MAXIMUM(best.described, each.described),
-                         MAXIMUM(best.factor, each.factor)};
-    }
-    return best;
-}
-
-static void weigh_lengths(score_bounds *bounds, const generation *index)
-{
-    const tally_scale *scale = bounds->scale;
-    uint32_t title = UINT8_MAX;
-    uint32_t description = UINT8_MAX;
-
-    for (size_t i = 0; i < index->count; i++) {
-        title = MINIMUM(title, index->parts[i].segment->summary.shortest_title);
-        description = MINIMUM(description, index->parts[i].segment->summary.shortest_description);
-    }
-
-    float spread = scale->description.base + scale->description.slope * (float)description;
-
-    bounds->has_short_title = (int)title <= scale->full_span;
-    bounds->of_title =
-        1 / (scale->title.base + scale->title.slope * (float)MAXIMUM(title, SHORT_TITLE_WORDS));
-    bounds->of_description = 1 / MINIMUM(spread, MOST_SPREAD);
+    return (word_bounds){{share, share, is_required ? weight : MAXIMUM(query->for_missing, 1)},
+                         .is_thing = word->is_thing};
 }
 
 score_bounds *score_bounds_new(search *self, const found_word *words, const impact_worth *worth,
@@ -90,18 +55,78 @@ score_bounds *score_bounds_new(search *self, const found_word *words, const impa
     const text_query *query = &self->query->text;
     score_bounds *bounds = ARENA_NEW(self->pool, score_bounds);
 
-    *bounds = (score_bounds){words,
-                             worth,
-                             scale,
-                             ARENA_ARRAY(self->pool, word_worth, query->count),
-                             ARENA_ZEROED(self->pool, float *, query->count),
-                             .of_boosts = MARGIN};
+    *bounds =
+        (score_bounds){words, worth, scale, ARENA_ARRAY(self->pool, word_bounds, query->count),
+                       .of_boosts = MARGIN};
     for (size_t i = 0; i < query->count; i++)
-        bounds->best[i] = best_of(bounds, query, i);
+        bounds->of_words[i] = bounds_of_word(query, &query->words[i]);
     for (size_t i = 0; i < self->query->boosts.count; i++)
         bounds->of_boosts *= MAXIMUM(self->query->boosts.items[i].factor, 1);
-    weigh_lengths(bounds, self->index);
     return bounds;
+}
+
+static word_worth worth_at(const score_bounds *bounds, const word_bounds *word, unsigned impact)
+{
+    const impact_worth *worth = bounds->worth;
+
+    return (word_worth){word->weights.named * worth->named[impact],
+                        word->weights.described * worth->described[impact],
+                        word->weights.factor * (word->is_thing ? worth->role[impact] : 1)};
+}
+
+/* The next that the word may have and that is worth otherwise: a title's places are all alike. */
+static unsigned next_impact(const word_bounds *word, unsigned impact)
+{
+    unsigned fields = word->found.has_code ? IN_CODE + 1 : IN_CODE;
+
+    if (impact_is_in_title((uint8_t)impact))
+        return impact + IMPACT_POSITIONS;
+    return impact + 1 < fields << IMPACT_FIELD_SHIFT ? impact + 1 : 1 << IMPACT_ROLE_SHIFT;
+}
+
+static void survey_word(score_bounds *bounds, const search *self, size_t number)
+{
+    const found_word *found = &bounds->words[number];
+    word_bounds *word = &bounds->of_words[number];
+
+    word->found = (impact_survey){0};
+    word->best = (word_worth){0};
+    for (size_t i = 0; i < found->count; i++) {
+        for (size_t at = 0; at < found->choices[i].count; at++) {
+            const term_holders *term = &found->choices[i].terms[at].in_part[self->part_number];
+
+            self->run->survey_impacts(&word->found, term->runs.impacts, term->runs.count);
+            self->run->survey_impacts(&word->found, term->offers.impacts, term->offers.count);
+        }
+    }
+    for (unsigned impact = 0; impact <= word->found.highest; impact = next_impact(word, impact)) {
+        word_worth each = worth_at(bounds, word, impact);
+
+        word->best = (word_worth){MAXIMUM(word->best.named, each.named),
+                                  MAXIMUM(word->best.described, each.described),
+                                  MAXIMUM(word->best.factor, each.factor)};
+    }
+}
+
+static void survey_segment(score_bounds *bounds, const search *self)
+{
+    const tally_scale *scale = bounds->scale;
+    uint32_t title = self->segment->summary.shortest_title;
+    float description = (float)self->segment->summary.shortest_description;
+    float spread = scale->description.base + scale->description.slope * description;
+
+    bounds->has_short_title = (int)title <= scale->full_span;
+    bounds->of_title =
+        1 / (scale->title.base + scale->title.slope * (float)MAXIMUM(title, SHORT_TITLE_WORDS));
+    bounds->of_description = 1 / MINIMUM(spread, MOST_SPREAD);
+    for (size_t i = 0; i < self->query->text.count; i++)
+        survey_word(bounds, self, i);
+}
+
+static word_worth together(word_worth left, word_worth right)
+{
+    return (word_worth){left.named + right.named, left.described + right.described,
+                        left.factor * right.factor};
 }
 
 /* `untitled` is the span of a word that the title lacks. */
@@ -120,42 +145,22 @@ static float bound_of(const score_bounds *bounds, word_worth all, int untitled)
            bounds->of_boosts;
 }
 
-static float *make_reach(const score_bounds *bounds, search *self, size_t number)
-{
-    const text_query *query = &self->query->text;
-    float *reach = ARENA_ARRAY(self->pool, float, IMPACT_COUNT);
-    word_worth others = {.factor = 1};
-    float most = 0;
-
-    for (size_t i = 0; i < query->count; i++) {
-        if (i != number)
-            others = (word_worth){others.named + bounds->best[i].named,
-                                  others.described + bounds->best[i].described,
-                                  others.factor * bounds->best[i].factor};
-    }
-    for (unsigned impact = 0; impact < IMPACT_COUNT; impact = next_worth(impact)) {
-        word_worth own = worth_at(bounds, query, number, (uint8_t)impact);
-        word_worth all = {others.named + own.named, others.described + own.described,
-                          others.factor * own.factor};
-        float bound = bound_of(bounds, all,
-                               impact_is_in_title((uint8_t)impact) ? 0 : query->words[number].span);
-
-        most = MAXIMUM(most, bound);
-        reach[impact] = most;
-    }
-    return reach;
-}
-
 /* IMPACT_COUNT if none will do. */
-static unsigned least_impact(score_bounds *bounds, search *self, size_t number, float bar)
+static unsigned least_impact(const score_bounds *bounds, const text_query *query, size_t number,
+                             float bar)
 {
-    unsigned impact = 0;
+    const word_bounds *word = &bounds->of_words[number];
+    word_worth others = {.factor = 1};
 
-    if (bounds->reach[number] == NULL)
-        bounds->reach[number] = make_reach(bounds, self, number);
-    while (impact < IMPACT_COUNT && bounds->reach[number][impact] < bar)
-        impact = next_worth(impact);
-    return impact;
+    for (size_t i = 0; i < query->count; i++)
+        others = i != number ? together(others, bounds->of_words[i].best) : others;
+    for (unsigned impact = 0; impact <= word->found.highest; impact = next_impact(word, impact)) {
+        int untitled = impact_is_in_title((uint8_t)impact) ? 0 : query->words[number].span;
+
+        if (bound_of(bounds, together(others, worth_at(bounds, word, impact)), untitled) >= bar)
+            return impact;
+    }
+    return IMPACT_COUNT;
 }
 
 /* A match's impact for a word is always that of one of the word's terms. */
@@ -185,8 +190,10 @@ bool score_bounds_narrow(uint64_t *bits, score_bounds *bounds, search *self, flo
     for (size_t i = 0; i < query->count; i++) {
         if (self->run->count_common(bits, bits, self->segment->words) <= FEW_OFFERS)
             break;
+        if (i == 0)
+            survey_segment(bounds, self);
 
-        unsigned least = least_impact(bounds, self, i, bar);
+        unsigned least = least_impact(bounds, query, i, bar);
 
         if (least > 1)
             keep_strong(bits, self, &bounds->words[i], least);

@@ -51,6 +51,12 @@ static inline bool impact_is_in_title(uint8_t impact)
     return impact >= 1 << IMPACT_ROLE_SHIFT;
 }
 
+/* What some postings have. A whole code is worth more than the higher impacts of a title. */
+typedef struct impact_survey {
+    uint8_t highest;
+    bool has_code;
+} impact_survey;
+
 enum { CLOSENESS_NEXT = 4, CLOSENESS_NEAR = 2, CLOSENESS_REVERSED = 1, NEAR_WORDS = 2 };
 
 /* Of a word that takes `span` places, to the one before it in the query. */
