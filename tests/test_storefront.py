@@ -237,8 +237,9 @@ def test_a_search_that_ends_in_an_order_reaches_the_reports(sample, shop, tab):
         return next((each for each in rows if each["query"] == words and each["purchases"]), None)
 
     visit(tab, shop, channel="de")
-    search_box(tab).fill(words)
-    tab.keyboard.press("Enter")
+    with tab.expect_request_finished(lambda request: request.url.endswith("/events")):
+        search_box(tab).fill(words)
+        tab.keyboard.press("Enter")
     tick(tab, "Availability", "In stock")
     expect(tab.get_by_role("link", name="Remove In stock")).to_be_visible()
     tab.locator(".card-title").first.click()

@@ -51,7 +51,10 @@ export class Events {
         headers: this.api.key ? { Authorization: `Bearer ${this.api.key}` } : {},
         body: JSON.stringify({ events: this.#waiting.splice(0, MOST_IN_BATCH) }),
         keepalive: true,
-      }).catch(() => {});
+      })
+        // Until its answer is read, a request stays open.
+        .then((reply) => reply.text())
+        .catch(() => {});
     }
   }
 
