@@ -88,6 +88,7 @@ static void add_one_by_one(facet_count *facet, const search *self, match_list *m
         self->query->by_product ? match_list_runs(matches, self) : matches->offers;
     uint32_t **latest = are_split ? &facet->latest_split : &facet->latest;
 
+    match_list_complete(matches, self);
     if (*latest == NULL)
         *latest = ARENA_ZEROED(self->pool, uint32_t, facet->order->count + 1);
     for (size_t i = 0; values->dense != NULL && i < matches->set.count; i++)
@@ -114,6 +115,7 @@ bool facet_count_add_set(facet_count *facet, const search *self, const uint64_t 
 void facet_count_add(facet_count *facet, search *self, match_list *matches, match_list *split)
 {
     if (facet->order == NULL) {
+        match_list_complete(matches, self);
         add_prices(facet, self, matches);
         return;
     }

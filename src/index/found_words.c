@@ -148,13 +148,17 @@ static term_holders find_any(term_merger *merged, search *self, const segment *o
                           merger_finish(&merged->offers, self, offers->count)};
 }
 
-static found_choice find_choice(term_merger *merged, search *self, const text_choice *choice)
+static size_t count_terms(const text_choice *choice)
+{
+    return choice->kind == CHOICE_ALL ? choice->terms.count : 1;
+}
+
+static void find_choice(found_choice found, term_merger *merged, search *self,
+                        const text_choice *choice)
 {
     const generation *index = self->index;
-    size_t count = choice->kind == CHOICE_ALL ? choice->terms.count : 1;
-    found_choice found = {ARENA_ARRAY(self->pool, found_term, count), count};
 
-    for (size_t at = 0; at < count; at++) {
+    for (size_t at = 0; at < found.count; at++) {
         term_holders *in_part = ARENA_ARRAY(self->pool, term_holders, index->count);
         slice term = choice->terms.items[at];
 
@@ -172,6 +176,19 @@ static found_choice find_choice(term_merger *merged, search *self, const text_ch
                 in_part[i] = find_any(merged, self, offers, choice);
         }
     }
+}
+
+static found_word find_word(term_merger *merged, search *self, const text_word *word)
+{
+    found_word found = {ARENA_ARRAY(self->pool, found_choice, word->count), .count = word->count};
+
+    for (size_t i = 0; i < word->count; i++)
+        found.term_count += count_terms(&word->choices[i]);
+    found.terms = ARENA_ARRAY(self->pool, found_term, found.term_count);
+    for (size_t i = 0, first = 0; i < word->count; first += found.choices[i++].count) {
+        found.choices[i] = (found_choice){found.terms + first, count_terms(&word->choices[i])};
+        find_choice(found.choices[i], merged, self, &word->choices[i]);
+    }
     return found;
 }
 
@@ -181,12 +198,7 @@ const found_word *found_words_new(search *self, bool needs_impacts)
     found_word *words = ARENA_ARRAY(self->pool, found_word, query->count);
     term_merger merged = {{.needs_impacts = needs_impacts}, {.needs_impacts = needs_impacts}};
 
-    for (size_t i = 0; i < query->count; i++) {
-        const text_word *word = &query->words[i];
-
-        words[i] = (found_word){ARENA_ARRAY(self->pool, found_choice, word->count), word->count};
-        for (size_t choice = 0; choice < word->count; choice++)
-            words[i].choices[choice] = find_choice(&merged, self, &word->choices[choice]);
-    }
+    for (size_t i = 0; i < query->count; i++)
+        words[i] = find_word(&merged, self, &query->words[i]);
     return words;
 }

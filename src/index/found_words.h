@@ -18,6 +18,8 @@ typedef struct found_choice {
 typedef struct found_word {
     found_choice *choices;
     size_t count;
+    found_term *terms; /* of all the choices, one after another */
+    size_t term_count;
 } found_word;
 
 /* One for each word of the query, in the search's arena. */

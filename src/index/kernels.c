@@ -70,6 +70,7 @@ static const kernels scalar = {
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = plain_find_at_most,
     .count_runs = plain_count_runs,
+    .number_runs = plain_number_runs,
     .find_leaders = plain_find_leaders,
     .add_runs = add_runs,
 };

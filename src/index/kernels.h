@@ -20,6 +20,8 @@ typedef struct ranked_bits {
 } ranked_bits;
 
 typedef struct kernels {
+    bool picks_by_word; /* and so need no list, of `matches` whose offers are NULL */
+
     /* These three change `target`, and say whether it has any bit left. */
     bool (*intersect)(uint64_t *target, const uint64_t *other, size_t words);
     bool (*subtract)(uint64_t *target, const uint64_t *other, size_t words);
@@ -88,6 +90,11 @@ typedef struct kernels {
 
     /* How many runs have an offer in the set. `ends` has a bit for the last offer of each. */
     size_t (*count_runs)(const uint64_t *bits, const uint64_t *ends, size_t words);
+
+    /* The run of each offer of `matches`, given that of the first offer of each word. That is
+     * quicker than to read them, since `ends` is in the cache. */
+    void (*number_runs)(uint16_t *out, const ranked_bits *matches, const uint64_t *ends,
+                        const uint16_t *first_runs);
 
     /* The first offer that the set has of each run. */
     void (*find_leaders)(uint64_t *out, const uint64_t *bits, const uint64_t *ends, size_t words);

@@ -178,6 +178,7 @@ const kernels kernels_avx2 = {
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = find_at_most,
     .count_runs = plain_count_runs,
+    .number_runs = plain_number_runs,
     .find_leaders = plain_find_leaders,
     .add_runs = add_runs,
 };

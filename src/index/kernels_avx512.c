@@ -105,7 +105,7 @@ KERNEL static void pick_shorts(void *out, const ranked_bits *matches, const void
     const uint64_t *bits = matches->bits;
     char *next = out;
 
-    if (matches->count < matches->words) {
+    if (matches->offers != NULL && matches->count < matches->words) {
         plain_pick_shorts(out, matches, column);
         return;
     }
@@ -272,6 +272,7 @@ KERNEL static void multiply_among(float *factors, const ranked_bits *matches,
 }
 
 const kernels kernels_avx512 = {
+    .picks_by_word = true,
     .intersect = plain_intersect,
     .subtract = plain_subtract,
     .unite = plain_unite,
@@ -295,6 +296,7 @@ const kernels kernels_avx512 = {
     .scores_to_keys = plain_scores_to_keys,
     .find_at_most = find_at_most,
     .count_runs = count_runs,
+    .number_runs = plain_number_runs,
     .find_leaders = find_leaders,
     .add_runs = add_runs,
 };

@@ -13,20 +13,19 @@
         for (uint64_t left = occupied_words((bits) + start, end - start), number;                  \
              (number) = start + _tzcnt_u64(left), left != 0; left &= left - 1)
 
-/* The 64 bits from this one on, with zeros after the last word. */
-KERNEL static inline uint64_t bits_from(const uint64_t *bits, size_t words, size_t first)
+/* The 64 bits from this one on. It reads the next word too. */
+KERNEL static inline uint64_t bits_from(const uint64_t *bits, size_t first)
 {
-    size_t at = first / WORD_BITS;
-    uint64_t low = at < words ? bits[at] : 0;
-    uint64_t high = at + 1 < words ? bits[at + 1] : 0;
+    const uint64_t *both = bits + first / WORD_BITS;
 
-    return (uint64_t)(((unsigned __int128)high << WORD_BITS | low) >> first % WORD_BITS);
+    return (uint64_t)(((unsigned __int128)both[1] << WORD_BITS | both[0]) >> first % WORD_BITS);
 }
 
-KERNEL static inline void add_strong(uint64_t *target, const uint64_t *holders, size_t words,
-                                     const uint8_t *impacts, size_t count, uint8_t least)
+KERNEL static inline void add_strong(uint64_t *restrict target, const uint64_t *holders,
+                                     size_t words, const uint8_t *impacts, size_t count,
+                                     uint8_t least)
 {
-    uint64_t strong[KERNEL_MAX_WORDS + 1];
+    uint64_t strong[KERNEL_MAX_WORDS + 2];
     uint8_t last[WORD_BITS] = {0};
     size_t whole = count / WORD_BITS;
 
@@ -34,8 +33,9 @@ KERNEL static inline void add_strong(uint64_t *target, const uint64_t *holders, 
         strong[i] = bytes_at_least(impacts + i * WORD_BITS, least);
     memcpy(last, impacts + whole * WORD_BITS, count % WORD_BITS);
     strong[whole] = bytes_at_least(last, least);
+    strong[whole + 1] = 0;
     for (size_t i = 0, held = 0; i < words; i++) {
-        target[i] |= _pdep_u64(bits_from(strong, whole + 1, held), holders[i]);
+        target[i] |= _pdep_u64(bits_from(strong, held), holders[i]);
         held += (size_t)__builtin_popcountll(holders[i]);
     }
 }
@@ -73,15 +73,19 @@ KERNEL static inline void count_places(uint32_t *counts, size_t place_count, con
     }
 }
 
-KERNEL static inline void add_runs(uint64_t *target, size_t words, const uint64_t *runs,
+KERNEL static inline void add_runs(uint64_t *restrict target, size_t words, const uint64_t *runs,
                                    size_t run_words, const uint64_t *ends)
 {
+    uint64_t padded[KERNEL_MAX_WORDS + 2];
     size_t run = 0;
+
+    bitset_copy(padded, runs, run_words);
+    bitset_clear(padded + run_words, 2);
 
     /* A word's first run may have begun in the word before, so each word stands alone. Taking a
      * run's first bit from the bit after its last sets all of its bits. */
     for (size_t i = 0; i < words; i++) {
-        uint64_t chosen = bits_from(runs, run_words, run);
+        uint64_t chosen = bits_from(padded, run);
 
         target[i] |= _pdep_u64(chosen, ends[i] << 1) - _pdep_u64(chosen, ends[i] << 1 | 1);
         run += (size_t)__builtin_popcountll(ends[i]);

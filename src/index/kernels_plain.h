@@ -243,6 +243,19 @@ KERNEL static inline size_t plain_count_runs(const uint64_t *bits, const uint64_
     return count;
 }
 
+KERNEL static inline void plain_number_runs(uint16_t *restrict out, const ranked_bits *matches,
+                                            const uint64_t *ends, const uint16_t *first_runs)
+{
+    const uint16_t *offers = matches->offers;
+
+    for (size_t i = 0, count = matches->count; i < count; i++) {
+        size_t at = offers[i] / WORD_BITS;
+        uint64_t earlier = ((uint64_t)1 << offers[i] % WORD_BITS) - 1;
+
+        out[i] = (uint16_t)(first_runs[at] + __builtin_popcountll(ends[at] & earlier));
+    }
+}
+
 KERNEL static inline void plain_find_leaders(uint64_t *out, const uint64_t *bits,
                                              const uint64_t *ends, size_t words)
 {

@@ -10,25 +10,47 @@ match_list *match_list_new(search *self)
     return list;
 }
 
-match_list *match_list_fill(match_list *list, const search *self, const uint64_t *bits)
+static void start_list(match_list *list, const search *self, const uint64_t *bits)
 {
-    size_t words = self->segment->words;
-    size_t count = self->run->list(list->offers, list->before, bits, words);
-
-    list->set = (ranked_bits){bits, list->offers, list->before, words, count};
+    list->set = (ranked_bits){bits, NULL, list->before, self->segment->words, 0};
     list->has_runs = false;
     list->has_leader_bits = false;
     list->has_leaders = false;
     list->has_last_of_runs = false;
+}
+
+void match_list_complete(match_list *list, const search *self)
+{
+    if (list->set.offers == NULL)
+        list->set.count =
+            self->run->list(list->offers, list->before, list->set.bits, list->set.words);
+    list->set.offers = list->offers;
+}
+
+match_list *match_list_fill(match_list *list, const search *self, const uint64_t *bits)
+{
+    start_list(list, self, bits);
+    match_list_complete(list, self);
+    return list;
+}
+
+match_list *match_list_take(match_list *list, const search *self, const uint64_t *bits)
+{
+    if (!self->run->picks_by_word)
+        return match_list_fill(list, self, bits);
+    start_list(list, self, bits);
+    list->set.count = self->run->count_common(bits, bits, list->set.words);
     return list;
 }
 
 const uint16_t *match_list_runs(match_list *list, const search *self)
 {
+    match_list_complete(list, self);
     if (list->runs == NULL)
         list->runs = ARENA_ARRAY(self->pool, uint16_t, self->largest_part);
     if (!list->has_runs)
-        self->run->pick_shorts(list->runs, &list->set, self->segment->run_of);
+        self->run->number_runs(list->runs, &list->set, self->segment->run_ends,
+                               self->segment->first_runs);
     list->has_runs = true;
     return list->runs;
 }
@@ -49,7 +71,7 @@ match_list *match_list_leaders(match_list *list, search *self)
     if (list->leaders == NULL)
         list->leaders = match_list_new(self);
     if (!list->has_leaders)
-        match_list_fill(list->leaders, self, leader_bits(list, self));
+        match_list_take(list->leaders, self, leader_bits(list, self));
     list->has_leaders = true;
     return list->leaders;
 }

@@ -27,10 +27,14 @@ match_list *match_list_new(search *self);
 /* Borrows `bits`, and returns the list. */
 match_list *match_list_fill(match_list *list, const search *self, const uint64_t *bits);
 
+/* The same for kernels that pick: it may leave the offers unlisted, and `set.offers` NULL. */
+match_list *match_list_take(match_list *list, const search *self, const uint64_t *bits);
+void match_list_complete(match_list *list, const search *self);
+
 /* Beside the offers. */
 const uint16_t *match_list_runs(match_list *list, const search *self);
 
-/* The first of each run. */
+/* The first of each run, as match_list_take gives them. */
 match_list *match_list_leaders(match_list *list, search *self);
 
 /* A bit for each place in the list, which is set for the last offer of each run. */

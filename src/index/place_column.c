@@ -2,12 +2,13 @@
 
 #include "base/shared_block.h"
 
-static size_t offers_lacking_places(const field_order *order, const generation *index, size_t part)
+/* Whole words of offers, so that each word's places fill whole cache lines. */
+static size_t room_for_part(const field_order *order, const generation *index, size_t part)
 {
     const ordered_column *of_part = &order->parts[part];
 
     return of_part->values.dense != NULL && of_part->place_block == NULL
-               ? index->parts[part].segment->count
+               ? index->parts[part].segment->words * WORD_BITS
                : 0;
 }
 
@@ -22,38 +23,43 @@ static bool is_even_within_runs(const ordered_column *of_part, const segment *of
     return !differs;
 }
 
+static void fill_places(ordered_column *of_part, void *room, size_t width, size_t offer_count)
+{
+    const uint16_t *dense = of_part->values.dense;
+    uint8_t *narrow = width == sizeof(uint8_t) ? room : NULL;
+    uint16_t *wide = narrow == NULL ? room : NULL;
+
+    for (size_t i = 0; narrow != NULL && i < offer_count; i++)
+        narrow[i] = (uint8_t)of_part->places[dense[i]];
+    for (size_t i = 0; wide != NULL && i < offer_count; i++)
+        wide[i] = (uint16_t)of_part->places[dense[i]];
+    of_part->narrow = narrow;
+    of_part->wide = wide;
+}
+
 void place_columns_make(field_order *order, const generation *index)
 {
     size_t width = order->count <= KERNEL_MAX_PLACES ? sizeof(uint8_t) : sizeof(uint16_t);
-    size_t offer_count = 0;
+    size_t total = 0;
 
     for (size_t part = 0; part < index->count; part++)
-        offer_count += offers_lacking_places(order, index, part);
-    if (order->count > UINT16_MAX || offer_count == 0)
+        total += room_for_part(order, index, part);
+    if (order->count > UINT16_MAX || total == 0)
         return;
 
-    void *block = shared_new(offer_count * width);
-    uint8_t *narrow = block;
-    uint16_t *wide = block;
+    char *block = shared_new(total * width);
 
-    for (size_t part = 0; part < index->count; part++) {
+    for (size_t part = 0, taken = 0; part < index->count; part++) {
         ordered_column *of_part = &order->parts[part];
-        const uint16_t *dense = of_part->values.dense;
-        size_t count = offers_lacking_places(order, index, part);
+        const segment *offers = index->parts[part].segment;
+        size_t room = room_for_part(order, index, part);
 
-        if (count == 0)
+        if (room == 0)
             continue;
+        fill_places(of_part, block + taken * width, width, offers->count);
         of_part->place_block = shared_retain(block);
-        of_part->is_even = is_even_within_runs(of_part, index->parts[part].segment);
-        if (width == sizeof(uint8_t)) {
-            of_part->narrow = narrow;
-            for (size_t i = 0; i < count; i++)
-                *narrow++ = (uint8_t)of_part->places[dense[i]];
-        } else {
-            of_part->wide = wide;
-            for (size_t i = 0; i < count; i++)
-                *wide++ = (uint16_t)of_part->places[dense[i]];
-        }
+        of_part->is_even = is_even_within_runs(of_part, offers);
+        taken += room;
     }
     shared_release(block);
 }

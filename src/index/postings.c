@@ -76,6 +76,20 @@ void holders_add_to(uint64_t *bits, size_t words, holders found)
         bitset_add(bits, found.list[i]);
 }
 
+void holders_add_strong(uint64_t *bits, size_t words, holders found, uint8_t least_impact)
+{
+    if (least_impact <= 1) {
+        holders_add_to(bits, words, found);
+    } else if (found.bits != NULL) {
+        kernels_best()->add_strong(bits, found.bits, words, found.impacts, found.count,
+                                   least_impact);
+    } else {
+        for (size_t i = 0; i < found.count; i++)
+            bits[found.list[i] / WORD_BITS] |= (uint64_t)(found.impacts[i] >= least_impact)
+                                               << found.list[i] % WORD_BITS;
+    }
+}
+
 void postings_add_range(uint64_t *bits, const postings *self, uint32_t first, uint32_t end)
 {
     if (first >= end)

@@ -58,6 +58,9 @@ void postings_add_range(uint64_t *bits, const postings *self, uint32_t first, ui
 
 void holders_add_to(uint64_t *bits, size_t words, holders found);
 
+/* Only those with at least that impact. */
+void holders_add_strong(uint64_t *bits, size_t words, holders found, uint8_t least_impact);
+
 /* How many of them are in `among`, which NULL stands for all. */
 size_t holders_count_among(holders found, const uint64_t *among, size_t words);
 

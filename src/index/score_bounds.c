@@ -1,6 +1,7 @@
 #include "index/score_bounds.h"
 
 #include "index/popularity_patch.h"
+#include "index/term_sieve.h"
 
 /* Far more than the rounding of a score's few operations. */
 #define MARGIN 1.001F
@@ -91,13 +92,11 @@ static void survey_word(score_bounds *bounds, const search *self, size_t number)
 
     word->found = (impact_survey){0};
     word->best = (word_worth){0};
-    for (size_t i = 0; i < found->count; i++) {
-        for (size_t at = 0; at < found->choices[i].count; at++) {
-            const term_holders *term = &found->choices[i].terms[at].in_part[self->part_number];
+    for (size_t i = 0; i < found->term_count; i++) {
+        const term_holders *term = &found->terms[i].in_part[self->part_number];
 
-            self->run->survey_impacts(&word->found, term->runs.impacts, term->runs.count);
-            self->run->survey_impacts(&word->found, term->offers.impacts, term->offers.count);
-        }
+        self->run->survey_impacts(&word->found, term->runs.impacts, term->runs.count);
+        self->run->survey_impacts(&word->found, term->offers.impacts, term->offers.count);
     }
     for (unsigned impact = 0; impact <= word->found.highest; impact = next_impact(word, impact)) {
         word_worth each = worth_at(bounds, word, impact);
@@ -163,41 +162,29 @@ static unsigned least_impact(const score_bounds *bounds, const text_query *query
     return IMPACT_COUNT;
 }
 
-/* A match's impact for a word is always that of one of the word's terms. */
-static void keep_strong(uint64_t *bits, search *self, const found_word *word, unsigned least)
-{
-    uint64_t *strong = search_take_bits(self);
-
-    bitset_clear(strong, self->segment->words);
-    for (size_t i = 0; least < IMPACT_COUNT && i < word->count; i++) {
-        const found_choice *choice = &word->choices[i];
-
-        for (size_t at = 0; at < choice->count; at++)
-            term_holders_add_to(strong, self->segment,
-                                &choice->terms[at].in_part[self->part_number], (uint8_t)least);
-    }
-    self->run->intersect(bits, strong, self->segment->words);
-    search_return_bits(self, strong);
-}
-
 bool score_bounds_narrow(uint64_t *bits, score_bounds *bounds, search *self, float bar)
 {
     const text_query *query = &self->query->text;
+    term_sieve sieve = {.offers = bits};
     bool has_tried = false;
 
+    if (query->count == 0 ||
+        self->run->count_common(bits, bits, self->segment->words) <= FEW_OFFERS)
+        return false;
     if (segment_popularity_shares(self->segment) != NULL)
         bar /= MAXIMUM(query->weights->popularity, 1);
-    for (size_t i = 0; i < query->count; i++) {
-        if (self->run->count_common(bits, bits, self->segment->words) <= FEW_OFFERS)
-            break;
-        if (i == 0)
-            survey_segment(bounds, self);
-
+    survey_segment(bounds, self);
+    for (size_t i = 0; i < query->count && !sieve.is_empty; i++) {
+        const found_word *word = &bounds->words[i];
         unsigned least = least_impact(bounds, query, i, bar);
 
-        if (least > 1)
-            keep_strong(bits, self, &bounds->words[i], least);
+        /* A match's impact for a word is always that of one of the word's terms. */
+        if (least == IMPACT_COUNT)
+            sieve.is_empty = true;
+        else if (least > 1)
+            term_sieve_keep(&sieve, self, word->terms, word->term_count, (uint8_t)least);
         has_tried |= least > 1;
     }
+    term_sieve_finish(&sieve, self);
     return has_tried;
 }

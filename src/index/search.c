@@ -24,9 +24,18 @@ typedef struct search_plan {
     uint64_t *split_bits;
 } search_plan;
 
+/* A vector that straddles two cache lines takes twice as long. */
+static spare_bits *new_bits(arena *pool)
+{
+    enum { LINE_BYTES = 64 };
+    char *room = ARENA_ARRAY(pool, char, sizeof(spare_bits) + LINE_BYTES);
+
+    return (spare_bits *)(room + -(uintptr_t)room % LINE_BYTES);
+}
+
 uint64_t *search_take_bits(search *self)
 {
-    spare_bits *taken = self->spare != NULL ? self->spare : ARENA_ARRAY(self->pool, spare_bits, 1);
+    spare_bits *taken = self->spare != NULL ? self->spare : new_bits(self->pool);
 
     self->spare = self->spare != NULL ? taken->next : NULL;
     return taken->words;
@@ -141,7 +150,7 @@ static void count_wider_facets(search_plan *plan, search *self, const uint64_t *
         bitset_copy(bits, shared, words);
         if (apply_own_terms(bits, plan, self, i) &&
             !facet_count_add_set(plan->facets[i], self, bits))
-            facet_count_add(plan->facets[i], self, match_list_fill(plan->matches, self, bits),
+            facet_count_add(plan->facets[i], self, match_list_take(plan->matches, self, bits),
                             list_split(plan, self, bits));
     }
     search_return_bits(self, bits);
@@ -166,7 +175,7 @@ static void count_and_rank(search_plan *plan, search *self, const uint64_t *bits
     for (size_t i = 0; i < self->query->facets.count; i++) {
         if (plan->kept[i] != NULL || facet_count_add_set(plan->facets[i], self, bits))
             continue;
-        matches = matches != NULL ? matches : match_list_fill(plan->matches, self, bits);
+        matches = matches != NULL ? matches : match_list_take(plan->matches, self, bits);
         facet_count_add(plan->facets[i], self, matches, split);
     }
     ranking_count(plan->best, bits);
@@ -181,6 +190,7 @@ static void count_and_rank(search_plan *plan, search *self, const uint64_t *bits
         self->run->unite(hopeful, split->set.bits, self->segment->words);
     if (is_narrowed || matches == NULL)
         matches = match_list_fill(plan->matches, self, is_narrowed ? hopeful : bits);
+    match_list_complete(matches, self);
     if (matches->set.count > 0)
         ranking_add(plan->best, matches, split,
                     plan->scores != NULL ? text_score_matches(plan->scores, self, matches) : NULL);

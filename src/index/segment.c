@@ -32,6 +32,7 @@ static bool open_offer_arrays(segment *self)
     self->run_starts =
         array(&whole, self, SEGMENT_RUN_STARTS, self->run_count + 1, sizeof(uint16_t));
     self->run_ends = array(&whole, self, SEGMENT_RUN_ENDS, self->words, sizeof(uint64_t));
+    self->first_runs = array(&whole, self, SEGMENT_FIRST_RUNS, self->words, sizeof(uint16_t));
     self->run_keys = array(&whole, self, SEGMENT_RUN_KEYS, self->run_count, sizeof(product_key));
     self->runs_by_key = array(&whole, self, SEGMENT_RUNS_BY_KEY, self->run_count, sizeof(uint16_t));
     self->by_rank = array(&whole, self, SEGMENT_BY_RANK, count, sizeof(uint16_t));

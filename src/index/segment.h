@@ -50,6 +50,7 @@ typedef struct segment {
     size_t run_count;
     const uint16_t *run_starts;
     const uint64_t *run_ends;
+    const uint16_t *first_runs; /* of each word of offers */
     const product_key *run_keys;
     const uint16_t *runs_by_key;
     const uint16_t *run_of;

@@ -39,6 +39,7 @@ enum segment_section {
     SEGMENT_ID_SLOTS,      /* id_slot: a hash table of the values of the field `id` */
     SEGMENT_RUN_STARTS,    /* u16 for each run, and for the end */
     SEGMENT_RUN_ENDS,      /* a bit for the last offer of each run */
+    SEGMENT_FIRST_RUNS,    /* u16 for each word of those */
     SEGMENT_RUN_KEYS,      /* product_key for each run */
     SEGMENT_RUNS_BY_KEY,   /* u16 */
     SEGMENT_BY_RANK,       /* u16 */

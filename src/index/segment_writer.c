@@ -89,6 +89,8 @@ void segment_writer_add(segment_writer *writer, const offer *item, uint64_t hash
     float popularity = popularity_share(popularity_number(item->popularity));
 
     APPEND(writer, SEGMENT_RUN_OF, run);
+    if (writer->summary.offer_count % WORD_BITS == 0)
+        APPEND(writer, SEGMENT_FIRST_RUNS, run);
     APPEND(writer, SEGMENT_POPULARITY, popularity);
     APPEND(writer, SEGMENT_HASHES, hash);
     APPEND(writer, SEGMENT_PRICES, item->price);

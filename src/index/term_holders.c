@@ -17,43 +17,35 @@ term_holders segment_term(const segment *self, slice term)
                                                         : (term_holders){0};
 }
 
-static void add_strong(uint64_t *bits, size_t words, holders found, uint8_t least_impact)
+void segment_add_runs(uint64_t *bits, const segment *self, const uint64_t *runs)
 {
-    if (least_impact <= 1)
-        holders_add_to(bits, words, found);
-    else if (found.bits != NULL)
-        kernels_best()->add_strong(bits, found.bits, words, found.impacts, found.count,
-                                   least_impact);
-    else
-        for (size_t i = 0; i < found.count; i++)
-            bits[found.list[i] / WORD_BITS] |= (uint64_t)(found.impacts[i] >= least_impact)
-                                               << found.list[i] % WORD_BITS;
-}
+    enum { FEW_RUNS = 48 };
+    const kernels *run = kernels_best();
+    size_t words = bitset_words(self->run_count);
+    uint16_t listed[FEW_RUNS + KERNEL_SLACK];
+    uint16_t unused[SEGMENT_MAX_WORDS];
 
-static void add_runs(uint64_t *bits, const segment *self, holders runs, uint8_t least_impact)
-{
-    uint64_t chosen[SEGMENT_MAX_WORDS];
-    size_t run_words = bitset_words(self->run_count);
-
-    if (runs.bits != NULL && least_impact <= 1) {
-        kernels_best()->add_runs(bits, self->words, runs.bits, run_words, self->run_ends);
-    } else if (runs.bits != NULL || runs.count >= COMMON_TERM_RUNS) {
-        bitset_clear(chosen, run_words);
-        add_strong(chosen, run_words, runs, least_impact);
-        kernels_best()->add_runs(bits, self->words, chosen, run_words, self->run_ends);
+    if (self->run_count == self->count) {
+        run->unite(bits, runs, words);
+    } else if (run->count_common(runs, runs, words) > FEW_RUNS) {
+        run->add_runs(bits, self->words, runs, words, self->run_ends);
     } else {
-        for (size_t i = 0; i < runs.count; i++) {
-            if (least_impact <= 1 || runs.impacts[i] >= least_impact)
-                run_add_offers(bits, self, runs.list[i]);
-        }
+        for (size_t i = 0, count = run->list(listed, unused, runs, words); i < count; i++)
+            run_add_offers(bits, self, listed[i]);
     }
 }
 
 void term_holders_add_to(uint64_t *bits, const segment *self, const term_holders *found,
                          uint8_t least_impact)
 {
-    add_runs(bits, self, found->runs, least_impact);
-    add_strong(bits, self->words, found->offers, least_impact);
+    uint64_t runs[SEGMENT_MAX_WORDS];
+
+    if (found->runs.count > 0) {
+        bitset_clear(runs, bitset_words(self->run_count));
+        holders_add_strong(runs, bitset_words(self->run_count), found->runs, least_impact);
+        segment_add_runs(bits, self, runs);
+    }
+    holders_add_strong(bits, self->words, found->offers, least_impact);
 }
 
 static int compare_term_numbers(const void *wanted, const void *listed)
@@ -89,7 +81,7 @@ static size_t count_in_runs(const segment *self, uint32_t term, holders runs, co
     if (known != NULL)
         return known->offers;
     bitset_clear(bits, self->words);
-    add_runs(bits, self, runs, 0);
+    term_holders_add_to(bits, self, &(term_holders){.runs = runs}, 0);
     return kernels_best()->count_common(bits, among != NULL ? among : bits, self->words);
 }
 

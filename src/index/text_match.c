@@ -1,6 +1,7 @@
 #include "index/text_match.h"
 
 #include "base/prefetch.h"
+#include "index/term_sieve.h"
 
 static bool word_is_possible(const found_word *word, size_t part)
 {
@@ -11,27 +12,10 @@ static bool word_is_possible(const found_word *word, size_t part)
     return false;
 }
 
-static bool keep_holders(uint64_t *bits, search *self, const term_holders *found)
+static void keep_choice(term_sieve *sieve, search *self, const found_choice *choice)
 {
-    size_t words = self->segment->words;
-    uint64_t *listed = search_take_bits(self);
-
-    bitset_clear(listed, words);
-    term_holders_add_to(listed, self->segment, found, 0);
-
-    bool is_any_left = self->run->intersect(bits, listed, words);
-
-    search_return_bits(self, listed);
-    return is_any_left;
-}
-
-static bool keep_choice(uint64_t *bits, search *self, const found_choice *choice)
-{
-    for (size_t i = 0; i < choice->count; i++) {
-        if (!keep_holders(bits, self, &choice->terms[i].in_part[self->part_number]))
-            return false;
-    }
-    return true;
+    for (size_t i = 0; i < choice->count; i++)
+        term_sieve_keep(sieve, self, &choice->terms[i], 1, 0);
 }
 
 static void add_word(uint64_t *bits, search *self, const found_word *word)
@@ -45,30 +29,31 @@ static void add_word(uint64_t *bits, search *self, const found_word *word)
             term_holders_add_to(bits, self->segment, &choice->terms[0].in_part[self->part_number],
                                 0);
         } else if (choice_is_possible(choice, self->part_number)) {
-            uint64_t *all = search_take_bits(self);
+            term_sieve all = {.offers = search_take_bits(self)};
 
-            bitset_fill(all, self->segment->count);
-            if (keep_choice(all, self, choice))
-                self->run->unite(bits, all, words);
-            search_return_bits(self, all);
+            bitset_fill(all.offers, self->segment->count);
+            keep_choice(&all, self, choice);
+            if (term_sieve_finish(&all, self))
+                self->run->unite(bits, all.offers, words);
+            search_return_bits(self, all.offers);
         }
     }
 }
 
-static bool keep_word(uint64_t *bits, search *self, const found_word *word)
+static void keep_word(term_sieve *sieve, search *self, const found_word *word)
 {
-    if (word->count == 1)
-        return keep_choice(bits, self, word->choices);
+    if (word->count == 1) {
+        keep_choice(sieve, self, word->choices);
+    } else if (word->term_count == word->count) {
+        term_sieve_keep(sieve, self, word->terms, word->term_count, 0);
+    } else if (!sieve->is_empty) {
+        uint64_t *any = search_take_bits(self);
 
-    uint64_t *any = search_take_bits(self);
-
-    bitset_clear(any, self->segment->words);
-    add_word(any, self, word);
-
-    bool is_any_left = self->run->intersect(bits, any, self->segment->words);
-
-    search_return_bits(self, any);
-    return is_any_left;
+        bitset_clear(any, self->segment->words);
+        add_word(any, self, word);
+        sieve->is_empty = !self->run->intersect(sieve->offers, any, self->segment->words);
+        search_return_bits(self, any);
+    }
 }
 
 /* Keeps the offers that have enough of the counted words. */
@@ -131,6 +116,7 @@ static void prefetch_postings(const found_word *words, const search *self)
 bool text_match_find(uint64_t *bits, const found_word *words, search *self)
 {
     const text_query *query = &self->query->text;
+    term_sieve sieve = {.offers = bits};
 
     for (size_t i = 0; i < query->count; i++) {
         if (query->words[i].need == NEED_REQUIRED &&
@@ -140,8 +126,8 @@ bool text_match_find(uint64_t *bits, const found_word *words, search *self)
     prefetch_postings(words, self);
     part_copy_live(bits, self->part);
     for (size_t i = 0; i < query->count; i++) {
-        if (query->words[i].need == NEED_REQUIRED && !keep_word(bits, self, &words[i]))
-            return false;
+        if (query->words[i].need == NEED_REQUIRED)
+            keep_word(&sieve, self, &words[i]);
     }
-    return query->least == 0 || keep_enough(bits, self, words);
+    return term_sieve_finish(&sieve, self) && (query->least == 0 || keep_enough(bits, self, words));
 }

@@ -30,7 +30,7 @@ enum snapshot_section {
 #define SNAPSHOT_KIND (&(container_kind){"AISLESNP", 1, SNAPSHOT_SECTION_COUNT})
 
 enum {
-    SNAPSHOT_BLOCK_BYTES = 3 * KIB, /* a block ends with the record that passes this */
+    SNAPSHOT_BLOCK_BYTES = 1 * KIB, /* a block ends with the record that passes this */
     SNAPSHOT_BLOCK_RECORDS = 24,    /* or sooner, since a lookup unpacks them all to read one */
     SNAPSHOT_LARGEST_BLOCK = 64 * MIB,
     VARINT_MAX_LENGTH = 5,

@@ -88,6 +88,27 @@ static void check_runs(uint64_t *seed, const kernels *run)
     assert_int_equal(run->count_runs(matches.bits, ends.bits, WORDS), count);
 }
 
+static void check_run_numbers(uint64_t *seed, const kernels *run)
+{
+    static offer_group matches;
+    static offer_group ends;
+    static uint16_t run_of[OFFERS];
+    static uint16_t found[ROOM];
+    uint16_t first_runs[WORDS];
+
+    draw(&matches, seed, run);
+    draw_ends(&ends, seed, run);
+    for (size_t i = 0, number = 0; i < OFFERS; number += bitset_has(ends.bits, i++))
+        run_of[i] = (uint16_t)number;
+    for (size_t i = 0; i < WORDS; i++)
+        first_runs[i] = run_of[i * WORD_BITS];
+    run->number_runs(
+        found, &(ranked_bits){matches.bits, matches.list, matches.before, WORDS, matches.count},
+        ends.bits, first_runs);
+    for (size_t i = 0; i < matches.count; i++)
+        assert_int_equal(found[i], run_of[matches.list[i]]);
+}
+
 static void check_picking(uint64_t *seed, const kernels *run)
 {
     static offer_group matches;
@@ -206,6 +227,7 @@ TEST(kernels_agree_with_the_obvious)
         for (int round = 0; round < ROUNDS; round++) {
             check_gathering(&seed, kernels_for(level));
             check_runs(&seed, kernels_for(level));
+            check_run_numbers(&seed, kernels_for(level));
             check_picking(&seed, kernels_for(level));
             check_places(&seed, kernels_for(level));
             check_scoring(&seed, kernels_for(level));
