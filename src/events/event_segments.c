@@ -16,7 +16,8 @@ typedef struct extension {
     analyzer *words;
     event_record record;
 
-    segment_writer *writer; /* NULL between segments; the next two are of its events */
+    segment_writer *writer; /* NULL between segments; the next three are of its events */
+    term_reader *reader;
     event_span span;
     VECTOR(int64_t) times;
 } extension;
@@ -107,7 +108,9 @@ static status add_event(void *context, const event *item, error *err)
     extension *self = context;
 
     if (self->writer == NULL) {
-        self->writer = segment_writer_new(self->words, &self->grouping, NULL);
+        term_reader_free(self->reader);
+        self->reader = term_reader_new(self->words, NULL, NULL);
+        self->writer = segment_writer_new(self->reader, &self->grouping);
         self->span = (event_span){self->segments->last_number, .earliest = INT64_MAX,
                                   .language_hash = slice_hash(slice_of(self->supply->language))};
     }
@@ -180,6 +183,7 @@ status event_segments_extend(event_segments *self, generation *parts, const even
     if (result == STATUS_OK)
         result = read_up_to(&work, supply->last_stored, false, err);
     segment_writer_free(work.writer);
+    term_reader_free(work.reader);
     analyzer_free(work.words);
     event_record_free(&work.record);
     free(work.times.items);

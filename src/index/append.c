@@ -128,7 +128,8 @@ typedef struct task_output {
     append_job *job;
     part_list *built;
     analyzer *words;
-    segment_writer *writer; /* NULL between segments */
+    term_reader *reader; /* this and the next are NULL between segments */
+    segment_writer *writer;
 } task_output;
 
 static status write_segment(task_output *out, error *err)
@@ -140,7 +141,9 @@ static status write_segment(task_output *out, error *err)
     if (result == STATUS_OK)
         VECTOR_PUSH(out->built, part);
     segment_writer_free(out->writer);
+    term_reader_free(out->reader);
     out->writer = NULL;
+    out->reader = NULL;
     free(path);
     return result;
 }
@@ -181,9 +184,10 @@ static status index_shelf(task_output *out, const shelf *waiting, error *err)
 
         shelf_prefetch(waiting, order, i);
         if (out->writer == NULL) {
-            out->writer = segment_writer_new(out->words, job->grouping,
-                                             job->update->offers->release.private_fields);
-            segment_writer_declare(out->writer, &job->update->offers->release.schema);
+            const manifest *release = &job->update->offers->release;
+
+            out->reader = term_reader_new(out->words, release->private_fields, &release->schema);
+            out->writer = segment_writer_new(out->reader, job->grouping);
         }
         segment_writer_add(out->writer, &next->item, next->hash);
         if (segment_writer_is_full(out->writer))
@@ -200,8 +204,7 @@ static status index_shelf(task_output *out, const shelf *waiting, error *err)
 static status run_task(void *context, size_t task, size_t worker, error *err)
 {
     append_job *job = context;
-    task_output out = {job, &job->built[task], analyzer_new(job->update->offers->release.language),
-                       NULL};
+    task_output out = {job, &job->built[task], analyzer_new(job->update->offers->release.language), .writer = NULL};
     size_t at = job->task_starts.items[task];
     size_t end = job->task_starts.items[task + 1];
     status result = STATUS_OK;
@@ -217,6 +220,7 @@ static status run_task(void *context, size_t task, size_t worker, error *err)
     if (result == STATUS_OK && out.writer != NULL)
         result = write_segment(&out, err);
     segment_writer_free(out.writer);
+    term_reader_free(out.reader);
     analyzer_free(out.words);
     return result;
 }

@@ -14,6 +14,7 @@ typedef struct embedded {
     vocabulary words;
     popularity_scores *scores;      /* or NULL */
     const change_node *last_change; /* that it has of the log's tail, or NULL */
+    _Atomic(delta_words *) spare_words; /* for the first to follow it, or NULL */
 } embedded;
 
 static status search_engine(engine_result *out, engine *base, const engine_query *query,
@@ -175,6 +176,7 @@ static void close_engine(engine *base)
 
     field_orders_close(&self->orders);
     vocabulary_close(&self->words);
+    delta_words_free(self->spare_words);
     generation_close(&self->index);
     popularity_scores_release(self->scores);
     free(self);
@@ -227,10 +229,11 @@ status embedded_advance(engine **out, const engine *earlier, const stored_offers
 {
     const embedded *before = (const embedded *)earlier;
     embedded *self = NEW(embedded);
-    index_step step = {offers, before->last_change, position};
+    index_step step = {offers, before->last_change, position, atomic_exchange(&((embedded *)earlier)->spare_words, NULL)};
     status result = generation_advance(&self->index, &before->index, &step, err);
 
     self->last_change = step.after;
+    self->spare_words = step.words;
     self->scores = popularity_scores_retain(before->scores);
     if (self->scores != NULL)
         generation_lay_scores(&self->index, self->scores, NULL);

@@ -39,11 +39,8 @@ uint64_t term_count_live(const generation *index, slice term)
     uint64_t count = 0;
 
     prefetch_term(index, term);
-    for (size_t i = 0; i < index->count; i++) {
-        const generation_part *part = &index->parts[i];
-
-        count += segment_count_term(part->segment, term, part->live);
-    }
+    for (size_t i = 0; i < index->count; i++)
+        count += part_count_term(&index->parts[i], term);
     return count;
 }
 

@@ -1,5 +1,6 @@
 #include "base/shared_block.h"
 #include "index/generation_format.h"
+#include "index/kernels.h"
 #include "index/popularity_patch.h"
 #include "index/segment_patch.h"
 #include "index/store_patches.h"
@@ -55,11 +56,26 @@ static const uint64_t *find_split_offers(const generation_part *part)
     return bits;
 }
 
+static const uint64_t *find_thinned_runs(const generation_part *part)
+{
+    const segment *offers = part->segment;
+    uint64_t *bits = shared_zeroed(bitset_words(offers->run_count) * sizeof *bits);
+    uint64_t deleted[SEGMENT_MAX_WORDS];
+
+    bitset_fill(deleted, offers->count);
+    kernels_best()->subtract(deleted, part->live, offers->words);
+    FOR_EACH_BIT (offer_number, deleted, offers->words)
+        bitset_add(bits, offers->run_of[offer_number]);
+    return bits;
+}
+
 static void read_arrays(generation_part *part, const stored_part *stored, unread *rest)
 {
     part->live_count = stored->live_count;
     if (part->live_count != part->segment->count)
         part->live = take_shared(rest, GENERATION_LIVE, part->segment->words * sizeof(uint64_t));
+    if (part->live != NULL)
+        part->thinned = find_thinned_runs(part);
     if (stored->has_splits)
         part->splits =
             take_shared(rest, GENERATION_SPLITS, part->segment->run_count * sizeof(uint32_t));
@@ -128,6 +144,7 @@ void generation_part_close(generation_part *part)
 {
     segment_release(part->segment);
     shared_release(part->live);
+    shared_release(part->thinned);
     shared_release(part->splits);
     shared_release(part->split_offers);
     store_patches_release(part->store_patches);

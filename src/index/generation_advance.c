@@ -9,7 +9,11 @@
 
 /* Deltas are merged when so many are of one tier. The largest are left for the next fold, since a
  * writer waits for the merge. */
-enum { DELTAS_PER_TIER = 6, TOP_TIER = 3, FIRST_TIER_OFFERS = 16, TIER_GROWTH = 8 };
+enum { DELTAS_PER_TIER = 6, TOP_TIER = 3, FIRST_TIER_OFFERS = 32, TIER_GROWTH = 8 };
+
+/* Up to so many puts take their products' other offers along, since a split product slows every
+ * search that finds it. More are left for a fold to do that, so that the writer need not wait. */
+enum { MOST_PUTS_WITH_PRODUCTS = 64 };
 
 typedef struct delta_offer {
     product_key product;
@@ -19,13 +23,12 @@ typedef struct delta_offer {
 
 typedef struct advance {
     generation *index;
-    const index_step *step;
+    index_step *step;
     product_grouping grouping;
     string_table replaced; /* keys */
     VECTOR(delta_offer) offers;
     VECTOR(product_key) products; /* that may be split now */
     offer_reader *reader;
-    analyzer *words;
     segment_writer *writer; /* NULL between segments */
     buffer scratch;
 } advance;
@@ -144,6 +147,17 @@ static void list_moved(advance *self, located_offer found)
                                              segment_id(offers, found.number)});
 }
 
+static void take_products(advance *self)
+{
+    located_offers taken = {0};
+
+    for (size_t i = 0; i < self->products.count; i++)
+        generation_take_product(&taken, self->index, self->products.items[i]);
+    for (size_t i = 0; i < taken.count; i++)
+        list_moved(self, taken.items[i]);
+    free(taken.items);
+}
+
 static int compare_products(const void *left, const void *right)
 {
     return product_key_compare(((const delta_offer *)left)->product,
@@ -224,11 +238,8 @@ static status write_deltas(advance *self, error *err)
         if (!exists)
             return error_set(err, STATUS_CORRUPT,
                              "the index has an offer that is not stored; run `aisle reindex`");
-        if (self->writer == NULL) {
-            self->writer = segment_writer_new(self->words, &self->grouping,
-                                              self->step->offers->release.private_fields);
-            segment_writer_declare(self->writer, &self->step->offers->release.schema);
-        }
+        if (self->writer == NULL)
+            self->writer = segment_writer_new(delta_words_start(&self->step->words, &self->step->offers->release), &self->grouping);
         stored_locations_patch(&item, self->reader, self->step->offers, self->step->position);
         segment_writer_add(self->writer, &item, 0);
         if (i + 1 == self->offers.count) {
@@ -261,8 +272,9 @@ static status index_puts(advance *self, error *err)
     if (result != STATUS_OK || (result = list_puts(self, err)) != STATUS_OK ||
         self->offers.count == 0)
         return result;
+    if (self->offers.count <= MOST_PUTS_WITH_PRODUCTS)
+        take_products(self);
     take_small_deltas(self);
-    self->words = analyzer_new(release->language);
     return write_deltas(self, err);
 }
 
@@ -280,7 +292,6 @@ status generation_advance(generation *out, const generation *earlier, index_step
     if (result == STATUS_OK)
         join_products(&self);
     segment_writer_free(self.writer);
-    analyzer_free(self.words);
     offer_reader_free(self.reader);
     string_table_free(&self.replaced);
     buffer_free(&self.scratch);

@@ -13,6 +13,7 @@ void generation_copy(generation *out, const generation *original)
         out->parts[i] = original->parts[i];
         segment_retain(out->parts[i].segment);
         shared_retain(out->parts[i].live);
+        shared_retain(out->parts[i].thinned);
         shared_retain(out->parts[i].splits);
         shared_retain(out->parts[i].split_offers);
         store_patches_retain(out->parts[i].store_patches);
@@ -28,17 +29,25 @@ void generation_add(generation *self, file_name name, segment *offers)
         self->totals.description_length += offers->lengths[i].description;
 }
 
+static void *zeroed_or_for_writing(const void *block, size_t size)
+{
+    return block != NULL ? shared_for_writing(block, size) : shared_zeroed(size);
+}
+
 void generation_delete(generation *self, located_offer which)
 {
     generation_part *part = &self->parts[which.part];
     size_t size = part->segment->words * sizeof(uint64_t);
     uint64_t *live = part->live != NULL ? shared_for_writing(part->live, size) : shared_new(size);
+    uint64_t *thinned = zeroed_or_for_writing(part->thinned, bitset_words(part->segment->run_count) * sizeof(uint64_t));
 
     if (part->live == NULL)
         bitset_fill(live, part->segment->count);
     ASSERT(bitset_has(live, which.number));
     bitset_remove(live, which.number);
+    bitset_add(thinned, part->segment->run_of[which.number]);
     part->live = live;
+    part->thinned = thinned;
     part->live_count--;
     self->totals.offers--;
     self->totals.description_length -= part->segment->lengths[which.number].description;
@@ -74,11 +83,6 @@ static uint32_t split_of(const generation *self, located_run found)
     const uint32_t *splits = self->parts[found.part].splits;
 
     return splits != NULL ? splits[found.run] : 0;
-}
-
-static void *zeroed_or_for_writing(const void *block, size_t size)
-{
-    return block != NULL ? shared_for_writing(block, size) : shared_zeroed(size);
 }
 
 static void set_split(generation *self, located_run found, uint32_t number)

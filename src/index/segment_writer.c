@@ -10,7 +10,6 @@ enum { MOST_BYTES = 256 * MIB };
 
 struct segment_writer {
     const product_grouping *grouping;
-    term_reader *reader; /* which the next owns */
     term_writer *terms;
     value_writer *values;
     store_stock_writer stores;
@@ -26,21 +25,14 @@ struct segment_writer {
 #define APPEND(writer, section, value)                                                             \
     buffer_append_bytes(&(writer)->sections[section], &(value), sizeof(value))
 
-segment_writer *segment_writer_new(analyzer *words, const product_grouping *grouping,
-                                   const char *private_fields)
+segment_writer *segment_writer_new(term_reader *reader, const product_grouping *grouping)
 {
     segment_writer *writer = NEW(segment_writer);
 
     writer->grouping = grouping;
-    writer->reader = term_reader_new(words, private_fields);
-    writer->terms = term_writer_new(writer->reader);
+    writer->terms = term_writer_new(reader);
     writer->values = value_writer_new();
     return writer;
-}
-
-void segment_writer_declare(segment_writer *writer, const field_schema *schema)
-{
-    term_reader_declare(writer->reader, schema);
 }
 
 void segment_writer_free(segment_writer *writer)

@@ -3,18 +3,13 @@
 #define AISLE_INDEX_SEGMENT_WRITER_H
 
 #include "index/segment.h"
-#include "model/field_schema.h"
+#include "index/term_reader.h"
 #include "model/product.h"
-#include "text/analyzer.h"
 
 typedef struct segment_writer segment_writer;
 
-/* Borrows both. */
-segment_writer *segment_writer_new(analyzer *words, const product_grouping *grouping,
-                                   const char *private_fields);
-
-/* Before the first offer. Of the declared types, only text is indexed as words. */
-void segment_writer_declare(segment_writer *writer, const field_schema *schema);
+/* Borrows both. The reader is a new one, or has been told that it is reused. */
+segment_writer *segment_writer_new(term_reader *reader, const product_grouping *grouping);
 void segment_writer_free(segment_writer *writer);
 
 /* Whether it has as many offers, or takes as much memory, as a segment may. */

@@ -1,6 +1,5 @@
 #include "index/term_holders.h"
 
-#include "index/generation.h"
 #include "index/kernels.h"
 
 term_holders segment_term_at(const segment *self, uint32_t number)
@@ -96,4 +95,42 @@ size_t segment_count_term(const segment *self, slice term, const uint64_t *among
 
     return count_in_runs(self, number, found.runs, among) +
            holders_count_among(found.offers, among, self->words);
+}
+
+/* Takes off the deleted offers of those runs, if that is less work than to count the rest. */
+static size_t count_live_in_runs(const generation_part *part, uint32_t term, holders runs)
+{
+    enum { FEW_RUNS = 256 };
+    const segment *offers = part->segment;
+    const kernels *run = kernels_best();
+    size_t words = bitset_words(offers->run_count);
+    uint64_t bits[SEGMENT_MAX_WORDS];
+    uint16_t unused[SEGMENT_MAX_WORDS];
+    uint16_t listed[FEW_RUNS + KERNEL_SLACK];
+
+    if (part->live == NULL || runs.count < COMMON_TERM_RUNS)
+        return count_in_runs(offers, term, runs, part->live);
+    bitset_clear(bits, words);
+    holders_add_to(bits, words, runs);
+    if (run->count_common(bits, part->thinned, words) > FEW_RUNS)
+        return count_in_runs(offers, term, runs, part->live);
+    run->intersect(bits, part->thinned, words);
+
+    const holders thinned = {run->list(listed, unused, bits, words), .list = listed};
+
+    return count_in_runs(offers, term, runs, NULL) - count_in_listed_runs(offers, thinned, NULL) +
+           count_in_listed_runs(offers, thinned, part->live);
+}
+
+size_t part_count_term(const generation_part *part, slice term)
+{
+    uint32_t number;
+
+    if (!dictionary_find(&number, &part->segment->terms, term))
+        return 0;
+
+    term_holders found = segment_term_at(part->segment, number);
+
+    return count_live_in_runs(part, number, found.runs) +
+           holders_count_among(found.offers, part->live, part->segment->words);
 }

@@ -3,7 +3,7 @@
 #ifndef AISLE_INDEX_TERM_HOLDERS_H
 #define AISLE_INDEX_TERM_HOLDERS_H
 
-#include "index/segment.h"
+#include "index/generation.h"
 
 /* An offer that is in both has the higher of the two impacts. A stored term has none such. */
 typedef struct term_holders {
@@ -28,5 +28,8 @@ void term_holders_add_to(uint64_t *bits, const segment *self, const term_holders
 
 /* How many of the offers in `among`, which NULL stands for all, have the term. */
 size_t segment_count_term(const segment *self, slice term, const uint64_t *among);
+
+/* The same among its live offers, but quicker. */
+size_t part_count_term(const generation_part *part, slice term);
 
 #endif

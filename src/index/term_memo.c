@@ -21,8 +21,10 @@ static uint32_t add_entry(term_memo *memo, slice plain, slice form)
 
     uint32_t number = string_table_add(&memo->entries, buffer_slice(&memo->scratch));
 
-    if (number == memo->named.count)
+    if (number == memo->named.count) {
         VECTOR_PUSH(&memo->named, 0);
+        VECTOR_PUSH(&memo->is_used, true);
+    }
     return number;
 }
 
@@ -86,7 +88,7 @@ static memo_token look_up(term_memo *memo, const text_token *which)
     return memo->tokens.items[number];
 }
 
-memo_token term_memo_read(term_memo *memo, const text_token *which)
+static inline memo_token recall(term_memo *memo, const text_token *which)
 {
     static const uint8_t masks[2 * MEMO_PADDING] = {255, 255, 255, 255, 255, 255,
                                                     255, 255, 255, 255, 255, 255};
@@ -113,6 +115,28 @@ memo_token term_memo_read(term_memo *memo, const text_token *which)
     return slot->read;
 }
 
+memo_token term_memo_read(term_memo *memo, const text_token *which)
+{
+    memo_token read = recall(memo, which);
+
+    for (size_t i = 0; memo->is_reused && i < read.word_count; i++) {
+        uint32_t entry = memo->token_words.items[read.first_word + i].entry;
+
+        if (entry != MEMO_NO_ENTRY)
+            memo->is_used.items[entry] = true;
+    }
+    return read;
+}
+
+void term_memo_reuse(term_memo *memo)
+{
+    memo->is_reused = true;
+    for (size_t i = 0; i < memo->named.count; i++) {
+        memo->named.items[i] = 0;
+        memo->is_used.items[i] = false;
+    }
+}
+
 size_t term_memo_bytes(const term_memo *memo)
 {
     return memo->spellings.bytes.length + memo->terms.bytes.length + memo->entries.bytes.length +
@@ -128,6 +152,7 @@ void term_memo_free(term_memo *memo)
     string_table_free(&memo->entries);
     string_table_free(&memo->spellings);
     free(memo->named.items);
+    free(memo->is_used.items);
     free(memo->tokens.items);
     free(memo->token_terms.items);
     free(memo->token_words.items);

@@ -34,6 +34,8 @@ typedef struct term_memo {
     string_table terms;
     string_table entries;   /* of the segment's lexicon */
     VECTOR(uint32_t) named; /* beside those */
+    VECTOR(bool) is_used; /* likewise: by the segment in hand */
+    bool is_reused;
     string_table spellings;
     VECTOR(memo_token) tokens; /* beside those */
     VECTOR(memo_term) token_terms;
@@ -47,6 +49,9 @@ typedef struct term_memo {
 enum { MEMO_PADDING = 12 };
 
 memo_token term_memo_read(term_memo *memo, const text_token *which);
+
+/* For another segment, which saves reading the tokens of those before again. */
+void term_memo_reuse(term_memo *memo);
 
 size_t term_memo_bytes(const term_memo *memo);
 void term_memo_free(term_memo *memo);

@@ -29,15 +29,38 @@ struct term_reader {
     bool has_mpns;
 };
 
-term_reader *term_reader_new(analyzer *words, const char *private_fields)
+term_reader *term_reader_new(analyzer *words, const char *private_fields, const field_schema *schema)
 {
     term_reader *reader = NEW(term_reader);
+    slice declared = schema != NULL ? slice_of(schema->declared) : SLICE("");
 
     reader->memo.words = words;
     reader->private_fields = private_fields;
     reader->has_skus = private_fields_search_builtin(private_fields, FIELD_SKU);
     reader->has_mpns = private_fields_search_builtin(private_fields, FIELD_MPN);
+    for (field_declaration next; field_declaration_take(&next, &declared);) {
+        if (next.type != DECLARED_TEXT)
+            VECTOR_PUSH(&reader->wordless, next.name);
+    }
     return reader;
+}
+
+static void visit_fields(term_reader *reader, void (*visit)(field_terms *))
+{
+    field_terms *const named[] = {&reader->title, &reader->description, &reader->brand, &reader->category_path,
+        &reader->category_name, &reader->id, &reader->sku, &reader->mpn};
+
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        visit(named[i]);
+    for (size_t i = 0; i < KEPT_ATTRIBUTES; i++)
+        visit(&reader->attributes[i]);
+}
+
+void term_reader_reuse(term_reader *reader)
+{
+    term_memo_reuse(&reader->memo);
+    visit_fields(reader, field_terms_forget);
+    reader->described.count = 0;
 }
 
 void term_reader_free(term_reader *reader)
@@ -45,31 +68,12 @@ void term_reader_free(term_reader *reader)
     if (reader == NULL)
         return;
     term_memo_free(&reader->memo);
-    field_terms_free(&reader->title);
-    field_terms_free(&reader->description);
-    field_terms_free(&reader->brand);
-    field_terms_free(&reader->category_path);
-    field_terms_free(&reader->category_name);
-    field_terms_free(&reader->id);
-    field_terms_free(&reader->sku);
-    field_terms_free(&reader->mpn);
-    for (size_t i = 0; i < KEPT_ATTRIBUTES; i++)
-        field_terms_free(&reader->attributes[i]);
+    visit_fields(reader, field_terms_free);
     free(reader->places.items);
     free(reader->occurrences.items);
     free(reader->described.items);
     free(reader->wordless.items);
     free(reader);
-}
-
-void term_reader_declare(term_reader *reader, const field_schema *schema)
-{
-    field_declaration next;
-
-    for (slice rest = slice_of(schema->declared); field_declaration_take(&next, &rest);) {
-        if (next.type != DECLARED_TEXT)
-            VECTOR_PUSH(&reader->wordless, next.name);
-    }
 }
 
 static void make_room(term_reader *reader, size_t term_count)

@@ -11,12 +11,10 @@ enum { IMPACT_BITS = 8 };
 
 typedef struct term_reader term_reader;
 
-/* Borrows the analyzer. */
-term_reader *term_reader_new(analyzer *words, const char *private_fields);
+/* Borrows all three. Fields that the schema, unless NULL, declares as anything but text have no
+ * words. */
+term_reader *term_reader_new(analyzer *words, const char *private_fields, const field_schema *schema);
 void term_reader_free(term_reader *reader);
-
-/* Fields that are declared as anything but text have no words. It borrows from the schema. */
-void term_reader_declare(term_reader *reader, const field_schema *schema);
 
 typedef struct offer_terms {
     size_t count;
@@ -32,6 +30,9 @@ slice term_reader_get(uint8_t *impact, const term_reader *reader, size_t number)
 
 /* Its impact, which is zero for a term that the offer lacks. */
 uint8_t term_reader_find(const term_reader *reader, slice term);
+
+/* For the offers of another segment. */
+void term_reader_reuse(term_reader *reader);
 
 const term_memo *term_reader_memo(const term_reader *reader);
 

@@ -38,7 +38,6 @@ void term_writer_free(term_writer *writer)
 {
     if (writer == NULL)
         return;
-    term_reader_free(writer->reader);
     free_lists(&writer->pending);
     free_lists(&writer->of_runs);
     free_lists(&writer->of_offers);
@@ -214,22 +213,46 @@ static void write_common_terms(container_writer *file, const term_writer *writer
     free(all.items);
 }
 
+static slice term_by_place(const void *terms, uint32_t place)
+{
+    const dictionary_source *listed = terms;
+
+    return listed->get(listed->context, listed->order[place]);
+}
+
+/* The memo also has terms of earlier segments, and those for names of tokens that no name has. The
+ * caller frees the result. */
+static uint32_t *sort_used_terms(size_t *count, const string_table *numbered, const inverted_lists *of_runs,
+                                 const inverted_lists *of_offers)
+{
+    VECTOR(uint32_t) used = {0};
+
+    for (uint32_t term = 0; term < string_table_count(numbered); term++) {
+        if (count_of_term(of_runs, term) + count_of_term(of_offers, term) > 0)
+            VECTOR_PUSH(&used, term);
+    }
+
+    uint32_t *order = string_sort(used.count, term_by_place,
+        &(dictionary_source){used.count, string_table_getter, numbered, .order = used.items});
+
+    for (size_t i = 0; i < used.count; i++)
+        order[i] = used.items[order[i]];
+    *count = used.count;
+    free(used.items);
+    return order;
+}
+
 static void write_terms(container_writer *file, const term_writer *writer,
                         const string_table *numbered)
 {
     size_t term_count = string_table_count(numbered);
-    uint32_t *order = string_table_order(numbered);
     inverted_lists of_runs = invert(&writer->of_runs, term_count);
     inverted_lists of_offers = invert(&writer->of_offers, term_count);
-    dictionary_source terms = {0, string_table_getter, numbered, order, .hashed = true};
+    dictionary_source terms = {0, string_table_getter, numbered, .hashed = true};
+    uint32_t *order = sort_used_terms(&terms.count, numbered, &of_runs, &of_offers);
 
     ASSERT(term_count <= UINT32_MAX >> IMPACT_BITS);
-
-    /* A token that no name has leaves its terms for names unused. */
-    for (size_t i = 0; i < term_count; i++) {
-        if (count_of_term(&of_runs, order[i]) + count_of_term(&of_offers, order[i]) > 0)
-            order[terms.count++] = order[i];
-    }
+    terms.order = order;
     write_postings(file, SEGMENT_RUN_POSTINGS, &of_runs, writer->run_sizes.count, &terms);
     write_postings(file, SEGMENT_OFFER_POSTINGS, &of_offers, writer->lengths.count, &terms);
     write_common_terms(file, writer, &of_runs, &terms);
@@ -241,6 +264,24 @@ static void write_terms(container_writer *file, const term_writer *writer,
     free(order);
 }
 
+static void write_lexicon(container_writer *file, const term_memo *memo)
+{
+    VECTOR(uint32_t) used = {0};
+    VECTOR(uint32_t) named = {0};
+
+    for (uint32_t entry = 0; entry < memo->named.count; entry++) {
+        if (!memo->is_used.items[entry])
+            continue;
+        VECTOR_PUSH(&used, entry);
+        VECTOR_PUSH(&named, memo->named.items[entry]);
+    }
+    dictionary_write(file, SEGMENT_WORDS,
+                     &(dictionary_source){used.count, string_table_getter, &memo->entries, used.items, .hashed = false});
+    container_write_section(file, SEGMENT_WORDS_NAMED, named.items, named.count * sizeof(uint32_t));
+    free(used.items);
+    free(named.items);
+}
+
 void term_writer_finish(term_writer *writer, segment_summary *summary, container_writer *file)
 {
     const term_memo *memo = term_reader_memo(writer->reader);
@@ -249,11 +290,7 @@ void term_writer_finish(term_writer *writer, segment_summary *summary, container
     summary->shortest_title = writer->shortest.title;
     summary->shortest_description = writer->shortest.description;
     write_terms(file, writer, &memo->terms);
-    dictionary_write(file, SEGMENT_WORDS,
-                     &(dictionary_source){memo->named.count, string_table_getter, &memo->entries,
-                                          NULL, .hashed = false});
-    container_write_section(file, SEGMENT_WORDS_NAMED, memo->named.items,
-                            memo->named.count * sizeof(uint32_t));
+    write_lexicon(file, memo);
     container_write_section(file, SEGMENT_LENGTHS, writer->lengths.items,
                             writer->lengths.count * sizeof(text_lengths));
 }

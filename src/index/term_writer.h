@@ -7,7 +7,7 @@
 
 typedef struct term_writer term_writer;
 
-/* Takes the reader. */
+/* Borrows the reader. */
 term_writer *term_writer_new(term_reader *reader);
 void term_writer_free(term_writer *writer);
 
