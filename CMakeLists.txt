@@ -90,6 +90,7 @@ use_if_found(REDIS hiredis src/sync/redis_*.c)
 
 add_executable(aisle src/cli/main.c)
 target_link_libraries(aisle PRIVATE aisle_library)
+include(cmake/package.cmake)
 
 if(AISLE_TESTS)
     enable_testing()

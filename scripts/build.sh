@@ -38,6 +38,15 @@ build_program() (
         fail "the build failed"
 )
 
+# Prints the package's path. The caller's umask would otherwise decide the modes of its folders.
+build_package() (
+    umask 022
+    cd "$root/build" || exit
+    rm -f aisle_*.deb
+    quietly cpack || fail "CPack failed"
+    echo "$PWD"/aisle_*.deb
+)
+
 # build_for_tests FOLDER [CMAKE OPTION]...
 build_for_tests() {
     configure "$1" -DAISLE_STRICT=ON -DAISLE_TESTS=ON "${@:2}"

@@ -23,6 +23,7 @@ build_packages=(
     libxxhash-dev
     libyaml-dev
     libzstd-dev
+    zlib1g-dev
     ca-certificates tzdata # read when the program runs
 )
 
@@ -34,6 +35,8 @@ test_packages=(default-jre-headless kcat libcmocka-dev maven openssl python3-ven
 test_packages+=(mariadb-client-core mariadb-server-core postgresql rabbitmq-server redis-server)
 test_packages+=(varnish varnish-modules)
 test_packages+=(chromium fonts-inter)
+# CPack needs both to find the libraries that the program uses.
+packaging_packages=(dpkg-dev file)
 bench_packages=(postgresql python3 wrk)
 
 say() {

@@ -2,6 +2,7 @@
 
 #include "api/parameters.h"
 #include "base/spelling.h"
+#include "cli/service_user.h"
 
 typedef struct parser {
     invocation *call;
@@ -9,47 +10,26 @@ typedef struct parser {
     char **next;           /* the arguments that are left, ending with NULL */
 } parser;
 
-/* What comes between the dashes and any `=`. */
-static slice name_of(const char *argument)
-{
-    slice name = slice_after(slice_of(argument), argument[1] == '-' ? 2 : 1);
-
-    return slice_first(name, strcspn(name.data, "="));
-}
-
-static const flag *find_among(const flag *flags, slice typed)
-{
-    for (; flags != NULL && flags->name != NULL; flags++) {
-        bool matches = strlen(flags->name) == typed.length;
-
-        for (size_t i = 0; matches && i < typed.length; i++)
-            matches = flags->name[i] == (typed.data[i] == '-' ? '_' : typed.data[i]);
-        if (matches)
-            return flags;
-    }
-    return NULL;
-}
-
 static const flag *find_flag(const parser *reader, const char *argument)
 {
     if (strncmp(argument, "--", 2) != 0)
         return NULL;
 
-    const flag *global = find_among(global_flags, name_of(argument));
+    const flag *global = flag_find(global_flags, flag_name_in(argument));
 
-    return global != NULL ? global : find_among(reader->own_flags, name_of(argument));
+    return global != NULL ? global : flag_find(reader->own_flags, flag_name_in(argument));
 }
 
 static void consider_flags(spelling_guess *guess, const flag *flags, arena *pool)
 {
     for (; flags != NULL && flags->name != NULL; flags++)
-        spelling_consider(guess, name_of(flag_spelling(flags->name, pool)));
+        spelling_consider(guess, flag_name_in(flag_spelling(flags->name, pool)));
 }
 
 static status refuse_flag(const parser *reader, const char *argument, error *err)
 {
     const command *given = reader->call->command;
-    spelling_guess guess = {.typed = name_of(argument)};
+    spelling_guess guess = {.typed = flag_name_in(argument)};
     slice typed = slice_excerpt(slice_first(slice_of(argument), strcspn(argument, "=")));
 
     consider_flags(&guess, reader->own_flags, &reader->call->pool);
@@ -120,7 +100,7 @@ static status read_flag(parser *reader, const char *argument, error *err)
     if (option == NULL)
         return refuse_flag(reader, argument, err);
 
-    bool is_global = find_among(global_flags, name_of(argument)) != NULL;
+    bool is_global = flag_find(global_flags, flag_name_in(argument)) != NULL;
     json_object *values = is_global ? reader->call->globals : reader->call->flags;
 
     if (option->kind == FLAG_SWITCH || option->kind == FLAG_BOOLEAN)
@@ -155,9 +135,19 @@ static void apply_globals(invocation *call)
 
     if (folder == NULL)
         folder = getenv("AISLE_DATA");
-    call->address.data_folder = folder != NULL && folder[0] != '\0' ? folder : DEFAULT_DATA_FOLDER;
+    if (folder == NULL || folder[0] == '\0')
+        folder = service_user_is_caller() ? SERVICE_DATA_FOLDER : DEFAULT_DATA_FOLDER;
+    call->address.data_folder = folder;
     call->address.name = name != NULL ? name : DEFAULT_CATALOG;
     call->wants_json = json_object_get_boolean(json_member(call->globals, "json"));
+}
+
+static bool uses_data(const invocation *call)
+{
+    const command *given = call->command;
+
+    return given != NULL && given != &help_command && given != &manual_command &&
+           given != &complete_command && json_member(call->globals, "help") == NULL;
 }
 
 status arguments_parse(invocation *out, int count, char **arguments, error *err)
@@ -183,6 +173,8 @@ status arguments_parse(invocation *out, int count, char **arguments, error *err)
             result = read_flag(&reader, strcmp(argument, "-h") == 0 ? "--help" : argument, err);
     }
     apply_globals(out);
+    if (result == STATUS_OK && uses_data(out))
+        result = service_user_check_folder(out->address.data_folder, err);
     return result;
 }
 

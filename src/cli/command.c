@@ -10,16 +10,20 @@
 
 /* In the order of help. */
 const command *const commands[] = {
-    &demo_command,         &import_command,    &search_command,   &suggest_command,
-    &categories_command,   &aggregate_command, &events_command,   &serve_command,
-    &export_command,       &write_command,     &status_command,   &review_command,
-    &approve_command,      &reject_command,    &sources_command,  &dead_letters_command,
-    &releases_command,     &rollback_command,  &reindex_command,  &publish_command,
-    &reconcile_command,    &apply_command,     &config_command,   &prices_command,
-    &explain_command,      &jobs_command,      &pricing_command,  &rates_command,
-    &fixed_prices_command, &pages_command,     &evaluate_command, &popularity_command,
-    &keys_command,         &audit_command,     &verify_command,   &backup_command,
-    &restore_command,      &resume_command,    &help_command,     NULL,
+    &demo_command,         &import_command,       &search_command,
+    &suggest_command,      &categories_command,   &aggregate_command,
+    &events_command,       &serve_command,        &export_command,
+    &write_command,        &status_command,       &review_command,
+    &approve_command,      &reject_command,       &sources_command,
+    &dead_letters_command, &releases_command,     &rollback_command,
+    &reindex_command,      &publish_command,      &reconcile_command,
+    &apply_command,        &config_command,       &prices_command,
+    &explain_command,      &jobs_command,         &pricing_command,
+    &rates_command,        &fixed_prices_command, &pages_command,
+    &evaluate_command,     &popularity_command,   &keys_command,
+    &audit_command,        &verify_command,       &backup_command,
+    &restore_command,      &resume_command,       &manual_command,
+    &complete_command,     &help_command,         NULL,
 };
 
 const flag global_flags[] = {
@@ -82,6 +86,26 @@ const char *flag_spelling(const char *name, arena *pool)
     for (size_t i = 0; name[i] != '\0'; i++)
         spelling[i + 2] = (char)(name[i] == '_' ? '-' : name[i]);
     return spelling;
+}
+
+slice flag_name_in(const char *argument)
+{
+    slice name = slice_after(slice_of(argument), argument[1] == '-' ? 2 : 1);
+
+    return slice_first(name, strcspn(name.data, "="));
+}
+
+const flag *flag_find(const flag *flags, slice typed)
+{
+    for (; flags != NULL && flags->name != NULL; flags++) {
+        bool matches = strlen(flags->name) == typed.length;
+
+        for (size_t i = 0; matches && i < typed.length; i++)
+            matches = flags->name[i] == (typed.data[i] == '-' ? '_' : typed.data[i]);
+        if (matches)
+            return flags;
+    }
+    return NULL;
 }
 
 exit_status command_fail(status failure, const error *err)

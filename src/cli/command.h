@@ -96,6 +96,8 @@ extern const command verify_command;
 extern const command backup_command;
 extern const command restore_command;
 extern const command resume_command;
+extern const command manual_command;
+extern const command complete_command;
 extern const command help_command;
 
 /* STATUS_INVALID names the nearest command. */
@@ -106,6 +108,12 @@ const flag *command_flags(const command *described, arena *pool);
 
 /* The flag's name as users type it, such as `--facet-limit`. */
 const char *flag_spelling(const char *name, arena *pool);
+
+/* What comes between an argument's dashes and any `=`. */
+slice flag_name_in(const char *argument);
+
+/* NULL if none has that name, with `-` or `_`. `flags` may be NULL. */
+const flag *flag_find(const flag *flags, slice typed);
 
 /* Says what went wrong. Input that the user must correct is wrong usage. */
 exit_status command_fail(status failure, const error *err);
