@@ -85,6 +85,8 @@ step_package() {
     apt_get install sudo
     sudo -u aisle aisle import zenith.csv
     expect_answer '/v1/catalogs/main/search?q=shirt' 'Blue shirt'
+    sudo -u aisle aisle backup - | cat >shop.tar.zst
+    sudo sh -ac '. /etc/default/aisle; runuser -u aisle -- aisle verify'
     [[ $(aisle --data /var/lib/aisle import acme.csv 2>&1) == *"sudo -u aisle"* ]] ||
         fail "root may work on the service's folder"
     [[ -z $(find /var/lib/aisle ! -user aisle) ]] || fail "the folder has another user's files"
