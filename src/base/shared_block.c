@@ -1,24 +1,32 @@
 #include "base/shared_block.h"
 
-#include "base/memory.h"
+#include "base/page_pool.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <string.h>
 
 /* The count has a cache line to itself, so that counting never disturbs the block's readers. */
 enum { HEAD_BYTES = 64 };
 
-static atomic_size_t *holders_of(const void *block)
+typedef struct block_head {
+    atomic_size_t holders;
+    bool is_from_pool;
+} block_head;
+
+static block_head *head_of(const void *block)
 {
-    return (atomic_size_t *)((char *)block - HEAD_BYTES);
+    return (block_head *)((char *)block - HEAD_BYTES);
 }
 
 void *shared_new(size_t size)
 {
-    char *block = (char *)memory_large(HEAD_BYTES + size) + HEAD_BYTES;
+    bool is_page = HEAD_BYTES + size == POOL_PAGE_BYTES;
+    block_head *head = is_page ? page_pool_take() : memory_large(HEAD_BYTES + size);
 
-    atomic_init(holders_of(block), 1);
-    return block;
+    atomic_init(&head->holders, 1);
+    head->is_from_pool = is_page;
+    return (char *)head + HEAD_BYTES;
 }
 
 void *shared_zeroed(size_t size)
@@ -34,19 +42,23 @@ void *shared_copy(const void *bytes, size_t size)
 const void *shared_retain(const void *block)
 {
     if (block != NULL)
-        ++*holders_of(block);
+        head_of(block)->holders++;
     return block;
 }
 
 void shared_release(const void *block)
 {
-    if (block != NULL && --*holders_of(block) == 0)
-        free(holders_of(block));
+    if (block == NULL || --head_of(block)->holders > 0)
+        return;
+    if (head_of(block)->is_from_pool)
+        page_pool_give(head_of(block));
+    else
+        free(head_of(block));
 }
 
 void *shared_for_writing(const void *block, size_t size)
 {
-    if (*holders_of(block) == 1)
+    if (head_of(block)->holders == 1)
         return (void *)block;
 
     void *copy = shared_copy(block, size);

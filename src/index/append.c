@@ -204,7 +204,8 @@ static status index_shelf(task_output *out, const shelf *waiting, error *err)
 static status run_task(void *context, size_t task, size_t worker, error *err)
 {
     append_job *job = context;
-    task_output out = {job, &job->built[task], analyzer_new(job->update->offers->release.language), .writer = NULL};
+    task_output out = {job, &job->built[task], analyzer_new(job->update->offers->release.language),
+                       .writer = NULL};
     size_t at = job->task_starts.items[task];
     size_t end = job->task_starts.items[task + 1];
     status result = STATUS_OK;

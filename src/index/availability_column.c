@@ -22,18 +22,12 @@ struct availability_column {
     uint32_t offsets[AVAILABILITY_COUNT + 1];
     char entries[ENTRIES_BYTES];
     frequent_entry counts[AVAILABILITY_COUNT];
-    uint64_t bits[]; /* a bitset for each value, and then the dense column */
+    uint64_t bits[]; /* a bitset for each value */
 };
 
 static size_t size_for(const segment *offers)
 {
-    return sizeof(availability_column) + AVAILABILITY_COUNT * offers->words * sizeof(uint64_t) +
-           offers->count * sizeof(uint16_t);
-}
-
-static uint16_t *dense_of(availability_column *self, const segment *offers)
-{
-    return (uint16_t *)(self->bits + AVAILABILITY_COUNT * offers->words);
+    return sizeof(availability_column) + AVAILABILITY_COUNT * offers->words * sizeof(uint64_t);
 }
 
 /* Also gives it a new serial. */
@@ -49,7 +43,7 @@ static void point_at_itself(availability_column *self, const segment *offers)
     self->lists = (postings){offers->words, &no_groups,         no_lists,   &no_offer, &no_impact,
                              self->counts,  AVAILABILITY_COUNT, self->bits, &no_impact};
     self->values = (column){segment_new_serial(), &self->strings, &self->lists,
-                            .value_count = AVAILABILITY_COUNT, .dense = dense_of(self, offers)};
+                            .value_count = AVAILABILITY_COUNT};
 }
 
 static void write_entries(availability_column *self)
@@ -76,7 +70,6 @@ static void add_offer(availability_column *self, const segment *offers, size_t o
 {
     uint16_t value = value_of[state];
 
-    dense_of(self, offers)[offer_number] = value + 1;
     bitset_add(self->bits + value * offers->words, offer_number);
     self->counts[value].count++;
 }
@@ -112,31 +105,40 @@ static void spread_in_stock(uint16_t *restrict dense, const uint64_t *in_stock, 
     }
 }
 
+static void fill_dense(uint16_t *dense, const availability_column *self, size_t words)
+{
+    spread_in_stock(dense, self->bits + value_of[AVAILABILITY_IN_STOCK] * words, words);
+    for (availability state = AVAILABILITY_PREORDER; state <= AVAILABILITY_BACKORDER; state++) {
+        uint16_t value = value_of[state];
+
+        FOR_EACH_BIT (offer_number, self->bits + value * words,
+                      self->counts[value].count > 0 ? words : 0)
+            dense[offer_number] = value + 1;
+    }
+}
+
 column availability_column_of(const segment *offers, const uint64_t *states, arena *pool)
 {
     size_t words = offers->words;
-    availability_column *self =
-        arena_allocate(pool, 1, size_for(offers) + WORD_BITS * sizeof(uint16_t));
-    uint16_t *dense = dense_of(self, offers);
+    availability_column *self = arena_allocate(pool, 1, size_for(offers));
+    uint16_t *dense = ARENA_ARRAY(pool, uint16_t, words * WORD_BITS);
 
     memset(self, 0, sizeof *self);
     write_entries(self);
-    spread_in_stock(dense, states + AVAILABILITY_IN_STOCK * words, words);
     for (availability state = 0; state <= AVAILABILITY_BACKORDER; state++) {
         const uint64_t *bits = states + state * words;
         uint16_t value = value_of[state];
-        size_t count = kernels_best()->count_common(bits, bits, words);
 
         bitset_copy(self->bits + value * words, bits, words);
-        self->counts[value].count = (uint32_t)count;
-        FOR_EACH_BIT (offer_number, bits, state >= AVAILABILITY_PREORDER && count > 0 ? words : 0)
-            dense[offer_number] = value + 1;
+        self->counts[value].count = (uint32_t)kernels_best()->count_common(bits, bits, words);
     }
+    fill_dense(dense, self, words);
     point_at_itself(self, offers);
+    self->values.dense = dense;
     return self->values;
 }
 
-column availability_column_get(const segment *offers)
+column availability_postings_get(const segment *offers)
 {
     const availability_column *found = offers->availability;
 
@@ -151,14 +153,36 @@ column availability_column_get(const segment *offers)
     return found->values;
 }
 
+column availability_column_get(const segment *offers)
+{
+    column values = availability_postings_get(offers);
+    uint16_t *found = offers->availability_by_offer;
+
+    if (found == NULL) {
+        uint16_t *made = memory_resize(NULL, offers->words * WORD_BITS, sizeof *made);
+
+        fill_dense(made, offers->availability, offers->words);
+        if (atomic_compare_exchange_strong(&((segment *)offers)->availability_by_offer, &found,
+                                           made))
+            found = made;
+        else
+            free(made);
+    }
+    values.dense = found;
+    return values;
+}
+
 void availability_column_set(segment *offers, size_t offer_number, availability state)
 {
     if (offers->availability == NULL)
         return;
 
     availability_column *self = shared_for_writing(offers->availability, size_for(offers));
-    size_t before = dense_of(self, offers)[offer_number] - 1U;
+    size_t before = 0;
 
+    while (!bitset_has(self->bits + before * offers->words, offer_number))
+        before++;
+    free(atomic_exchange(&offers->availability_by_offer, NULL));
     bitset_remove(self->bits + before * offers->words, offer_number);
     self->counts[before].count--;
     add_offer(self, offers, offer_number, state);

@@ -13,6 +13,9 @@ typedef struct availability_column availability_column;
 /* Made on first use, and borrowed from the segment. */
 column availability_column_get(const segment *offers);
 
+/* The same without `dense`, which a filter does not need and each patch would have to copy. */
+column availability_postings_get(const segment *offers);
+
 /* One of other availabilities, in `pool`. `states` has a bitset for each, in their order. */
 column availability_column_of(const segment *offers, const uint64_t *states, arena *pool);
 

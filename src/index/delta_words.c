@@ -21,7 +21,8 @@ term_reader *delta_words_start(delta_words **held, const manifest *release)
 
     manifest_copy(&self->release, release);
     self->words = analyzer_new(self->release.language);
-    self->reader = term_reader_new(self->words, self->release.private_fields, &self->release.schema);
+    self->reader =
+        term_reader_new(self->words, self->release.private_fields, &self->release.schema);
     return self->reader;
 }
 

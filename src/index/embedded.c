@@ -12,8 +12,8 @@ typedef struct embedded {
     generation index;
     field_orders orders;
     vocabulary words;
-    popularity_scores *scores;      /* or NULL */
-    const change_node *last_change; /* that it has of the log's tail, or NULL */
+    popularity_scores *scores;          /* or NULL */
+    const change_node *last_change;     /* that it has of the log's tail, or NULL */
     _Atomic(delta_words *) spare_words; /* for the first to follow it, or NULL */
 } embedded;
 
@@ -229,7 +229,8 @@ status embedded_advance(engine **out, const engine *earlier, const stored_offers
 {
     const embedded *before = (const embedded *)earlier;
     embedded *self = NEW(embedded);
-    index_step step = {offers, before->last_change, position, atomic_exchange(&((embedded *)earlier)->spare_words, NULL)};
+    index_step step = {offers, before->last_change, position,
+                       atomic_exchange(&((embedded *)earlier)->spare_words, NULL)};
     status result = generation_advance(&self->index, &before->index, &step, err);
 
     self->last_change = step.after;

@@ -13,8 +13,9 @@
 typedef struct generation_part {
     file_name name; /* empty for a delta, which is a segment of live changes in memory */
     segment *segment;
-    const uint64_t *live;   /* NULL if all its offers are */
-    const uint64_t *thinned; /* a bit for each run with an offer that is not; set along with `live` */
+    const uint64_t *live; /* NULL if all its offers are */
+    const uint64_t
+        *thinned; /* a bit for each run with an offer that is not; set along with `live` */
     const uint32_t *splits; /* for each run, its split product's number from 1, or 0; or NULL */
     const uint64_t *split_offers; /* a bit for each offer of such a run; set along with `splits` */
     size_t live_count;

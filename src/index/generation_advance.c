@@ -239,7 +239,9 @@ static status write_deltas(advance *self, error *err)
             return error_set(err, STATUS_CORRUPT,
                              "the index has an offer that is not stored; run `aisle reindex`");
         if (self->writer == NULL)
-            self->writer = segment_writer_new(delta_words_start(&self->step->words, &self->step->offers->release), &self->grouping);
+            self->writer = segment_writer_new(
+                delta_words_start(&self->step->words, &self->step->offers->release),
+                &self->grouping);
         stored_locations_patch(&item, self->reader, self->step->offers, self->step->position);
         segment_writer_add(self->writer, &item, 0);
         if (i + 1 == self->offers.count) {

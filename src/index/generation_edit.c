@@ -39,7 +39,8 @@ void generation_delete(generation *self, located_offer which)
     generation_part *part = &self->parts[which.part];
     size_t size = part->segment->words * sizeof(uint64_t);
     uint64_t *live = part->live != NULL ? shared_for_writing(part->live, size) : shared_new(size);
-    uint64_t *thinned = zeroed_or_for_writing(part->thinned, bitset_words(part->segment->run_count) * sizeof(uint64_t));
+    uint64_t *thinned = zeroed_or_for_writing(
+        part->thinned, bitset_words(part->segment->run_count) * sizeof(uint64_t));
 
     if (part->live == NULL)
         bitset_fill(live, part->segment->count);

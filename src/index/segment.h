@@ -70,6 +70,7 @@ typedef struct segment {
     atomic_size_t holders; /* only this and what follows it ever change */
     _Atomic(struct quick_column *) quick_columns[QUICK_COUNT];
     _Atomic(const struct availability_column *) availability;
+    _Atomic(uint16_t *) availability_by_offer;
     _Atomic(struct decoded_column *) decoded; /* a list, in the segment without patches */
     _Atomic(struct unpacked_titles *) titles; /* likewise there */
 } segment;

@@ -1,4 +1,5 @@
 /* A segment as query/columns.h shows it. */
+#include "index/availability_column.h"
 #include "index/popularity_patch.h"
 
 enum { IDS_AHEAD = 8 };
@@ -113,7 +114,12 @@ static void select_among(uint64_t *bits, const segment *self, column values, con
 
 void segment_select(uint64_t *bits, const segment *self, const filter *node)
 {
-    select_among(bits, self, segment_column(self, node->which), node);
+    bool is_patched = node->which.id == FIELD_AVAILABILITY &&
+                      (self->patched_fields >> QUICK_AVAILABILITY & 1) != 0;
+
+    select_among(bits, self,
+                 is_patched ? availability_postings_get(self) : segment_column(self, node->which),
+                 node);
 }
 
 /* Anyone may send events, so their scores must not move a price. */

@@ -187,6 +187,7 @@ void segment_repatch(segment **self, size_t offer_number, const quick_patch *pat
 void segment_free_patches(segment *self)
 {
     shared_release(self->availability);
+    free(self->availability_by_offer);
     popularity_patch_release(self->popularity_patch);
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         quick_column_release(self->quick_columns[which]);

@@ -34,7 +34,7 @@ typedef struct term_memo {
     string_table terms;
     string_table entries;   /* of the segment's lexicon */
     VECTOR(uint32_t) named; /* beside those */
-    VECTOR(bool) is_used; /* likewise: by the segment in hand */
+    VECTOR(bool) is_used;   /* likewise: by the segment in hand */
     bool is_reused;
     string_table spellings;
     VECTOR(memo_token) tokens; /* beside those */

@@ -29,7 +29,8 @@ struct term_reader {
     bool has_mpns;
 };
 
-term_reader *term_reader_new(analyzer *words, const char *private_fields, const field_schema *schema)
+term_reader *term_reader_new(analyzer *words, const char *private_fields,
+                             const field_schema *schema)
 {
     term_reader *reader = NEW(term_reader);
     slice declared = schema != NULL ? slice_of(schema->declared) : SLICE("");
@@ -47,8 +48,9 @@ term_reader *term_reader_new(analyzer *words, const char *private_fields, const 
 
 static void visit_fields(term_reader *reader, void (*visit)(field_terms *))
 {
-    field_terms *const named[] = {&reader->title, &reader->description, &reader->brand, &reader->category_path,
-        &reader->category_name, &reader->id, &reader->sku, &reader->mpn};
+    field_terms *const named[] = {
+        &reader->title,         &reader->description, &reader->brand, &reader->category_path,
+        &reader->category_name, &reader->id,          &reader->sku,   &reader->mpn};
 
     for (size_t i = 0; i < COUNT_OF(named); i++)
         visit(named[i]);

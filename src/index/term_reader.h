@@ -13,7 +13,8 @@ typedef struct term_reader term_reader;
 
 /* Borrows all three. Fields that the schema, unless NULL, declares as anything but text have no
  * words. */
-term_reader *term_reader_new(analyzer *words, const char *private_fields, const field_schema *schema);
+term_reader *term_reader_new(analyzer *words, const char *private_fields,
+                             const field_schema *schema);
 void term_reader_free(term_reader *reader);
 
 typedef struct offer_terms {

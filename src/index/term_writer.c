@@ -222,8 +222,8 @@ static slice term_by_place(const void *terms, uint32_t place)
 
 /* The memo also has terms of earlier segments, and those for names of tokens that no name has. The
  * caller frees the result. */
-static uint32_t *sort_used_terms(size_t *count, const string_table *numbered, const inverted_lists *of_runs,
-                                 const inverted_lists *of_offers)
+static uint32_t *sort_used_terms(size_t *count, const string_table *numbered,
+                                 const inverted_lists *of_runs, const inverted_lists *of_offers)
 {
     VECTOR(uint32_t) used = {0};
 
@@ -232,7 +232,8 @@ static uint32_t *sort_used_terms(size_t *count, const string_table *numbered, co
             VECTOR_PUSH(&used, term);
     }
 
-    uint32_t *order = string_sort(used.count, term_by_place,
+    uint32_t *order = string_sort(
+        used.count, term_by_place,
         &(dictionary_source){used.count, string_table_getter, numbered, .order = used.items});
 
     for (size_t i = 0; i < used.count; i++)
@@ -276,7 +277,8 @@ static void write_lexicon(container_writer *file, const term_memo *memo)
         VECTOR_PUSH(&named, memo->named.items[entry]);
     }
     dictionary_write(file, SEGMENT_WORDS,
-                     &(dictionary_source){used.count, string_table_getter, &memo->entries, used.items, .hashed = false});
+                     &(dictionary_source){used.count, string_table_getter, &memo->entries,
+                                          used.items, .hashed = false});
     container_write_section(file, SEGMENT_WORDS_NAMED, named.items, named.count * sizeof(uint32_t));
     free(used.items);
     free(named.items);

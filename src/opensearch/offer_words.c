@@ -6,7 +6,8 @@ enum { MOST_REMEMBERED_BYTES = 16 * MIB };
 static void start_afresh(offer_words *self)
 {
     term_reader_free(self->terms);
-    self->terms = term_reader_new(self->reader, self->layout->private_fields, &self->layout->schema);
+    self->terms =
+        term_reader_new(self->reader, self->layout->private_fields, &self->layout->schema);
 }
 
 offer_words *offer_words_new(const index_layout *layout)
