@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "feed/recipe.h"
 #include "store/change_file.h"
+#include "store/dictionary.h"
 
 enum { SHORT_KEY_BYTES = 256, MANY_SOURCES = 64 };
 
@@ -176,9 +177,10 @@ void stored_offers_prefetch(const stored_offers *self, slice key, int step)
     slice source;
     slice id;
 
-    change_tail_prefetch(self->tail, key, step);
+    if (step < DICTIONARY_PREFETCH_STEPS)
+        change_tail_prefetch(self->tail, key, step);
     for (size_t i = 0; i < self->release.change_files.count; i++)
-        snapshot_prefetch(self->changes[i], key, step);
+        change_file_prefetch(self->changes[i], key, step);
     change_key_read(&source, &id, key);
     if (manifest_find(&layer, &self->release, source))
         snapshot_prefetch(stored_layer(self, layer), id, step);

@@ -48,8 +48,9 @@ typedef struct stored_place {
 void stored_offers_find(stored_place *out, const stored_offers *self, int64_t position,
                         slice source, slice id);
 
-/* As snapshot_prefetch, for a key that is soon to be found. */
-enum { STORED_PREFETCH_STEPS = 3 };
+/* As snapshot_prefetch, for a key that is soon to be read. To be found, it needs only so many
+ * steps. */
+enum { STORED_PREFETCH_STEPS = SNAPSHOT_PREFETCH_STEPS - 1 };
 void stored_offers_prefetch(const stored_offers *self, slice key, int step);
 
 /* The same as a find, as if the key had this state and, unless it is empty, this offer in the tail.

@@ -56,17 +56,18 @@ static const uint64_t *find_split_offers(const generation_part *part)
     return bits;
 }
 
-static const uint64_t *find_thinned_runs(const generation_part *part)
+static const uint16_t *find_lost(const generation_part *part)
 {
     const segment *offers = part->segment;
-    uint64_t *bits = shared_zeroed(bitset_words(offers->run_count) * sizeof *bits);
+    uint16_t *runs = shared_zeroed(PART_MOST_LOST * sizeof *runs);
     uint64_t deleted[SEGMENT_MAX_WORDS];
+    size_t count = 0;
 
     bitset_fill(deleted, offers->count);
     kernels_best()->subtract(deleted, part->live, offers->words);
-    FOR_EACH_BIT (offer_number, deleted, offers->words)
-        bitset_add(bits, offers->run_of[offer_number]);
-    return bits;
+    FOR_EACH_BIT (offer_number, deleted, count < PART_MOST_LOST ? offers->words : 0)
+        runs[count++] = offers->run_of[offer_number];
+    return runs;
 }
 
 static void read_arrays(generation_part *part, const stored_part *stored, unread *rest)
@@ -74,8 +75,8 @@ static void read_arrays(generation_part *part, const stored_part *stored, unread
     part->live_count = stored->live_count;
     if (part->live_count != part->segment->count)
         part->live = take_shared(rest, GENERATION_LIVE, part->segment->words * sizeof(uint64_t));
-    if (part->live != NULL)
-        part->thinned = find_thinned_runs(part);
+    if (part->live != NULL && part->segment->count - part->live_count <= PART_MOST_LOST)
+        part->lost = find_lost(part);
     if (stored->has_splits)
         part->splits =
             take_shared(rest, GENERATION_SPLITS, part->segment->run_count * sizeof(uint32_t));
@@ -144,7 +145,7 @@ void generation_part_close(generation_part *part)
 {
     segment_release(part->segment);
     shared_release(part->live);
-    shared_release(part->thinned);
+    shared_release(part->lost);
     shared_release(part->splits);
     shared_release(part->split_offers);
     store_patches_release(part->store_patches);

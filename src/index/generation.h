@@ -9,13 +9,14 @@
 
 #define GENERATION_ENDING ".generation"
 
+enum { PART_MOST_LOST = 2048 };
+
 /* Its arrays are shared blocks. */
 typedef struct generation_part {
     file_name name; /* empty for a delta, which is a segment of live changes in memory */
     segment *segment;
-    const uint64_t *live; /* NULL if all its offers are */
-    const uint64_t
-        *thinned; /* a bit for each run with an offer that is not; set along with `live` */
+    const uint64_t *live;   /* NULL if all its offers are */
+    const uint16_t *lost;   /* the run of each of the others, in any order, unless they are many */
     const uint32_t *splits; /* for each run, its split product's number from 1, or 0; or NULL */
     const uint64_t *split_offers; /* a bit for each offer of such a run; set along with `splits` */
     size_t live_count;

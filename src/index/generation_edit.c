@@ -13,7 +13,7 @@ void generation_copy(generation *out, const generation *original)
         out->parts[i] = original->parts[i];
         segment_retain(out->parts[i].segment);
         shared_retain(out->parts[i].live);
-        shared_retain(out->parts[i].thinned);
+        shared_retain(out->parts[i].lost);
         shared_retain(out->parts[i].splits);
         shared_retain(out->parts[i].split_offers);
         store_patches_retain(out->parts[i].store_patches);
@@ -34,21 +34,34 @@ static void *zeroed_or_for_writing(const void *block, size_t size)
     return block != NULL ? shared_for_writing(block, size) : shared_zeroed(size);
 }
 
+static void note_loss(generation_part *part, size_t offer_number)
+{
+    size_t count = part->segment->count - part->live_count;
+
+    if (count >= PART_MOST_LOST) {
+        shared_release(part->lost);
+        part->lost = NULL;
+        return;
+    }
+
+    uint16_t *runs = zeroed_or_for_writing(part->lost, PART_MOST_LOST * sizeof *runs);
+
+    runs[count] = part->segment->run_of[offer_number];
+    part->lost = runs;
+}
+
 void generation_delete(generation *self, located_offer which)
 {
     generation_part *part = &self->parts[which.part];
     size_t size = part->segment->words * sizeof(uint64_t);
     uint64_t *live = part->live != NULL ? shared_for_writing(part->live, size) : shared_new(size);
-    uint64_t *thinned = zeroed_or_for_writing(
-        part->thinned, bitset_words(part->segment->run_count) * sizeof(uint64_t));
 
     if (part->live == NULL)
         bitset_fill(live, part->segment->count);
     ASSERT(bitset_has(live, which.number));
     bitset_remove(live, which.number);
-    bitset_add(thinned, part->segment->run_of[which.number]);
+    note_loss(part, which.number);
     part->live = live;
-    part->thinned = thinned;
     part->live_count--;
     self->totals.offers--;
     self->totals.description_length -= part->segment->lengths[which.number].description;

@@ -97,29 +97,26 @@ size_t segment_count_term(const segment *self, slice term, const uint64_t *among
            holders_count_among(found.offers, among, self->words);
 }
 
-/* Takes off the deleted offers of those runs, if that is less work than to count the rest. */
+/* Where few offers are deleted, taking those off is less work than counting the rest. */
 static size_t count_live_in_runs(const generation_part *part, uint32_t term, holders runs)
 {
-    enum { FEW_RUNS = 256 };
     const segment *offers = part->segment;
-    const kernels *run = kernels_best();
     size_t words = bitset_words(offers->run_count);
-    uint64_t bits[SEGMENT_MAX_WORDS];
-    uint16_t unused[SEGMENT_MAX_WORDS];
-    uint16_t listed[FEW_RUNS + KERNEL_SLACK];
+    uint64_t listed[SEGMENT_MAX_WORDS];
 
-    if (part->live == NULL || runs.count < COMMON_TERM_RUNS)
+    if (part->lost == NULL || runs.count < COMMON_TERM_RUNS)
         return count_in_runs(offers, term, runs, part->live);
-    bitset_clear(bits, words);
-    holders_add_to(bits, words, runs);
-    if (run->count_common(bits, part->thinned, words) > FEW_RUNS)
-        return count_in_runs(offers, term, runs, part->live);
-    run->intersect(bits, part->thinned, words);
+    if (runs.bits == NULL) {
+        bitset_clear(listed, words);
+        holders_add_to(listed, words, runs);
+        runs.bits = listed;
+    }
 
-    const holders thinned = {run->list(listed, unused, bits, words), .list = listed};
+    size_t count = count_in_runs(offers, term, runs, NULL);
 
-    return count_in_runs(offers, term, runs, NULL) - count_in_listed_runs(offers, thinned, NULL) +
-           count_in_listed_runs(offers, thinned, part->live);
+    for (size_t i = 0, lost = offers->count - part->live_count; i < lost; i++)
+        count -= bitset_has(runs.bits, part->lost[i]);
+    return count;
 }
 
 size_t part_count_term(const generation_part *part, slice term)

@@ -57,37 +57,21 @@ static void write_product(buffer *out, const reading *within, const search_reque
         write_variants(out, request, hit);
 }
 
-static void prefetch_changes(const stored_offers *offers, const engine_hit *hits, size_t count)
+static void prefetch_offers(const stored_offers *offers, const engine_hit *hits, size_t count)
 {
-    buffer key = {0};
+    size_t ends[HITS_AHEAD + 1] = {0};
+    buffer keys = {0};
 
-    for (int step = 0; step < STORED_PREFETCH_STEPS; step++) {
-        for (size_t i = 0; i < count; i++) {
-            buffer_clear(&key);
-            change_key_write(&key, hits[i].source, hits[i].id);
-            stored_offers_prefetch(offers, buffer_slice(&key), step);
-        }
+    for (size_t i = 0; i < count; i++) {
+        change_key_write(&keys, hits[i].source, hits[i].id);
+        ends[i + 1] = keys.length;
     }
-    buffer_free(&key);
-}
-
-static void prefetch_offers(const view *of_release, const engine_hit *hits, size_t count)
-{
-    const snapshot *files[HITS_AHEAD];
-    size_t at;
-
-    if (of_release->release.change_files.count > 0)
-        prefetch_changes(of_release->offers, hits, count);
-    for (size_t i = 0; i < count; i++)
-        files[i] = manifest_find(&at, &of_release->release, hits[i].source)
-                       ? stored_layer(of_release->offers, at)
-                       : NULL;
     for (int step = 0; step < SNAPSHOT_PREFETCH_STEPS; step++) {
-        for (size_t i = 0; i < count; i++) {
-            if (files[i] != NULL)
-                snapshot_prefetch(files[i], hits[i].id, step);
-        }
+        for (size_t i = 0; i < count; i++)
+            stored_offers_prefetch(offers, (slice){keys.data + ends[i], ends[i + 1] - ends[i]},
+                                   step);
     }
+    buffer_free(&keys);
 }
 
 static void write_pin(buffer *out, const search_request *request, size_t number)
@@ -114,7 +98,7 @@ status hits_write(buffer *out, reading *within, const search_request *request,
         offer item;
 
         if (i % HITS_AHEAD == 0 && hit->item == NULL)
-            prefetch_offers(within->view, hit, MINIMUM(found->hit_count - i, HITS_AHEAD));
+            prefetch_offers(within->view->offers, hit, MINIMUM(found->hit_count - i, HITS_AHEAD));
         if ((result = view_read_hit(&item, within->view, within->desk->reader, hit, err)) !=
             STATUS_OK)
             break;

@@ -1,6 +1,7 @@
 #include "store/change_file.h"
 
 #include "model/offer_bytes.h"
+#include "store/dictionary.h"
 #include "store/snapshot_writer.h"
 
 enum { BATCH_BYTES = 2 * MIB };
@@ -41,6 +42,21 @@ change_state change_file_state(const snapshot *file, uint32_t entry)
                                slice_after(slice_first(states, offsets[entry + 1]), offsets[entry]))
                ? state
                : CHANGE_STATE_NONE;
+}
+
+void change_file_prefetch(const snapshot *file, slice key, int step)
+{
+    enum { OFFSET = DICTIONARY_PREFETCH_STEPS, STATE };
+    slice notes = snapshot_labels_of(file)->notes;
+    const uint64_t *offsets = (const uint64_t *)notes.data;
+    slice states = slice_after(notes, (snapshot_count(file) + 1) * sizeof *offsets);
+    uint32_t entry;
+
+    if (step < OFFSET)
+        snapshot_prefetch(file, key, step);
+    else if (step <= STATE && snapshot_find(&entry, file, key))
+        __builtin_prefetch(step == OFFSET ? (const void *)&offsets[entry]
+                                          : slice_after(states, offsets[entry]).data);
 }
 
 status change_file_body(slice *out, snapshot_reader *reader, const snapshot *file, uint32_t entry,
