@@ -93,6 +93,7 @@ def test_a_damaged_index_is_built_again(aisle, damage, repair):
                 path.unlink()
             else:
                 os.truncate(path, path.stat().st_size // 2)
-        assert "aisle reindex" in aisle.run("search", status=1).stderr
+        assert "aisle reindex" in aisle.run("verify", status=1).stdout
         aisle.run(repair)
-        assert aisle.json("search", "shirt")["total"] == 50
+        found = aisle.run("--json", "search", "shirt")
+        assert (found.json["total"], found.stderr) == (50, "")

@@ -3,6 +3,7 @@
 #include "cli/cluster_update.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "release/index_mend.h"
 #include "release/schema_config.h"
 
 static bool is_on(const invocation *call, const char *global)
@@ -15,6 +16,24 @@ static bool is_only_for_offers(const command *given)
     return given == &prices_command || given == &explain_command || given == &pricing_command ||
            given == &rates_command || given == &fixed_prices_command || given == &jobs_command ||
            given == &categories_command;
+}
+
+/* Those that make a release rebuild a damaged index in it, and `verify` is there to name it. */
+static bool needs_sound_index(const command *given)
+{
+    static const command *const readers[] = {
+        &search_command,  &suggest_command,  &categories_command, &aggregate_command,
+        &export_command,  &write_command,    &status_command,     &review_command,
+        &events_command,  &publish_command,  &reconcile_command,  &prices_command,
+        &explain_command, &jobs_command,     &pricing_command,    &fixed_prices_command,
+        &pages_command,   &evaluate_command, &popularity_command, &dead_letters_command,
+    };
+
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (readers[i] == given)
+            return true;
+    }
+    return false;
 }
 
 static exit_status dispatch(invocation *call)
@@ -39,6 +58,8 @@ static exit_status dispatch(invocation *call)
             call->command->name, call->address.name));
         return EXIT_WRONG_USAGE;
     }
+    if (needs_sound_index(call->command))
+        index_mend(&call->address, output_complain);
 
     exit_status outcome = cluster_update_after(call, call->command->run(call));
 

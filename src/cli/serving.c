@@ -8,6 +8,7 @@
 #include "cli/output.h"
 #include "cli/replica_flags.h"
 #include "jobs/deliverer.h"
+#include "jobs/index_watcher.h"
 #include "jobs/live_supervisor.h"
 #include "jobs/scheduler.h"
 
@@ -98,6 +99,7 @@ static status serve(listener *entrance, const char *data_folder, replica *follow
     scheduler *schedules = NULL;
     deliverer *deliveries = NULL;
     live_supervisor *followers = NULL;
+    index_watcher *watcher = NULL;
     sigset_t stop_signals;
 
     /* Blocked before any thread starts, so that only this one takes them. */
@@ -120,6 +122,7 @@ static status serve(listener *entrance, const char *data_folder, replica *follow
         if (following != NULL && (result = replica_routes_start(&served, err)) == STATUS_OK)
             serve_until_told(&served, &stop_signals);
         if (following == NULL &&
+            (result = index_watcher_start(&watcher, data_folder, log, err)) == STATUS_OK &&
             (result = scheduler_start(&schedules, data_folder, log, err)) == STATUS_OK &&
             (result = deliverer_start(&deliveries, data_folder, log, err)) == STATUS_OK &&
             (result = live_supervisor_start(&followers, data_folder, served.writers, log, err)) ==
@@ -135,6 +138,7 @@ static status serve(listener *entrance, const char *data_folder, replica *follow
         _exit(EXIT_DONE);
     }
     backend_close(&served);
+    index_watcher_stop(watcher);
     if (schedules != NULL && !scheduler_stop(schedules)) {
         log("stopped in the middle of an import, which runs again at the next start");
         _exit(EXIT_DONE);

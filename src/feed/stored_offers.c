@@ -69,6 +69,8 @@ status stored_offers_open(stored_offers **out, const manifest *release, const ca
         result = parallel_for(stored_layer_count(self),
                               release->sources.count >= MANY_SOURCES ? parallel_cores() : 1,
                               open_layer, &(opening){self, target, staged, earlier}, err);
+    if (result == STATUS_CORRUPT)
+        error_write(err, "%s; `aisle verify` tells the way out", err->message);
     if (result != STATUS_OK) {
         stored_offers_release(self);
         self = NULL;

@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "base/shared_block.h"
 #include "index/generation_format.h"
 #include "index/kernels.h"
@@ -5,9 +6,24 @@
 #include "index/segment_patch.h"
 #include "index/store_patches.h"
 
-static status open_segment(generation_part *part, const char *folder, const generation *earlier,
-                           error *err)
+typedef struct opening {
+    generation *self;
+    const stored_part *stored;
+    const container *file;
+    const char *folder;
+    const generation *earlier;
+} opening;
+
+static status open_segment(void *context, size_t number, size_t worker, error *err)
 {
+    const opening *job = context;
+    const generation *earlier = job->earlier;
+    generation_part *part = &job->self->parts[number];
+    const char *name = job->stored[number].name.text;
+
+    (void)worker;
+    if (!file_name_parse(&part->name, (slice){name, strnlen(name, FILE_NAME_SIZE)}))
+        return container_damaged(job->file, err, "a segment's name is unreadable");
     for (size_t i = 0; earlier != NULL && i < earlier->count; i++) {
         if (strcmp(earlier->parts[i].name.text, part->name.text) == 0) {
             part->segment = segment_retain(segment_unpatched(earlier->parts[i].segment));
@@ -15,7 +31,7 @@ static status open_segment(generation_part *part, const char *folder, const gene
         }
     }
 
-    char *path = string_format("%s/%s", folder, part->name.text);
+    char *path = string_format("%s/%s", job->folder, part->name.text);
     status result = segment_open(&part->segment, path, err);
 
     free(path);
@@ -102,8 +118,6 @@ static status open_parts(generation *self, const container *file, const char *fo
 {
     const generation_totals *totals = container_array(file, GENERATION_TOTALS, 1, sizeof *totals);
     unread rest = {0};
-    const stored_part *next;
-    status result;
 
     for (size_t section = 0; section < GENERATION_SECTION_COUNT; section++) {
         if (totals == NULL || !container_section_is_intact(file, section))
@@ -111,18 +125,19 @@ static status open_parts(generation *self, const container *file, const char *fo
         rest.of[section] = container_section(file, section);
     }
     self->totals = *totals;
-    self->parts = NEW_ARRAY(generation_part, rest.of[GENERATION_PARTS].length / sizeof *next);
-    while ((next = take(&rest.of[GENERATION_PARTS], sizeof *next)) != NULL) {
-        generation_part *part = &self->parts[self->count];
-        slice name = {next->name.text, strnlen(next->name.text, FILE_NAME_SIZE)};
+    self->count = rest.of[GENERATION_PARTS].length / sizeof(stored_part);
+    self->parts = NEW_ARRAY(generation_part, self->count);
 
-        if (!file_name_parse(&part->name, name))
-            return container_damaged(file, err, "a segment's name is unreadable");
-        if ((result = open_segment(part, folder, earlier, err)) != STATUS_OK)
-            return result;
-        self->count++;
-        read_arrays(part, next, &rest);
-    }
+    /* Checking them takes every core, unless searches are under way on an earlier generation. */
+    opening job = {self, (const stored_part *)rest.of[GENERATION_PARTS].data, file, folder,
+                   earlier};
+    status result =
+        parallel_for(self->count, earlier == NULL ? parallel_cores() : 1, open_segment, &job, err);
+
+    if (result != STATUS_OK)
+        return result;
+    for (size_t i = 0; i < self->count; i++)
+        read_arrays(&self->parts[i], &job.stored[i], &rest);
     return rest.is_short ? container_damaged(file, err, "it does not fit its segments") : STATUS_OK;
 }
 
@@ -136,6 +151,8 @@ status generation_open(generation *out, const char *folder, file_name name,
     *out = (generation){0};
     if (result == STATUS_OK)
         result = open_parts(out, &file, folder, earlier, err);
+    if (result != STATUS_OK)
+        generation_close(out);
     container_close(&file);
     free(path);
     return result;

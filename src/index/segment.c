@@ -165,6 +165,17 @@ static status finish_opening(segment **out, status result, error *err)
 status segment_open(segment **out, const char *path, error *err)
 {
     *out = NEW(segment);
+
+    status result = container_open(&(*out)->file, path, SEGMENT_KIND, err);
+
+    if (result == STATUS_OK)
+        result = container_check_once(&(*out)->file, SEGMENT_KIND, 0, err);
+    return finish_opening(out, result, err);
+}
+
+status segment_open_written(segment **out, const char *path, error *err)
+{
+    *out = NEW(segment);
     return finish_opening(out, container_open(&(*out)->file, path, SEGMENT_KIND, err), err);
 }
 

@@ -75,8 +75,12 @@ typedef struct segment {
     _Atomic(struct unpacked_titles *) titles; /* likewise there */
 } segment;
 
-/* The caller releases *out, which is NULL after a failure. */
+/* Checks every section, since searches trust what they read. The caller releases *out, which is
+ * NULL after a failure. */
 status segment_open(segment **out, const char *path, error *err);
+
+/* The same without that check, for a file that this process has just written. */
+status segment_open_written(segment **out, const char *path, error *err);
 /* The same, with the bytes of a finished writer that had no path. */
 status segment_take(segment **out, container_writer *writer, error *err);
 segment *segment_retain(segment *self);

@@ -158,7 +158,7 @@ status segment_writer_finish(segment **out, segment_writer *writer, const char *
     value_writer_finish(writer->values, file);
     store_stock_write(&writer->stores, file, writer->summary.offer_count);
     if ((result = container_writer_finish(file, err)) == STATUS_OK)
-        result = path != NULL ? segment_open(out, path, err) : segment_take(out, file, err);
+        result = path != NULL ? segment_open_written(out, path, err) : segment_take(out, file, err);
     container_writer_free(file);
     return result;
 }

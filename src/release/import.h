@@ -69,6 +69,7 @@ typedef struct reindex_options {
     const char *language;
     const char *products_by;
     const progress *progress;
+    bool only_if_damaged; /* so that of two who found the same damage, one makes a release */
 } reindex_options;
 
 /* Builds the index again from the stored snapshots. *report is {"release", "offers"}. */

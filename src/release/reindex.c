@@ -76,8 +76,12 @@ status reindex_run(json_object **report, const catalog_address *address,
 {
     reindex_job job = {{options->language, options->products_by},
                        .catalog_name = slice_of(address->name)};
-    const release_change change = {edit_manifest, forget_damaged, &job,
-                                   "reindex",     true,           .progress = options->progress};
+    const release_change change = {edit_manifest,
+                                   forget_damaged,
+                                   &job,
+                                   "reindex",
+                                   !options->only_if_damaged,
+                                   .progress = options->progress};
     catalog *target = NULL;
     workspace staged = {0};
     manifest live = {0};

@@ -23,12 +23,12 @@ status change_file_open(snapshot **out, const char *path, error *err)
     status result = snapshot_open(out, path, err);
 
     if (result != STATUS_OK ||
-        (snapshot_labels_of(*out)->notes.length >= (snapshot_count(*out) + 1) * sizeof(uint64_t) &&
-         snapshot_notes_are_intact(*out)))
+        snapshot_labels_of(*out)->notes.length >= (snapshot_count(*out) + 1) * sizeof(uint64_t))
         return result;
     snapshot_close(*out);
     *out = NULL;
-    return error_set(err, STATUS_CORRUPT, "%s is damaged: it fails its checksum", path);
+    return error_set(err, STATUS_CORRUPT, "%s is damaged: it lacks the states of its changes",
+                     path);
 }
 
 change_state change_file_state(const snapshot *file, uint32_t entry)

@@ -1,5 +1,7 @@
 #include "store/container.h"
 
+#include "store/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -183,6 +185,8 @@ static status map_file(container *file, error *err)
     status result = STATUS_OK;
     struct stat facts;
 
+    if (descriptor < 0 && errno == ENOENT)
+        return error_set(err, STATUS_CORRUPT, "%s is missing", file->path);
     if (descriptor < 0)
         return error_system(err, "cannot open %s", file->path);
     if (fstat(descriptor, &facts) != 0) {
@@ -197,6 +201,7 @@ static status map_file(container *file, error *err)
         } else {
             file->bytes = bytes;
             file->length = (size_t)facts.st_size;
+            file->stamp = files_stamp(&facts);
         }
     }
     close(descriptor);

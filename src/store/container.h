@@ -48,9 +48,11 @@ typedef struct container {
     size_t length;
     const struct section_place *table;
     bool is_in_memory;
+    uint64_t stamp; /* its files_stamp when it was opened */
 } container;
 
-/* Checks the frame but reads no section. STATUS_CORRUPT, STATUS_TOO_OLD or STATUS_TOO_NEW. */
+/* Checks the frame but reads no section. STATUS_CORRUPT, also if it is missing, STATUS_TOO_OLD or
+ * STATUS_TOO_NEW. */
 status container_open(container *out, const char *path, const container_kind *kind, error *err);
 /* Takes the bytes of a finished writer that had no path. */
 status container_take(container *out, container_writer *writer, const container_kind *kind,
@@ -68,7 +70,12 @@ bool container_section_is_intact(const container *file, size_t section);
 /* Reads every section, and what lies between them. */
 status container_check_sections(const container *file, const container_kind *kind, error *err);
 
-/* The same for a file that is not open. One that is missing or unreadable is STATUS_CORRUPT. */
+/* Reads the sections from `first` on, unless this process has done so and the file has not been
+ * written to since. */
+status container_check_once(const container *file, const container_kind *kind, size_t first,
+                            error *err);
+
+/* Reads all of a file that is not open. One that is missing or unreadable is STATUS_CORRUPT. */
 status container_check(const char *path, const container_kind *kind, error *err);
 
 #define container_damaged(file, err, what)                                                         \

@@ -3,9 +3,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { CHUNK_BYTES = 256 * KIB, HEADER_BYTES = CONTAINER_MAGIC_LENGTH + sizeof(uint64_t) };
+
+/* The stamps of files that were found sound. One that loses its place is merely read again. */
+enum { REMEMBERED_FILES = 16384 };
+static _Atomic uint64_t sound_files[REMEMBERED_FILES];
 
 /* A bad sector is an error to read(), and the end of the process to a mapping. */
 static status read_through(const char *path, error *err)
@@ -52,6 +58,40 @@ status container_check_sections(const container *file, const container_kind *kin
     }
     return has_padding ? STATUS_OK
                        : container_damaged(file, err, "it has stray bytes between its sections");
+}
+
+/* One call is cheaper than a fault for each page, and a bad sector is an error to it. A kernel
+ * before 5.14 refuses it, and the pages then come as they are read. */
+static bool is_readable(const container *file, slice bytes)
+{
+#ifdef MADV_POPULATE_READ
+    size_t lead = (size_t)(bytes.data - file->bytes) % (size_t)getpagesize();
+
+    if (bytes.length >= CHUNK_BYTES &&
+        madvise((void *)(bytes.data - lead), lead + bytes.length, MADV_POPULATE_READ) != 0)
+        return errno != EFAULT && errno != EHWPOISON;
+#else
+    (void)file;
+    (void)bytes;
+#endif
+    return true;
+}
+
+status container_check_once(const container *file, const container_kind *kind, size_t first,
+                            error *err)
+{
+    _Atomic uint64_t *remembered = &sound_files[file->stamp % REMEMBERED_FILES];
+
+    if (*remembered == file->stamp)
+        return STATUS_OK;
+    for (size_t section = first; section < kind->section_count; section++) {
+        if (!is_readable(file, container_section(file, section)))
+            return container_damaged(file, err, "it is unreadable");
+        if (!container_section_is_intact(file, section))
+            return container_damaged(file, err, "it fails its checksum");
+    }
+    *remembered = file->stamp;
+    return STATUS_OK;
 }
 
 status container_check(const char *path, const container_kind *kind, error *err)

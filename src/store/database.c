@@ -2,24 +2,41 @@
 
 #include "store/files.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
 enum { BUSY_MILLISECONDS = 60000 };
 
+static const char version_query[] = "SELECT user_version AS value FROM pragma_user_version";
+
 struct database {
     sqlite3 *connection;
     char *path;
+    bool is_in_doubt; /* a failed commit may be whole in the log, where a recovery would find it */
 };
+
+/* SQLite has the same words for a broken disk and for one that is full when it is synced. */
+static status disk_failure(const database *db, int code, int number, error *err)
+{
+    if (number == ENOSPC || number == EDQUOT || number == EFBIG || number == EROFS)
+        errno = number;
+    else
+        errno = code == SQLITE_FULL ? ENOSPC : EIO;
+    return error_system(err, "cannot use %s", db->path);
+}
 
 static status failure(const database *db, error *err)
 {
+    int number = errno;
     int code = sqlite3_errcode(db->connection);
     const char *cause = sqlite3_errmsg(db->connection);
 
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         return error_set(err, STATUS_CORRUPT, "%s is damaged: %s", db->path, cause);
+    if (code == SQLITE_IOERR || code == SQLITE_FULL)
+        return disk_failure(db, code, number, err);
     return error_set(err, code == SQLITE_CONSTRAINT ? STATUS_CONFLICT : STATUS_SYSTEM, "%s: %s",
                      db->path, cause);
 }
@@ -170,15 +187,6 @@ status database_begin(database *db, error *err)
     return run_script(db, "BEGIN IMMEDIATE", err);
 }
 
-status database_end(database *db, status outcome, error *err)
-{
-    if (outcome == STATUS_OK)
-        outcome = run_script(db, "COMMIT", err);
-    if (outcome != STATUS_OK)
-        sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
-    return outcome;
-}
-
 static status select_value(int64_t *out, database *db, const char *text, error *err)
 {
     json_object *row;
@@ -189,6 +197,44 @@ static status select_value(int64_t *out, database *db, const char *text, error *
     return result;
 }
 
+/* Any later commit is written over the failed one, so this makes one that changes nothing. */
+status database_settle(database *db, error *err)
+{
+    int64_t version;
+    status result;
+
+    if (!db->is_in_doubt)
+        return STATUS_OK;
+    if ((result = database_begin(db, err)) == STATUS_OK &&
+        (result = select_value(&version, db, version_query, err)) == STATUS_OK) {
+        char *script = string_format("PRAGMA user_version = %" PRId64 "; COMMIT", version);
+
+        result = run_script(db, script, err);
+        free(script);
+    }
+    db->is_in_doubt = result != STATUS_OK;
+    if (db->is_in_doubt)
+        sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
+    return result;
+}
+
+status database_end(database *db, status outcome, error *err)
+{
+    bool commits = outcome == STATUS_OK;
+    error ignored;
+
+    if (commits && (outcome = run_script(db, "COMMIT", err)) == STATUS_OK)
+        return STATUS_OK;
+
+    bool may_be_written = commits && sqlite3_errcode(db->connection) == SQLITE_IOERR;
+
+    sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
+    db->is_in_doubt |= may_be_written;
+    if (may_be_written && database_settle(db, &ignored) != STATUS_OK)
+        error_write(err, "%s; the change may still have been stored", err->message);
+    return outcome;
+}
+
 status database_change_mark(int64_t *out, database *db, error *err)
 {
     return select_value(out, db, "SELECT data_version AS value FROM pragma_data_version", err);
@@ -196,8 +242,7 @@ status database_change_mark(int64_t *out, database *db, error *err)
 
 static status read_version(int64_t *out, database *db, int64_t newest, error *err)
 {
-    status result =
-        select_value(out, db, "SELECT user_version AS value FROM pragma_user_version", err);
+    status result = select_value(out, db, version_query, err);
 
     if (result == STATUS_OK && (*out > newest || *out < 0))
         return error_set(err, STATUS_TOO_NEW,

@@ -90,6 +90,10 @@ status database_begin(database *db, error *err);
 /* Commits if `outcome` is STATUS_OK and rolls back if not. Returns the final outcome. */
 status database_end(database *db, status outcome, error *err);
 
+/* A commit whose sync failed can come back when the database is next opened. This rules that out,
+ * and has to succeed before the files that such a commit named are removed. */
+status database_settle(database *db, error *err);
+
 const char *database_path(const database *db);
 
 /* Its pages, indexes, references and JSON values. STATUS_CORRUPT names the first fault. */

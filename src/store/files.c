@@ -157,6 +157,28 @@ uint64_t files_size(const char *folder)
     return total;
 }
 
+uint64_t files_stamp(const struct stat *facts)
+{
+    const uint64_t parts[] = {facts->st_dev, facts->st_ino, (uint64_t)facts->st_size,
+                              (uint64_t)facts->st_mtim.tv_sec, (uint64_t)facts->st_mtim.tv_nsec};
+
+    return slice_hash((slice){(const char *)parts, sizeof parts});
+}
+
+static void add_stamp(const FTSENT *item, void *total)
+{
+    if (item->fts_info == FTS_F)
+        *(uint64_t *)total += files_stamp(item->fts_statp);
+}
+
+uint64_t files_stamp_all(const char *folder)
+{
+    uint64_t total = 0;
+
+    walk(folder, add_stamp, &total);
+    return total;
+}
+
 status folder_lock_take(folder_lock *out, const char *folder, lock_mode mode, error *err)
 {
     static const int operations[] = {

@@ -37,6 +37,14 @@ void files_remove(const char *path);
 /* The bytes of all the files in and below the folder. */
 uint64_t files_size(const char *folder);
 
+struct stat;
+
+/* It changes when the file is written to, cut or replaced. */
+uint64_t files_stamp(const struct stat *facts);
+
+/* It changes when that of a file in the folder does, or when one comes or goes. */
+uint64_t files_stamp_all(const char *folder);
+
 typedef enum lock_mode {
     LOCK_SHARED,
     LOCK_EXCLUSIVE,

@@ -32,10 +32,6 @@ static bool open_labels(snapshot *self)
 {
     dictionary names;
 
-    for (size_t section = SNAPSHOT_ZSTD_DICTIONARY; section < SNAPSHOT_SECTION_COUNT; section++) {
-        if (!container_section_is_intact(&self->file, section))
-            return false;
-    }
     if (!dictionary_open(&names, container_section(&self->file, SNAPSHOT_NAMES)))
         return false;
 
@@ -81,6 +77,8 @@ status snapshot_open(snapshot **out, const char *path, error *err)
     status result = container_open(&self->file, path, SNAPSHOT_KIND, err);
 
     self->serial = ++opened;
+    if (result == STATUS_OK)
+        result = container_check_once(&self->file, SNAPSHOT_KIND, SNAPSHOT_BLOCKS + 1, err);
     if (result == STATUS_OK && !(open_labels(self) && open_records(self)))
         result =
             container_damaged(&self->file, err, "its labels or its list of ids are unreadable");
@@ -130,11 +128,6 @@ size_t snapshot_spare_count(const snapshot *file)
 size_t snapshot_bytes(const snapshot *file)
 {
     return file->file.length;
-}
-
-bool snapshot_notes_are_intact(const snapshot *file)
-{
-    return container_section_is_intact(&file->file, SNAPSHOT_NOTES);
 }
 
 bool snapshot_is_intact(const snapshot *file)

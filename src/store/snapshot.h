@@ -40,10 +40,8 @@ slice snapshot_id(const snapshot *file, uint32_t entry);
  * follow the others'. */
 size_t snapshot_spare_count(const snapshot *file);
 
-/* Reads them whole, to compare them with their checksum. */
-bool snapshot_notes_are_intact(const snapshot *file);
+/* Reads it whole, to compare it with its checksums. */
 
-/* Likewise, all of the file. */
 bool snapshot_is_intact(const snapshot *file);
 
 bool snapshot_find(uint32_t *out, const snapshot *file, slice id);

@@ -13,12 +13,11 @@
 #include "store/container.h"
 
 enum snapshot_section {
-    SNAPSHOT_BLOCKS,
+    SNAPSHOT_BLOCKS, /* each is checked as it is read, and the rest when the file is opened */
     SNAPSHOT_BLOCK_OFFSETS, /* u64 for each block, and one for the end */
     SNAPSHOT_ENTRIES,       /* snapshot_entry for each id, then for each spare record */
     SNAPSHOT_IDS,           /* a sorted, hashed dictionary */
     SNAPSHOT_NOTES,
-    /* The rest are small, and are checked whenever the file is opened. */
     SNAPSHOT_ZSTD_DICTIONARY, /* empty for a small source */
     SNAPSHOT_NAMES,           /* a dictionary */
     SNAPSHOT_SOURCE,

@@ -114,7 +114,7 @@ status catalog_sweep(catalog *target, error *err)
     folder_lock lock;
     status result = catalog_lock_files(&lock, target, LOCK_EXCLUSIVE, err);
 
-    if (result == STATUS_OK)
+    if (result == STATUS_OK && (result = database_settle(target->db, err)) == STATUS_OK)
         result = remove_unlisted(
             target, target->snapshots_folder,
             SQL("SELECT file FROM snapshots UNION ALL SELECT fixed_file FROM pricing_versions"
