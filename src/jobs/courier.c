@@ -252,5 +252,7 @@ status courier_tick(courier_activity *out, courier *self, error *err)
     later = follow_jobs(self, result == STATUS_OK ? err : &ignored);
     if (is_busy || self->is_behind || self->owes_alerts || self->alerting != NULL)
         *out = COURIER_BUSY;
+    else if (self->roster.unrecorded.message[0] != '\0')
+        return error_set(err, STATUS_SYSTEM, "%s", self->roster.unrecorded.message);
     return result == STATUS_OK ? later : result;
 }

@@ -146,6 +146,9 @@ static void end_round(delivery_roster *self, roster_slot *slot)
         self->log(line);
         free(line);
     }
+    if (round->is_unrecorded && self->gives_up)
+        error_write(&self->unrecorded, "%s is behind on %s: %s", round->target.label,
+                    round->target.channel, round->outcome.failure.message);
     slot->is_stuck = is_stuck;
     slot->failed_rounds = round->has_failed ? slot->failed_rounds + 1 : 0;
     slot->resume_at_ms =

@@ -11,6 +11,7 @@ typedef struct delivery_roster {
     database *jobs;
     scheduler_log log; /* or NULL */
     bool gives_up;     /* on a target that is stuck */
+    error unrecorded;  /* why it gave up on a target, if no report will say so */
 
     view *live;
     string_table keys;

@@ -198,9 +198,9 @@ void delivery_round_run(delivery_round *self)
     if (self->has_failed && !atomic_load(&self->is_cancelled)) {
         self->outcome.failure = err;
         self->outcome.is_stuck = true;
-        if (run->work.jobs != NULL)
-            job_subject_set_error(run->work.jobs, delivery_subject(&self->target), err.message,
-                                  &ignored);
+        self->is_unrecorded = run->work.jobs == NULL ||
+                              job_subject_set_error(run->work.jobs, delivery_subject(&self->target),
+                                                    err.message, &ignored) != STATUS_OK;
     }
     if (run->receiver != NULL)
         run->receiver->close(run->receiver);

@@ -20,7 +20,8 @@ typedef struct delivery_round {
 
     /* Once it has run. */
     job_outcome outcome;
-    bool has_failed; /* outside any task; the outcome has the message */
+    bool has_failed;    /* outside any task; the outcome has the message */
+    bool is_unrecorded; /* its failure could not be stored, as on a full disk */
     int64_t holds_until;
 } delivery_round;
 
