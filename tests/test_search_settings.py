@@ -89,8 +89,8 @@ def test_a_rule_is_added_changed_and_deleted_under_its_own_tag(call):
 def test_the_earlier_rule_wins_and_before_moves_one(call):
     for name in "abc":
         assert call("PUT", f"search/rules/{name}", {"redirect": f"/{name}"}).status == 201
-    call("PUT", "search/rules/a", {"redirect": "/first"}, ANY)
-    assert call.server.search(q="cable")["redirect"] == "/first"
+    call("PUT", "search/rules/a", {"redirect": "https://first.example/"}, ANY)
+    assert call.server.search(q="cable")["redirect"] == "https://first.example/"
 
     call("PATCH", "search/rules/c?before=a", {}, ANY)
     assert call.server.search(q="cable")["redirect"] == "/c"
@@ -114,14 +114,11 @@ def test_what_is_refused_changes_nothing(aisle, call):
         ("rules/a", {"query": "tv"}, "it does nothing"),
         ("rules/a", {"filter": "price <"}, 'rule "a": filter'),
         ("rules/a", {"id": "b", "hide": "shop/m1"}, "differs from the one in the path"),
-        ("rules/a", {"redirect": "javascript:alert(1)"}, "write a path"),
+        ("rules/a", {"redirect": "javascript:alert(1)"}, "is no link"),
         ("rules/a", {"redirect": "//help.example"}, "is no link"),
-        ("rules/a", {"redirect": ABROAD["redirect"]}, "only `aisle apply`"),
-        ("rules/abroad", ABROAD | {"redirect": "https://other.example/"}, "only `aisle apply`"),
         ("rules/summer-sales", {"hide": "shop/m1"}, "so everyone would get it"),
     ]:
-        headers = ANY if path == "rules/abroad" else None
-        assert cause in problem(call("PUT", f"search/{path}", body, headers), 400)["detail"], body
+        assert cause in problem(call("PUT", f"search/{path}", body), 400)["detail"], body
     assert "id" in problem(call("POST", "search/rules", {"hide": "shop/m1"}), 400)["detail"]
     assert aisle.json("config") == before
 

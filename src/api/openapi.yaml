@@ -1273,7 +1273,7 @@ document:
           pin: &targets {type: [string, array, object, "null"]}
           boost: *targets
           bury: *targets
-          redirect: {<<: *maybe_text, description: A path. Only `aisle apply` sets a URL.}
+          redirect: {<<: *maybe_text, description: A path or an http or https URL.}
       PricingVersion:
         type: object
         required: [version]

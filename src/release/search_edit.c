@@ -50,19 +50,6 @@ static status put_synonyms(search_outcome *out, json_object *section, const sear
     return STATUS_OK;
 }
 
-/* A caller names no host, so an address that has one may only stay as `apply` set it. */
-static status check_redirect(json_object *rule, json_object *current, error *err)
-{
-    slice link = slice_trim(json_slice(json_member(rule, "redirect")));
-
-    if (link.length == 0 || link.data[0] == '/' ||
-        slice_equals(link, slice_trim(json_slice(json_member(current, "redirect")))))
-        return STATUS_OK;
-    return error_set(err, STATUS_INVALID,
-                     "redirect: write a path such as /help; only `aisle apply` sets an address "
-                     "on another site");
-}
-
 /* The rule is not in the list. `*at` starts as the place that it had, or else as the end. */
 static status choose_position(size_t *at, json_object *rules, slice id, slice before, error *err)
 {
@@ -116,10 +103,9 @@ static status edit_rule(search_outcome *out, json_object *section, const search_
 
     out->is_new_rule = current == NULL;
     out->value = edited_rule(current, edit);
-    result = check_redirect(out->value, current, err);
     if (current != NULL)
         json_object_array_del_idx(rules, at, 1);
-    if (result == STATUS_OK && edit->kind != SEARCH_DELETE_RULE &&
+    if (edit->kind != SEARCH_DELETE_RULE &&
         (result = rule_keep_id(out->value, id, err)) == STATUS_OK &&
         (result = choose_position(&at, rules, id, edit->before, err)) == STATUS_OK)
         insert_rule(rules, at, out->value);
