@@ -1,6 +1,6 @@
 #include "release/change_tally.h"
 
-enum { MOST_EXAMPLES = 5, MOST_EXAMPLE_CHANGES = 10, MOST_LISTED = 20 };
+enum { MOST_EXAMPLES = 5, MOST_EXAMPLE_CHANGES = 10, MOST_LISTED = 20, LEAD_IN_BYTES = 20 };
 
 static const char *const kind_names[CHANGE_KINDS] = {"added", "changed", "removed"};
 
@@ -13,20 +13,43 @@ static void count(named_counts *tally, slice name, change_kind kind)
     tally->counts.items[number].of_kind[kind]++;
 }
 
-/* Short enough to read; `null` for no value. */
+/* From `start` on, and short enough to read; `null` for no value. */
+static void set_excerpt(json_object *out, const char *name, slice text, size_t start)
+{
+    slice shown = slice_excerpt(slice_after(text, start));
+    char *written = string_format("%s%.*s%s", start > 0 ? "…" : "", SLICE_ARGUMENTS(shown),
+                                  start + shown.length < text.length ? "…" : "");
+
+    json_set_string(out, name, text.length > 0 ? written : NULL);
+    free(written);
+}
+
+static slice values_of(buffer *text, const offer *item, field which)
+{
+    buffer_clear(text);
+    offer_write_values(text, item, which, SLICE(", "));
+    return buffer_slice(text);
+}
+
 static void set_values(json_object *out, const char *name, const offer *item, field which,
                        buffer *scratch)
 {
-    buffer_clear(scratch);
-    offer_write_values(scratch, item, which, SLICE(", "));
+    set_excerpt(out, name, values_of(scratch, item, which), 0);
+}
 
-    slice shown = slice_excerpt(buffer_slice(scratch));
+/* Where excerpts of both have to start in order to show how they differ. */
+static size_t start_of_difference(slice before, slice after)
+{
+    size_t at = 0;
 
-    if (shown.length < scratch->length) {
-        scratch->length = shown.length;
-        buffer_append(scratch, SLICE("…"));
-    }
-    json_set_string(out, name, scratch->length > 0 ? buffer_string(scratch) : NULL);
+    if (!slice_equals(slice_excerpt(before), slice_excerpt(after)))
+        return 0;
+    while (at < before.length && at < after.length && before.data[at] == after.data[at])
+        at++;
+    at -= MINIMUM(at, LEAD_IN_BYTES);
+    while (at > 0 && ((unsigned char)before.data[at] & 0xC0) == 0x80)
+        at--;
+    return at;
 }
 
 typedef struct changed_offer {
@@ -51,8 +74,15 @@ static void add_field(void *context, field which)
     json_object *change = json_append_object(pair->changes);
 
     json_set_slice(change, "field", buffer_slice(scratch));
-    set_values(change, "before", pair->before, which, scratch);
-    set_values(change, "after", pair->after, which, scratch);
+
+    buffer other = {0};
+    slice before = values_of(scratch, pair->before, which);
+    slice after = values_of(&other, pair->after, which);
+    size_t start = slice_equals(before, after) ? 0 : start_of_difference(before, after);
+
+    set_excerpt(change, "before", before, start);
+    set_excerpt(change, "after", after, start);
+    buffer_free(&other);
 }
 
 /* NULL once there are enough. */
