@@ -15,7 +15,18 @@ NODE_MODULES = ROOT / "node_modules"
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 PATIENCE_MILLISECONDS = 30_000
+# Each window would spend a second on drawing an address bar that nobody sees.
+UNSEEN_FEATURES = """
+    InitialWebUI PreloadTopChromeWebUI WebUIOmniboxAimPopup WebUIOmniboxFullPopup WebUIOmniboxPopup
+    WebUIReloadButton"""
+# Our switch replaces Playwright's, so this repeats what that turns off on Linux.
+PLAYWRIGHTS_FEATURES = """
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning"""
 ARGUMENTS = [
+    "--disable-features=" + ",".join((UNSEEN_FEATURES + PLAYWRIGHTS_FEATURES).split()),
     "--disable-gpu",
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
@@ -23,6 +34,9 @@ ARGUMENTS = [
 
 # What must stay text wherever it is shown.
 HOSTILE = """<script>alert(1)</script><img src=x onerror="alert(2)"> "it's" &amp;"""
+# An import reduces a title to its text, even an escaped one that has a closing tag. This one gets
+# through once it is escaped.
+HOSTILE_TITLE = HOSTILE.replace("</", "< /")
 
 AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations.flatMap((rule) =>
     rule.nodes.slice(0, 3).map((node) => `${rule.id}: ${node.html}: ${node.failureSummary}`))"""
@@ -123,6 +137,8 @@ def inspect_page(tab, name, is_loading=False):
         tab.evaluate(TWO_FRAMES)
         if folder := os.environ.get("AISLE_SCREENSHOTS"):
             is_whole = tab.locator("dialog[open]").count() == 0
+            if is_whole:
+                tab.evaluate("scrollTo(0, 0)")  # or what is sticky is drawn halfway down
             tab.screenshot(path=Path(folder) / f"{name}-{width}.png", full_page=is_whole)
         assert tab.evaluate(OVERFLOW) == 0, f"{name} is too wide for a {width}"
         violations = tab.evaluate(AXE)
