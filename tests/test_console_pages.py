@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from browsing import HOSTILE, inspect_page, open_console, sample_shop
+from browsing import HOSTILE, inspect_page, open_console, sample_shop, type_keys
 from harness import bearer, problem
 from steering import open_shop
 
@@ -27,14 +27,6 @@ def press(tab, name):
 
 def box(tab, label):
     return tab.get_by_label(label, exact=True)
-
-
-def type_through(tab, text):
-    """Each tab in the text goes on to the next control."""
-    for number, part in enumerate(text.split("\t")):
-        if number > 0:
-            tab.keyboard.press("Tab")
-        tab.keyboard.type(part)
 
 
 def previewed(tab):
@@ -76,9 +68,9 @@ def test_a_page_is_written_published_and_deleted(aisle, shop, tab):
     inspect_page(tab, "pages-empty")
     tab.get_by_role("link", name="New page").press("Enter")
     box(tab, "Title").focus()
-    type_through(tab, "Große Woche!\t\tUp to **half** off.\t \tVideo > TV\tSony\t\t\tprice <")
+    type_keys(tab, "Große Woche!\t\tUp to **half** off.\t \tVideo > TV\tSony\t\t\tprice <")
     expect(tab.locator(".prose strong, .notice")).to_contain_text("Products: ")
-    type_through(tab, " 600\tLow\t5\tcolor, brand")
+    type_keys(tab, " 600\tLow\t5\tcolor, brand")
     expect(previewed(tab)).to_contain_text(["Small television", "Bravia television"])
     expect(tab.locator(".prose strong")).to_have_text("half")
     box(tab, "Canonical address").fill("javascript:alert(1)")
@@ -109,14 +101,19 @@ def test_a_page_is_written_published_and_deleted(aisle, shop, tab):
 def test_nothing_typed_is_lost_to_a_conflict_or_a_slip(aisle, shop, tab):
     search = {"sort": ["brand:desc", "price:asc"], "facets": "brand,color", "match": "all"}
     put(aisle, "sale", title="Sale", body="Old", search=search)
+    aisle.run("apply", "-", "--catalog", "other", stdin="catalog: {currency: EUR}")
     key = open_console(tab, aisle, shop, "main/pages/edit/sale")
     box(tab, "Text").fill("Mine")
     box(tab, "Products at a time").fill("2")
 
-    tab.evaluate("() => { window.confirm = () => !(window.wasAsked = true) }")
+    tab.evaluate("() => { window.asked = 0; window.confirm = () => !++window.asked }")
     tab.get_by_role("link", name="Pages").last.click()
     tab.wait_for_url("**/pages/edit/sale")
-    assert tab.evaluate("window.wasAsked")
+    box(tab, "Catalog").select_option("other")
+    tab.wait_for_url("**/pages/edit/sale")
+    expect(box(tab, "Catalog")).to_have_value("main")
+    press(tab, "Sign out")
+    assert tab.evaluate("window.asked") == 3
 
     put(aisle, "sale", title="Their sale", body="Theirs", search=search)
     press(tab, "Save draft")

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from browsing import HOSTILE, inspect_page, open_console, sample_shop, settle
+from browsing import HOSTILE, HOSTILE_TITLE, inspect_page, open_console, sample_shop, settle
 from harness import bearer
 from storefronts import visit
 
@@ -356,6 +356,9 @@ def test_channels_rates_and_feed_tax_have_forms(shop, tab):
     expected["feed_tax_channel"] = {source: "uk"}
     next(rule for rule in expected["rules"] if rule["id"] == "trade")["description"] = "Kept"
     assert shop.section() == expected
+    go(tab, "history")
+    changes = ["Changed the tax in feed prices", "Changed the rates", "Changed the channels"]
+    expect(tab.get_by_role("table").get_by_role("link")).to_contain_text(changes)
 
 
 def test_history_shows_a_change_and_restores_what_was_before(shop, tab):
@@ -533,11 +536,9 @@ def test_a_new_catalog_then_held_rates(aisle, server, tab):
 
 
 def test_hostile_text_stays_text(aisle, tab):
-    # An import takes tags out of a title and undoes one escaping. A page must not undo the next.
-    title = html.escape(HOSTILE)
     offer = {
         "id": HOSTILE,
-        "title": html.escape(title),
+        "title": html.escape(HOSTILE_TITLE),
         "brand": HOSTILE,
         "price": "10 EUR",
         "image_link": TRAP,
@@ -560,7 +561,7 @@ def test_hostile_text_stays_text(aisle, tab):
         assert_inert()
     follow(tab, HOSTILE)
     control(tab, "Percentage").fill("6")
-    expect(preview(tab).get_by_role("table")).to_contain_text(title)
+    expect(preview(tab).get_by_role("table")).to_contain_text(HOSTILE_TITLE)
     inspect_page(tab, "pricing-hostile")
     press(tab, f"Remove {HOSTILE}")
     control(tab, "Offer id").click()

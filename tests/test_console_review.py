@@ -1,6 +1,7 @@
 """The console's Review section, in a browser."""
 
 import csv
+import html
 import io
 import json
 import re
@@ -8,7 +9,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browsing import HOSTILE, inspect_page, open_console, sample_shop, settle
+from browsing import HOSTILE, HOSTILE_TITLE, inspect_page, open_console, sample_shop, settle
 from harness import csv_feed, wait_until
 from releasing import configure, feed, prices, send, states
 
@@ -241,6 +242,17 @@ def test_a_file_that_fails_is_mapped_into_an_empty_folder(aisle, server, tab):
     press(tab, "Reset the mapping")
     expect(verdict).to_contain_text("It adds 3, changes 0 and removes 3")
 
+    choose_file(tab, "pounds.csv", csv_feed(3, price="10.00 GBP").encode())
+    expect_problem("is to come from a column")
+    press(tab, "Reset the mapping")
+    expect(verdict).to_contain_text("Shoppers will not see 3 of them")
+    press(tab, "Import")
+    unseen = "Shoppers do not see 3 offers whose currency has no exchange rate"
+    expect(tab.locator(".toast")).to_contain_text(unseen)
+    tab.get_by_role("link", name="Overview").click()
+    tab.get_by_role("link", name="Exchange rates").click()
+    expect(tab.locator("main .notice")).to_contain_text(unseen)
+
 
 def test_an_upload_replaces_the_sample_shop_only_with_consent(tab, tmp_path):
     with sample_shop(tmp_path, offers=100) as (aisle, server):
@@ -267,11 +279,13 @@ def test_an_upload_replaces_the_sample_shop_only_with_consent(tab, tmp_path):
 
 @pytest.mark.parametrize("kind", ["offers", "records"])
 def test_hostile_text_in_a_dropped_file_stays_text(aisle, server, tab, kind):
+    title = html.escape(HOSTILE_TITLE) if kind == "offers" else HOSTILE_TITLE
+
     def hostile_feed(price):
         header = ("id", "title", "category", "price", "image", "link", HOSTILE)
         script = "javascript:alert(3)"
         rows = [
-            (f"{HOSTILE}{key}", HOSTILE + price, HOSTILE, price, script, script, price)
+            (f"{HOSTILE}{key}", title + price, HOSTILE, price, script, script, price)
             for key in ("", price)
         ]
         return table_of([header, *rows, ("", HOSTILE, "", HOSTILE, "", "", "")])
@@ -288,7 +302,7 @@ def test_hostile_text_in_a_dropped_file_stays_text(aisle, server, tab, kind):
         [hostile_feed("99"), "<img src=x onerror=alert(4)>.csv"],
     )
     tab.locator(".review-drop").dispatch_event("drop", {"dataTransfer": dropped})
-    expect(tab.get_by_role("list", name=f"First {kind}")).to_contain_text("alert(1)")
+    expect(tab.get_by_role("list", name=f"First {kind}")).to_contain_text(HOSTILE_TITLE)
     expect(tab.get_by_role("table", name="Columns")).to_contain_text(HOSTILE)
     markup = tab.locator("main :is(script, img, [href^=javascript])")
     expect(markup).to_have_count(0)
@@ -298,7 +312,10 @@ def test_hostile_text_in_a_dropped_file_stays_text(aisle, server, tab, kind):
     tab.get_by_label("Hold it for review").check()
     press(tab, "Import")
     expect(tab.get_by_text("Whoever imported it asked for a review")).to_be_visible()
-    expect(tab.get_by_role("table", name="Sample changes")).to_contain_text("<script>")
+    changes = tab.get_by_role("table", name="Sample changes")
+    expect(changes).to_contain_text(HOSTILE_TITLE[:55] if kind == "offers" else HOSTILE)
+    # The titles differ only at their ends.
+    expect(changes).to_contain_text(re.compile("Title: ….*&amp;10 →  becomes ….*&amp;99"))
     expect(markup).to_have_count(0)
     if kind == "offers":
         inspect_page(tab, "review-hostile")

@@ -1,13 +1,14 @@
 """The console's Search section, in a real browser."""
 
 import csv
+import html
 import io
 import json
 
 import pytest
 from playwright.sync_api import expect
 
-from browsing import HOSTILE, inspect_page, open_console, sample_shop, settle
+from browsing import HOSTILE, HOSTILE_TITLE, inspect_page, open_console, sample_shop, settle
 from harness import bearer, wait_until
 from steering import apply, ids, open_shop
 
@@ -226,8 +227,8 @@ def test_an_edit_keeps_the_rest_of_a_rule_and_another_editors_change(aisle, shop
 
 def test_hostile_text_stays_text(aisle, tab):
     feed = io.StringIO()
-    title = "Trap <img src=x onerror=alert(4)"  # an import takes whole tags out of a title
-    row = [HOSTILE, title, HOSTILE, "1 EUR", "javascript:alert(3)"]
+    title = f"Trap {HOSTILE_TITLE}"
+    row = [HOSTILE, html.escape(title), html.escape(HOSTILE), "1 EUR", "javascript:alert(3)"]
     csv.writer(feed).writerows([["id", "title", "brand", "price", "image_link"], row])
     aisle.run("import", aisle.write("shop.csv", feed.getvalue()))
     rule = {"id": HOSTILE, "description": HOSTILE, "boost": f"id = {json.dumps(HOSTILE)}"}

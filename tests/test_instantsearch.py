@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from browsing import HOSTILE, NODE_MODULES
+from browsing import HOSTILE, HOSTILE_TITLE, NODE_MODULES
 from harness import ROOT, aisle_in
 from web_server import Answer
 
@@ -17,8 +17,7 @@ CLIENTS = {
 }
 WIDGETS = NODE_MODULES / "instantsearch.js/dist/instantsearch.production.min.js"
 FIELDS = ("title", "brand", "price", "category", "color")
-# A feed's HTML is reduced to its text, and so is escaped HTML that has a closing tag.
-TITLE = "Lamp " + HOSTILE.replace("</", "< /")
+TITLE = f"Lamp {HOSTILE_TITLE}"
 AS_HTML = ("title", "brand", "description")
 ROWS = [
     ("Red shirt", "Acme", "10.50", "Wear > Shirts", "Red"),

@@ -157,6 +157,8 @@ def test_corrections_redirects_and_nothing_found(server, tab):
 
     search_box(tab).fill("teapot xylophone")
     expect(tab.locator(".notice")).to_contain_text("Nothing has all of “teapot xylophone”")
+    search_box(tab).fill("pot " * 33)
+    expect(heading(tab)).to_have_text("This search is too long")
     search_box(tab).fill("returns")
     tab.keyboard.press("Enter")
     expect(tab.get_by_text("No products found")).to_be_visible()

@@ -118,6 +118,22 @@ static status change_rule(edit_outcome *out, catalog *target, json_object *secti
     return result;
 }
 
+/* For the history: "change rates", or "replace" unless just one part differs. */
+static char *describe_replacement(json_object *before, json_object *after)
+{
+    static const char *const parts[] = {"channels", "rates", "feed_tax_channel", "rules"};
+    const char *changed = NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (!json_object_equal(json_member(before, parts[i]), json_member(after, parts[i]))) {
+            changed = parts[i];
+            count++;
+        }
+    }
+    return count == 1 ? string_format("change %s", changed) : memory_copy_string("replace");
+}
+
 static status change_all(edit_outcome *out, catalog *target, json_object *stored,
                          const pricing_edit *edit, error *err)
 {
@@ -133,12 +149,13 @@ static status change_all(edit_outcome *out, catalog *target, json_object *stored
         out->value = json_object_get(edit->value);
     if (result == STATUS_OK && restores)
         pricing_reserved_remove(out->value);
+    if (result == STATUS_OK)
+        result = pricing_reserved_keep(out->value, stored, err);
 
     char *cause = restores ? string_format("restore version %" PRId64, edit->version)
-                           : memory_copy_string("replace");
+                           : describe_replacement(stored, out->value);
 
     if (result == STATUS_OK &&
-        (result = pricing_reserved_keep(out->value, stored, err)) == STATUS_OK &&
         (result = pricing_catalog_currency(&unit, target, err)) == STATUS_OK &&
         (result = pricing_state_load(&state, target, unit, out->value, err)) == STATUS_OK &&
         (result = pricing_state_check_fixed(&state, err)) == STATUS_OK &&

@@ -1,8 +1,7 @@
 /** What shoppers did, and exact figures on the catalog. */
 
-import { card, page } from "../console/layout.js";
-import { element } from "../shared/dom.js";
-import { empty } from "../shared/states.js";
+import { hasCatalog, nothingYet } from "../console/first_feed.js";
+import { page } from "../console/layout.js";
 import { explorer } from "./explorer.js";
 import { periodQuery } from "./period.js";
 import { popularity } from "./popularity.js";
@@ -19,30 +18,12 @@ const TABS = [
 ];
 
 /** @param {Visit} visit */
-function nothingYet(visit) {
-  const action = element(
-    "a",
-    { class: "button", href: visit.link("review/upload") },
-    "Upload a feed",
-  );
-  return card(
-    null,
-    empty({
-      title: "Nothing to count yet",
-      text: "Figures appear once the catalog has offers.",
-      symbol: "analytics",
-      action,
-    }),
-  );
-}
-
-/** @param {Visit} visit */
 export function show(visit) {
   const heading = {
     title: "Analytics",
     lead: "What shoppers did, and exact figures on the catalog.",
   };
-  if (!visit.catalogs.includes(visit.catalog)) return page(heading, nothingYet(visit));
+  if (!hasCatalog(visit)) return page(heading, nothingYet(visit, "Nothing to count yet"));
 
   const usual = visit.catalog.kind === "records" ? TABS[TABS.length - 1] : TABS[0];
   const current = TABS.find(({ name }) => name === visit.path[0]) ?? usual;

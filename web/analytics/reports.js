@@ -35,12 +35,12 @@ export const REPORTS = [
   {
     value: "by-category",
     label: "Conversion by category",
-    lead: "The rates are clicks for each view, and purchases for each click.",
+    lead: "The rates are clicks for each view, and purchases for each click. Click-outs count as clicks.",
   },
   {
     value: "by-merchant",
     label: "Conversion by merchant",
-    lead: "The rates are clicks for each view, and purchases for each click.",
+    lead: "The rates are clicks for each view, and purchases for each click. Click-outs count as clicks.",
   },
 ];
 

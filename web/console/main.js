@@ -1,6 +1,6 @@
 /** Signs in, and then shows the section that the address names. */
 
-import { Api, ApiError, queryString, route } from "../shared/api.js";
+import { Api, hasStatus, queryString, route } from "../shared/api.js";
 import { fill } from "../shared/dom.js";
 import { empty, failure, loading, messageOf } from "../shared/states.js";
 import { page } from "./layout.js";
@@ -8,7 +8,7 @@ import { sectionsOf } from "./sections.js";
 import { shell } from "./shell.js";
 import { forgetKey, rememberKey, rememberedKey, signIn } from "./sign_in.js";
 
-/** @import { Query } from "../shared/api.js" */
+/** @import { ApiError, Query } from "../shared/api.js" */
 /** @import { Catalog, Visit } from "./sections.js" */
 
 const UNSAVED = "Leave this page? Your changes are not saved.";
@@ -23,6 +23,10 @@ function signOut(reason) {
   forgetKey();
   fill(document.body, signIn(showAddress, reason));
   document.querySelector("input")?.focus();
+}
+
+function mayLeave() {
+  return !current.isUnsaved() || confirm(UNSAVED);
 }
 
 function readAddress() {
@@ -106,9 +110,10 @@ async function showSection(catalogs, takesFocus) {
   );
   if (visit.signal.aborted) return;
 
+  const leave = () => mayLeave() && signOut();
   fill(
     document.body,
-    shell(visit, section, content ?? page({ title: "Not found" }, missing), signOut),
+    shell(visit, section, content ?? page({ title: "Not found" }, missing), leave),
   );
   document.title = `${document.querySelector("h1")?.textContent} · ${visit.catalog.name} · Aisle`;
   if (takesFocus) {
@@ -139,7 +144,7 @@ async function showAddress() {
     await showSection(catalogs, takesFocus);
   } catch (error) {
     if (signal.aborted) return;
-    if (error instanceof ApiError && [401, 403].includes(error.status)) signOut(messageOf(error));
+    if (hasStatus(error, 401, 403)) signOut(messageOf(error));
     else
       fill(
         document.querySelector(".content") ?? document.body,
@@ -150,8 +155,8 @@ async function showAddress() {
 }
 
 addEventListener("hashchange", () => {
-  if (current.isUnsaved() && !confirm(UNSAVED)) history.pushState(null, "", current.hash);
-  else showAddress();
+  if (mayLeave()) showAddress();
+  else history.pushState(null, "", current.hash);
 });
 addEventListener("beforeunload", (event) => {
   if (current.isUnsaved()) event.preventDefault();

@@ -21,6 +21,8 @@ function catalogChoice(visit, section) {
     onchange() {
       const stays = section && !section.needsOffers;
       location.hash = route`#/${choice.value}/${stays ? section.name : "overview"}`;
+      // The user may yet choose to stay with unsaved edits, which are to this catalog.
+      choice.value = visit.catalog.name;
     },
   });
   return field("Catalog", choice);

@@ -4,7 +4,7 @@ import { ask, button, toast } from "../console/actions.js";
 import { textInput } from "../console/forms.js";
 import { badge, card, page, when } from "../console/layout.js";
 import { table } from "../console/table.js";
-import { ApiError, route } from "../shared/api.js";
+import { hasStatus, route } from "../shared/api.js";
 import { element, fill } from "../shared/dom.js";
 import { labelOf } from "../shared/format.js";
 import { deferred, empty, notice } from "../shared/states.js";
@@ -29,7 +29,7 @@ function revoke({ visit, own, reload }, key) {
       await visit.api.call("DELETE", route`/v1/keys/${key.id}`);
       toast("The key is revoked.");
     } catch (error) {
-      if (!(error instanceof ApiError && error.status === 404)) throw error;
+      if (!hasStatus(error, 404)) throw error;
       toast("Somebody else has already revoked that key.");
     }
     await reload();

@@ -1,6 +1,6 @@
 /** What the overview asks the server. */
 
-import { ApiError } from "../shared/api.js";
+import { unlessMissing } from "../shared/api.js";
 
 /** @import { Api } from "../shared/api.js" */
 /** @import { Visit } from "../console/sections.js" */
@@ -67,21 +67,15 @@ import { ApiError } from "../shared/api.js";
 
 const LATEST_JOBS = 8;
 
-/** @param {unknown} error */
-function nullIfMissing(error) {
-  if (error instanceof ApiError && error.status === 404) return null;
-  throw error;
-}
-
 /**
  * A catalog whose first import is held or has failed has sources, and no status yet.
  * @param {Api} api
  * @returns {Promise<Status | null>}
  */
 async function loadStatus(api) {
-  const status = await api.get("status").catch(nullIfMissing);
+  const status = await api.get("status").catch(unlessMissing);
   if (status) return status;
-  const listed = await api.get("sources").catch(nullIfMissing);
+  const listed = await api.get("sources").catch(unlessMissing);
   return listed?.sources.length > 0 ? listed : null;
 }
 

@@ -1,6 +1,7 @@
 /** What needs someone's attention, the most urgent first. */
 
 import { badge, card } from "../console/layout.js";
+import { withoutRateInWords } from "../console/missing_rates.js";
 import { route } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { counted, duration, sentence } from "../shared/format.js";
@@ -68,9 +69,10 @@ function ofTargets(targets) {
 
 /**
  * @param {Rates} rates
+ * @param {number} withoutRate
  * @returns {Concern[]}
  */
-function ofRates({ rates, error }) {
+function ofRates({ rates, error }, withoutRate) {
   const held = rates.filter((rate) => rate.held).map((rate) => rate.currency);
   const about = { subject: "Exchange rates", place: "pricing/rates" };
   /** @type {Concern[]} */
@@ -82,6 +84,10 @@ function ofRates({ rates, error }) {
       tone: "warning",
       text: `${held.join(", ")} moved too far to be taken without approval.`,
     });
+  }
+  if (withoutRate > 0) {
+    const text = withoutRateInWords(withoutRate);
+    found.push({ ...about, label: "Missing", tone: "warning", text });
   }
   if (error) found.push({ ...about, label: "Failed", tone: "bad", text: sentence(error) });
   return found;
@@ -141,13 +147,16 @@ function firstOf(concerns, noun, place) {
   ];
 }
 
-/** @param {State} state */
-export function concernsOf({ status, deliveries, rates }) {
+/**
+ * @param {State} state
+ * @param {number} withoutRate
+ */
+export function concernsOf({ status, deliveries, rates }, withoutRate) {
   return [
     ...ofCluster(status.cluster),
     ...firstOf(ofSources(status.sources), "source", "review"),
     ...firstOf(ofTargets(deliveries.targets), "receiver"),
-    ...ofRates(rates),
+    ...ofRates(rates, withoutRate),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { badge, card, when } from "../console/layout.js";
 import { table } from "../console/table.js";
-import { ApiError, route } from "../shared/api.js";
+import { hasStatus, route } from "../shared/api.js";
 import { element, fill } from "../shared/dom.js";
 import { MISSING, count, counted } from "../shared/format.js";
 import { messageOf } from "../shared/states.js";
@@ -22,7 +22,7 @@ function healthOf({ sources }) {
 
 /** @param {unknown} error */
 function problemOf(error) {
-  return error instanceof ApiError && error.status === 404 ? badge("Empty") : messageOf(error);
+  return hasStatus(error, 404) ? badge("Empty") : messageOf(error);
 }
 
 /**

@@ -1,6 +1,7 @@
 /** How a catalog is doing, with what needs attention first. */
 
 import { card, page, stats, when } from "../console/layout.js";
+import { countWithoutRate } from "../console/missing_rates.js";
 import { element, fill } from "../shared/dom.js";
 import { MISSING, count, counted, duration, labelOf } from "../shared/format.js";
 import { icon } from "../shared/icons.js";
@@ -66,11 +67,34 @@ function headline({ catalog }, { status, traffic }) {
   ]);
 }
 
-/** @param {Visit} visit */
-function dashboard(visit) {
-  const concerns = region((/** @type {ReturnType<typeof concernsOf>} */ found) =>
+/**
+ * Offers without a rate take a pass over all prices to count, so that is done once for a release.
+ * @param {Visit} visit
+ */
+function concernsRegion(visit) {
+  const shown = region((/** @type {ReturnType<typeof concernsOf>} */ found) =>
     attention(visit, found),
   );
+  /** @type {State | undefined} */
+  let latest;
+  let withoutRate = 0;
+
+  /** @param {State} state */
+  async function follow(state) {
+    const isNewRelease = state.status.release && state.status.release !== latest?.status.release;
+    latest = state;
+    shown.update(concernsOf(latest, withoutRate));
+    if (!isNewRelease || visit.catalog.kind !== "offers") return;
+    withoutRate = await countWithoutRate(visit.api);
+    shown.update(concernsOf(latest, withoutRate));
+  }
+
+  return Object.assign(shown, { follow });
+}
+
+/** @param {Visit} visit */
+function dashboard(visit) {
+  const concerns = concernsRegion(visit);
   const figures = region((/** @type {State} */ state) => headline(visit, state));
   const traffic = region(trafficCards);
   const sources = sourcesCard(visit);
@@ -89,7 +113,7 @@ function dashboard(visit) {
     const parts = state ? [concerns, figures, traffic, sources, jobs, receivers] : [greeting];
     if (whole.firstChild !== parts[0]) fill(whole, parts);
     if (!state) return;
-    concerns.update(concernsOf(state));
+    concerns.follow(state);
     figures.update(state);
     traffic.update(state.traffic);
     sources.update(state.status.sources);

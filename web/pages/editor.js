@@ -1,10 +1,11 @@
 /** Writes a page beside its preview, and saves, publishes or deletes it. */
 
 import { button, toast } from "../console/actions.js";
+import { areSame, withChanges } from "../console/changes.js";
+import { readTagged, whileStill } from "../console/editing.js";
 import { form } from "../console/forms.js";
 import { card, facts, page, when } from "../console/layout.js";
-import { hasStatus, isSame, readTagged, whileStill, withChanges } from "../search/editing.js";
-import { ApiError, route } from "../shared/api.js";
+import { ApiError, hasStatus, route } from "../shared/api.js";
 import { element, fill } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { deferred, empty } from "../shared/states.js";
@@ -20,8 +21,8 @@ import {
 } from "./stored_page.js";
 
 /** @import { Visit } from "../console/sections.js" */
-/** @import { Configuration } from "../search/catalog.js" */
-/** @import { Tagged } from "../search/editing.js" */
+/** @import { Configuration } from "../console/catalog.js" */
+/** @import { Tagged } from "../console/editing.js" */
 /** @import { Page } from "./stored_page.js" */
 
 const PREVIEW_PAUSE_MILLISECONDS = 300;
@@ -54,7 +55,7 @@ function readPage(visit, slug) {
  * @param {Page} now
  */
 function theirChanges(opened, now) {
-  const changed = PARTS.filter(([member]) => !isSame(opened[member], now[member]));
+  const changed = PARTS.filter(([member]) => !areSame(opened[member], now[member]));
   const shown = (/** @type {unknown} */ value) =>
     typeof value === "string" ? element("pre", {}, value || "Emptied") : "Changed";
   return card(
@@ -167,7 +168,7 @@ function workbench(visit, configuration, opened) {
     capture: true,
   });
   shown.addEventListener("input", afterPause(preview.refresh, PREVIEW_PAUSE_MILLISECONDS));
-  visit.guard(() => !isSame(untouched, fields.read()));
+  visit.guard(() => !areSame(untouched, fields.read()));
   return [
     opened && statusLine(visit, opened),
     element("div", { class: "page-editor" }, shown, preview.shown),

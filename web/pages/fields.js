@@ -1,14 +1,14 @@
 /** The fields of a page: its text, its products, and what search engines are told. */
 
+import { orderSelect, proposingInput } from "../console/catalog.js";
+import { listed, partsOf, slugOf } from "../console/editing.js";
 import { checkbox, field, fieldRow, select, textArea, textInput } from "../console/forms.js";
 import { card } from "../console/layout.js";
-import { orderSelect, proposingInput } from "../search/catalog.js";
-import { listed, partsOf, slugOf } from "../search/editing.js";
 import { route } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 
 /** @import { Visit } from "../console/sections.js" */
-/** @import { Configuration } from "../search/catalog.js" */
+/** @import { Configuration } from "../console/catalog.js" */
 /** @import { Api } from "../shared/api.js" */
 /** @import { Page, Seo, StoredSearch } from "./stored_page.js" */
 

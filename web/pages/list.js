@@ -1,11 +1,10 @@
 /** Every page of the catalog, with its status. */
 
+import { nothingYet } from "../console/first_feed.js";
 import { select, textInput } from "../console/forms.js";
 import { card, page, when } from "../console/layout.js";
 import { table } from "../console/table.js";
-import { nothingYet } from "../search/catalog.js";
-import { hasStatus } from "../search/editing.js";
-import { route } from "../shared/api.js";
+import { hasStatus, route } from "../shared/api.js";
 import { element, fill, spoken } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { deferred, empty } from "../shared/states.js";

@@ -1,7 +1,7 @@
 /** The Pages section: content pages, each with its text and its products. */
 
+import { hasCatalog, nothingYet } from "../console/first_feed.js";
 import { page } from "../console/layout.js";
-import { nothingYet } from "../search/catalog.js";
 import { pageEditor } from "./editor.js";
 import { pageList } from "./list.js";
 
@@ -10,7 +10,7 @@ import { pageList } from "./list.js";
 /** @param {Visit} visit */
 export function show(visit) {
   const [action, slug] = visit.path;
-  if (!visit.catalogs.includes(visit.catalog)) return page({ title: "Pages" }, nothingYet(visit));
+  if (!hasCatalog(visit)) return page({ title: "Pages" }, nothingYet(visit));
   if (action === "new") return pageEditor(visit, null);
   return action === "edit" && slug ? pageEditor(visit, slug) : pageList(visit);
 }

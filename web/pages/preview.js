@@ -1,9 +1,8 @@
 /** The page as it is typed, rendered by the server, with the products that it would have. */
 
+import { channelSelect, recordFields, titleOf } from "../console/catalog.js";
 import { card } from "../console/layout.js";
-import { channelSelect, titleOf } from "../search/catalog.js";
-import { hasStatus } from "../search/editing.js";
-import { recordFields } from "../search/hits.js";
+import { hasStatus } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { count, counted, labelOf, money, sentence } from "../shared/format.js";
 import { markup } from "../shared/markup.js";
@@ -12,7 +11,7 @@ import { deferred, empty, messageOf, notice } from "../shared/states.js";
 import { inFormsWords, pagePath } from "./stored_page.js";
 
 /** @import { Visit } from "../console/sections.js" */
-/** @import { Configuration, Hit, Results } from "../search/catalog.js" */
+/** @import { Configuration, Hit, Results } from "../console/catalog.js" */
 /** @import { Page } from "./stored_page.js" */
 
 /** @typedef {Page & { html: string, products: Results | null }} Rendered */
@@ -116,8 +115,7 @@ export function previewCard(visit, configuration, read) {
         signal: visit.signal,
       });
     } catch (error) {
-      if (hasStatus(error, 400) || hasStatus(error, 413))
-        return /** @type {Error} */ (inFormsWords(error));
+      if (hasStatus(error, 400, 413)) return /** @type {Error} */ (inFormsWords(error));
       throw error;
     }
   }

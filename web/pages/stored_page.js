@@ -2,8 +2,7 @@
 
 import { ask, toast } from "../console/actions.js";
 import { badge } from "../console/layout.js";
-import { hasStatus } from "../search/editing.js";
-import { ApiError, queryString, route } from "../shared/api.js";
+import { ApiError, hasStatus, queryString, route } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 
 /** @import { Visit } from "../console/sections.js" */

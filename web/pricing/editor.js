@@ -1,16 +1,16 @@
 /** Edits one stored thing. Only what the user changed is written, over whatever else is there. */
 
 import { button, toast } from "../console/actions.js";
+import { areSame, withChanges } from "../console/changes.js";
 import { element, fill } from "../shared/dom.js";
 import { notice } from "../shared/states.js";
 import { changedFacts } from "./differences.js";
-import { areSame, withChanges } from "./exact.js";
 import { previewedDialog, previewedForm } from "./previewed.js";
 import { wasOvertaken } from "./problems.js";
 
 /** @import { Visit } from "../console/sections.js" */
 /** @import { Content } from "../shared/dom.js" */
-/** @import { Members } from "./exact.js" */
+/** @import { Members } from "../console/changes.js" */
 /** @import { Preview } from "./previewed.js" */
 /** @import { Pricing } from "./section.js" */
 /** @import { Facts } from "./wording.js" */

@@ -2,10 +2,10 @@
 
 import { badge } from "../console/layout.js";
 import { table } from "../console/table.js";
+import { unlessMissing } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { count, counted, money } from "../shared/format.js";
 import { deferred, notice } from "../shared/states.js";
-import { unlessMissing } from "./problems.js";
 
 /** @import { Visit } from "../console/sections.js" */
 /** @import { Content } from "../shared/dom.js" */
@@ -176,7 +176,7 @@ export async function previewEffect(visit, section, channels, occasions = [NOW])
   for (const { label, at } of occasions) {
     const body = { pricing: section, at, channels: channels.slice(0, MOST_CHANNELS) };
     /** @type {{ channels: ChannelEffect[] } | null} */
-    const answer = await unlessMissing(visit.api.post("pricing/preview", body, visit.signal));
+    const answer = await visit.api.post("pricing/preview", body, visit.signal).catch(unlessMissing);
     if (answer === null)
       return notice("info", "The catalog has no offers yet, so no price changes.");
 

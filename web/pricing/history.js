@@ -28,7 +28,8 @@ const PAGE_LENGTH = 50;
 /** @type {[RegExp, string][]} */
 const CAUSES = [
   [/^add rule /, "Added the rule "],
-  [/^change rule /, "Changed the rule "],
+  [/^change feed_tax_channel$/, "Changed the tax in feed prices"],
+  [/^change /, "Changed the "],
   [/^delete rule /, "Deleted the rule "],
   [/^restore /, "Restored "],
   [/^rates of /, "Fetched the rates of "],

@@ -1,16 +1,11 @@
 /** What the section's pages show where there is nothing to price. */
 
+import { hasCatalog, nothingYet } from "../console/first_feed.js";
 import { card } from "../console/layout.js";
-import { element } from "../shared/dom.js";
 import { deferred, empty } from "../shared/states.js";
 
 /** @import { Visit } from "../console/sections.js" */
 /** @import { Content } from "../shared/dom.js" */
-
-/** @param {Visit} visit */
-function hasCatalog({ catalog, catalogs }) {
-  return catalogs.some(({ name }) => name === catalog.name);
-}
 
 /**
  * Like `deferred`, for a catalog that may not be there yet.
@@ -21,20 +16,7 @@ function hasCatalog({ catalog, catalogs }) {
  */
 export function loaded(visit, load, show) {
   if (hasCatalog(visit)) return deferred(load, show);
-  const action = element(
-    "a",
-    { class: "button primary", href: visit.link("review") },
-    "Go to Review",
-  );
-  return card(
-    null,
-    empty({
-      title: "There is nothing to price yet",
-      text: "Upload a first feed, and then set its prices here.",
-      symbol: "pricing",
-      action,
-    }),
-  );
+  return nothingYet(visit, "There is nothing to price yet");
 }
 
 /** @param {string} noun */

@@ -56,7 +56,7 @@ export function show(visit) {
   return (
     own ??
     page(
-      { title: "Pricing", tabs },
+      { title: "Pricing", lead: "What each channel charges, when, and why.", tabs },
       current?.content(visit) ?? empty({ title: "There is no such page" }),
     )
   );

@@ -1,6 +1,6 @@
 /** The server's refusals, which speak of the configuration file, in the words of the forms. */
 
-import { ApiError } from "../shared/api.js";
+import { ApiError, hasStatus } from "../shared/api.js";
 
 const PLACE =
   /^pricing\.(?:rules, rule (?:".*?"|number \d+): |channels\.[\w-]+\.|rates\.)([^:]+): (.*)$/s;
@@ -53,17 +53,5 @@ export function inPlainWords(error, form) {
  * @param {unknown} error
  */
 export function wasOvertaken(error) {
-  return error instanceof ApiError && [404, 412].includes(error.status);
-}
-
-/**
- * Null in place of a 404.
- * @template Answer
- * @param {Promise<Answer>} request
- */
-export function unlessMissing(request) {
-  return request.catch((error) => {
-    if (error instanceof ApiError && error.status === 404) return null;
-    throw error;
-  });
+  return hasStatus(error, 404, 412);
 }

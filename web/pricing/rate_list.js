@@ -1,7 +1,9 @@
 /** The exchange rates in use, and the fetched ones that wait for approval. */
 
 import { button, toast } from "../console/actions.js";
+import { areSame } from "../console/changes.js";
 import { badge, card, facts, when } from "../console/layout.js";
+import { countWithoutRate, withoutRateInWords } from "../console/missing_rates.js";
 import { table } from "../console/table.js";
 import { ApiError } from "../shared/api.js";
 import { element } from "../shared/dom.js";
@@ -10,7 +12,6 @@ import { icon } from "../shared/icons.js";
 import { empty, notice } from "../shared/states.js";
 import { changedFacts } from "./differences.js";
 import { previewEffect } from "./effect.js";
-import { areSame } from "./exact.js";
 import { loaded } from "./loaded.js";
 import { previewedDialog } from "./previewed.js";
 import { loadPricing } from "./section.js";
@@ -138,6 +139,15 @@ export function missingRates({ base, rates }, { channels, currency }) {
   );
 }
 
+/** @param {Visit} visit */
+function unseenOffers(visit) {
+  const place = element("div", { hidden: true });
+  countWithoutRate(visit.api).then((offers) => {
+    if (offers > 0) place.replaceWith(notice("warning", withoutRateInWords(offers)));
+  });
+  return place;
+}
+
 /** @param {Rate} rate */
 function nameOf({ currency }) {
   return [
@@ -181,6 +191,7 @@ function rateCard(visit, report, pricing, reload) {
     },
     report.error && notice("warning", `The last fetch failed. ${sentence(report.error)}`),
     missingRates(report, pricing),
+    unseenOffers(visit),
     isFetched &&
       facts([
         ["Fetched rates are of", report.date && timeInWords(report.date)],
@@ -191,7 +202,7 @@ function rateCard(visit, report, pricing, reload) {
       rows,
       whenEmpty: empty({
         title: "No exchange rates",
-        text: "You need them once a channel sells in another currency.",
+        text: "You need them once a feed or a channel is in another currency.",
         symbol: "pricing",
       }),
       columns: [

@@ -1,7 +1,8 @@
 /** The stored rates, channels and rules, and what each channel inherits. */
 
-import { hasMembers, listOf, readExactly, textOf } from "./exact.js";
-import { unlessMissing } from "./problems.js";
+import { hasMembers } from "../console/changes.js";
+import { unlessMissing } from "../shared/api.js";
+import { listOf, readExactly, textOf } from "./exact.js";
 
 /** @import { Api } from "../shared/api.js" */
 /** @import { Scalar } from "./exact.js" */
@@ -115,7 +116,7 @@ export async function loadPricing(api) {
   // A catalog can have rules before it has offers, and so a status.
   const [reply, status] = await Promise.all([
     api.send("GET", "pricing"),
-    unlessMissing(api.get("status")),
+    api.get("status").catch(unlessMissing),
   ]);
   return pricingOf(
     await readExactly(reply),

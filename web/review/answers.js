@@ -1,6 +1,6 @@
 /** What the API tells of sources, imports and releases. */
 
-import { ApiError } from "../shared/api.js";
+import { unlessMissing } from "../shared/api.js";
 
 /** @import { Api } from "../shared/api.js" */
 
@@ -84,6 +84,7 @@ import { ApiError } from "../shared/api.js";
  * @property {string} source
  * @property {"released" | "unchanged" | "held" | "failed" | "expired" | "removed" | "rejected"} status
  * @property {number} offers
+ * @property {number} [hidden] For want of an exchange rate.
  * @property {string} [error]
  * @property {Reason[]} [reasons]
  */
@@ -115,12 +116,7 @@ import { ApiError } from "../shared/api.js";
  * @param {"sources" | "releases"} name
  */
 async function list(api, name) {
-  try {
-    return (await api.get(name))[name];
-  } catch (error) {
-    if (error instanceof ApiError && error.status === 404) return [];
-    throw error;
-  }
+  return (await api.get(name).catch(unlessMissing))?.[name] ?? [];
 }
 
 /**

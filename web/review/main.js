@@ -29,5 +29,13 @@ export function show(visit) {
     href: visit.link(tab.path),
     isCurrent: tab === current,
   }));
-  return page({ title: "Review", tabs, actions: uploadLink(visit) }, current.content(visit));
+  return page(
+    {
+      title: "Review",
+      lead: "What the feeds bring, and what goes live.",
+      tabs,
+      actions: uploadLink(visit),
+    },
+    current.content(visit),
+  );
 }

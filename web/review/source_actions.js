@@ -1,6 +1,7 @@
 /** What can be done to a source, and the word on how that went. */
 
 import { ask, button, toast } from "../console/actions.js";
+import { withoutRateInWords } from "../console/missing_rates.js";
 import { route } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
@@ -29,7 +30,9 @@ export function announce(visit, name, { release, sources }) {
   };
   const aftermath =
     alsoHeld > 0 ? ` As a result, review is needed for ${counted(alsoHeld, "other source")}.` : "";
-  toast(words[status] + aftermath, status === "failed" ? "bad" : "good");
+  const hidden = status === "released" ? (outcome?.hidden ?? 0) : 0;
+  const unseen = hidden > 0 ? ` ${withoutRateInWords(hidden)}` : "";
+  toast(words[status] + unseen + aftermath, status === "failed" || unseen ? "bad" : "good");
 }
 
 /**

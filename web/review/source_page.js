@@ -1,7 +1,7 @@
 /** One source: its state, its held or live import, and what can be done to it. */
 
 import { card, facts, page, when } from "../console/layout.js";
-import { ApiError, route } from "../shared/api.js";
+import { route, unlessMissing } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { count, duration, labelOf } from "../shared/format.js";
 import { deferred, empty, notice } from "../shared/states.js";
@@ -84,10 +84,7 @@ function details(visit, review) {
  * @returns {Promise<Review | null>}
  */
 function load(visit, name) {
-  return visit.api.get(route`sources/${name}`).catch((error) => {
-    if (error instanceof ApiError && error.status === 404) return null;
-    throw error;
-  });
+  return visit.api.get(route`sources/${name}`).catch(unlessMissing);
 }
 
 /**

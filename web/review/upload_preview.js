@@ -35,7 +35,7 @@ const LIST_OF_COLUMNS = /; the columns are .*(?=; say which)/s;
  */
 export function verdict(
   catalog,
-  { status, error, offers, rejected = 0, reasons, difference },
+  { status, error, offers, rejected = 0, hidden = 0, reasons, difference },
   isPartial,
 ) {
   if (error)
@@ -54,6 +54,8 @@ export function verdict(
       {},
       `${isPartial ? "The start of the file gives" : "The file gives"} ${found}. `,
     ),
+    hidden > 0 &&
+      `Shoppers will not see ${count(hidden)} of them until you add an exchange rate under Pricing. `,
   ];
   if (status === "held")
     return notice("warning", parts, "It would be held for review:", reasonLines(reasons ?? []));
@@ -64,7 +66,7 @@ export function verdict(
     before > 0 &&
     `It adds ${count(added)}, changes ${count(changed)} and removes ${count(removed)}.`;
   return notice(
-    rejected > 0 ? "warning" : "good",
+    rejected + hidden > 0 ? "warning" : "good",
     parts,
     isPartial ? "The rest is checked when it is imported." : effect,
   );

@@ -1,12 +1,12 @@
 /** Lists what is pinned and hidden for the search, to reorder and to undo. */
 
 import { ask, button, toast } from "../console/actions.js";
+import { isOfferName, nameOf, titleOf } from "../console/catalog.js";
 import { textInput } from "../console/forms.js";
 import { card } from "../console/layout.js";
 import { element } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { messageOf } from "../shared/states.js";
-import { isOfferName, nameOf, titleOf } from "./catalog.js";
 import { ruleLink, triggerWords } from "./rule_words.js";
 
 /** @import { Content } from "../shared/dom.js" */

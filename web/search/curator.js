@@ -1,9 +1,9 @@
 /** Pins and hides for one search. They are kept in a rule of its own, which is made as needed. */
 
 import { toast } from "../console/actions.js";
+import { lookUp, nameOf, titleOf } from "../console/catalog.js";
+import { changeStored, listed, readTagged, slugOf } from "../console/editing.js";
 import { quoted, route } from "../shared/api.js";
-import { lookUp, nameOf, titleOf } from "./catalog.js";
-import { changeStored, listed, readTagged, slugOf } from "./editing.js";
 import {
   doesSomething,
   firstFree,
@@ -14,7 +14,7 @@ import {
 } from "./rule_shape.js";
 
 /** @import { Api } from "../shared/api.js" */
-/** @import { Hit, Results } from "./catalog.js" */
+/** @import { Hit, Results } from "../console/catalog.js" */
 /** @import { Pin, Rule } from "./rule_shape.js" */
 
 /** @typedef {{ rule: Rule, name: string, position: number, offer?: Hit }} Pinned */

@@ -1,36 +1,17 @@
 /** The playground's results, each with its score and what can be done with it. */
 
 import { button } from "../console/actions.js";
+import { nameOf, recordFields, titleOf } from "../console/catalog.js";
 import { badge } from "../console/layout.js";
 import { element, spoken } from "../shared/dom.js";
-import { labelOf, money } from "../shared/format.js";
+import { money } from "../shared/format.js";
 import { markup } from "../shared/markup.js";
 import { picture } from "../shared/picture.js";
-import { nameOf, titleOf } from "./catalog.js";
 import { marked, unpinButton } from "./curation_card.js";
 import { explanation } from "./explanation.js";
 
-/** @import { Hit } from "./catalog.js" */
+/** @import { Hit } from "../console/catalog.js" */
 /** @import { Trial } from "./playground.js" */
-
-const NOT_FIELDS = new Set(["source", "id", "title", "pinned", "highlight", "explain"]);
-const MOST_FIELDS = 8;
-
-/** @param {Hit} record */
-export function recordFields(record) {
-  const pairs = Object.entries(record)
-    .filter(([name]) => !NOT_FIELDS.has(name))
-    .slice(0, MOST_FIELDS)
-    .map(([name, value]) =>
-      element(
-        "div",
-        {},
-        element("dt", {}, labelOf(name)),
-        element("dd", {}, [value].flat().join(", ")),
-      ),
-    );
-  return pairs.length > 0 && element("dl", { class: "hit-fields small" }, pairs);
-}
 
 /**
  * @param {Trial} trial

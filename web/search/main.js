@@ -1,8 +1,8 @@
 /** The Search section: the playground, synonyms, rules and plugins. */
 
+import { hasCatalog, nothingYet } from "../console/first_feed.js";
 import { page } from "../console/layout.js";
 import { empty } from "../shared/states.js";
-import { nothingYet } from "./catalog.js";
 import { playground } from "./playground.js";
 import { plugins } from "./plugins.js";
 import { ruleEditor } from "./rule_editor.js";
@@ -22,7 +22,7 @@ const TABS = [
 export function show(visit) {
   const [name = "", id] = visit.path;
   const title = "Search";
-  if (!visit.catalogs.includes(visit.catalog)) return page({ title }, nothingYet(visit));
+  if (!hasCatalog(visit)) return page({ title }, nothingYet(visit));
   if (name === "new-rule") return ruleEditor(visit, null);
   if (name === "rules" && id !== undefined) return ruleEditor(visit, id);
 

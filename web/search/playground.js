@@ -1,21 +1,22 @@
 /** Searches as one types, and shows what a shopper would get. */
 
 import { button } from "../console/actions.js";
+import { channelSelect, orderSelect } from "../console/catalog.js";
+import { nothingYet } from "../console/first_feed.js";
 import { checkbox, field, textInput } from "../console/forms.js";
 import { card } from "../console/layout.js";
+import { hasStatus } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { count, counted } from "../shared/format.js";
 import { deferred, empty, messageOf, notice } from "../shared/states.js";
 import { afterPause } from "../shared/timing.js";
-import { channelSelect, nothingYet, orderSelect } from "./catalog.js";
-import { Curator } from "./curator.js";
 import { curationCard } from "./curation_card.js";
-import { hasStatus } from "./editing.js";
+import { Curator } from "./curator.js";
 import { hitList } from "./hits.js";
 import { readingCard } from "./reading.js";
 
 /** @import { Visit } from "../console/sections.js" */
-/** @import { Configuration, Results } from "./catalog.js" */
+/** @import { Configuration, Results } from "../console/catalog.js" */
 /** @import { Curation } from "./curator.js" */
 
 /** @typedef {{ q: string, channel: string, sort: string, filter: string, rules: "" | "false" }} Asked */
@@ -172,8 +173,7 @@ function workbench(visit, configuration) {
         curation: await curator.read(asked, results),
       };
     } catch (error) {
-      if (hasStatus(error, 400) || hasStatus(error, 404) || hasStatus(error, 413))
-        return /** @type {Error} */ (error);
+      if (hasStatus(error, 400, 404, 413)) return /** @type {Error} */ (error);
       throw error;
     }
   }

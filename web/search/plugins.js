@@ -2,10 +2,10 @@
 
 import { badge, card, when } from "../console/layout.js";
 import { table } from "../console/table.js";
+import { hasStatus } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { deferred, empty } from "../shared/states.js";
-import { hasStatus } from "./editing.js";
 
 /** @import { Visit } from "../console/sections.js" */
 

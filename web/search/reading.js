@@ -8,7 +8,7 @@ import { ruleLink } from "./rule_words.js";
 import { readEntry, synonymsOfWord } from "./synonym_entries.js";
 
 /** @import { Content } from "../shared/dom.js" */
-/** @import { Results } from "./catalog.js" */
+/** @import { Results } from "../console/catalog.js" */
 /** @import { Trial } from "./playground.js" */
 
 const STEPS = new Map([

@@ -1,17 +1,17 @@
 /** The fields that say what a search rule does. */
 
 import { button } from "../console/actions.js";
+import { isOfferName, lookUp, nameOf, proposingInput, titleOf } from "../console/catalog.js";
+import { listed } from "../console/editing.js";
 import { field, fieldGroup, fieldRow, select, textInput } from "../console/forms.js";
 import { element } from "../shared/dom.js";
-import { isOfferName, lookUp, nameOf, proposingInput, titleOf } from "./catalog.js";
 import { DEEPEST_PIN } from "./curation_card.js";
-import { listed } from "./editing.js";
 import { weightsOf } from "./rule_shape.js";
 
 /** @import { Visit } from "../console/sections.js" */
 /** @import { Api } from "../shared/api.js" */
 /** @import { Settings } from "../shared/dom.js" */
-/** @import { Hit, Results } from "./catalog.js" */
+/** @import { Hit, Results } from "../console/catalog.js" */
 /** @import { Rule, StoredPin, StoredWeight } from "./rule_shape.js" */
 
 /**
@@ -234,7 +234,11 @@ export function actionFields({ api }, rule, offers) {
     words.shown,
     fieldRow(
       field("Show only", filter, "A condition, such as price <= 50."),
-      field("Send the shopper to", redirect, "A path in your shop, such as /help/returns."),
+      field(
+        "Send the shopper to",
+        redirect,
+        "A path in your shop, such as /help/returns, or a full https:// address.",
+      ),
     ),
   ];
   const read = () => ({

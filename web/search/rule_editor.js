@@ -1,12 +1,13 @@
 /** The page on which a search rule is made or changed. */
 
 import { toast } from "../console/actions.js";
+import { areSame, withChanges } from "../console/changes.js";
+import { readTagged, whileStill } from "../console/editing.js";
 import { field, fieldRow, form, textInput } from "../console/forms.js";
 import { card, page } from "../console/layout.js";
-import { ApiError } from "../shared/api.js";
+import { ApiError, hasStatus } from "../shared/api.js";
 import { element, fill } from "../shared/dom.js";
 import { deferred, empty, notice } from "../shared/states.js";
-import { hasStatus, isSame, readTagged, whileStill, withChanges } from "./editing.js";
 import { actionFields } from "./rule_actions.js";
 import { doesSomething, rulePath } from "./rule_shape.js";
 import { triggerFields } from "./rule_triggers.js";
@@ -14,8 +15,8 @@ import { actionWords, triggerWords } from "./rule_words.js";
 import { offersOf, sentences } from "./rules.js";
 
 /** @import { Visit } from "../console/sections.js" */
-/** @import { Hit } from "./catalog.js" */
-/** @import { Tagged } from "./editing.js" */
+/** @import { Hit } from "../console/catalog.js" */
+/** @import { Tagged } from "../console/editing.js" */
 /** @import { Rule } from "./rule_shape.js" */
 
 const MEMBER_LABELS = new Map([
@@ -100,7 +101,7 @@ function ruleForm(visit, stored, offers) {
     visit.go("search/rules");
   }
 
-  visit.guard(() => !isSame(opened, read()));
+  visit.guard(() => !areSame(opened, read()));
   return form(
     {
       submit,

@@ -1,7 +1,7 @@
 /** A search rule as it is stored, and its parts in one form each. */
 
+import { listed, tagged } from "../console/editing.js";
 import { route } from "../shared/api.js";
-import { listed, tagged } from "./editing.js";
 
 /** @import { Api } from "../shared/api.js" */
 

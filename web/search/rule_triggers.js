@@ -1,7 +1,7 @@
 /** The fields that say when a search rule applies. */
 
+import { listed, partsOf } from "../console/editing.js";
 import { checkbox, field, fieldRow, textArea, textInput } from "../console/forms.js";
-import { listed, partsOf } from "./editing.js";
 import { phrasesOf } from "./rule_shape.js";
 
 /** @import { Visit } from "../console/sections.js" */

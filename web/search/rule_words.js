@@ -1,13 +1,13 @@
 /** A search rule in plain sentences. */
 
+import { isOfferName, titleOf } from "../console/catalog.js";
+import { listed } from "../console/editing.js";
 import { element } from "../shared/dom.js";
 import { count, moment } from "../shared/format.js";
-import { isOfferName, titleOf } from "./catalog.js";
-import { listed } from "./editing.js";
 import { phrasesOf, pinsOf, rulePath, weightsOf } from "./rule_shape.js";
 
 /** @import { Visit } from "../console/sections.js" */
-/** @import { Hit } from "./catalog.js" */
+/** @import { Hit } from "../console/catalog.js" */
 /** @import { Rule } from "./rule_shape.js" */
 
 const MOST_NAMED = 4;

@@ -1,20 +1,20 @@
 /** The list of search rules, in the order in which they win. */
 
 import { ask, button, toast } from "../console/actions.js";
+import { lookUp } from "../console/catalog.js";
 import { textInput } from "../console/forms.js";
 import { badge, card } from "../console/layout.js";
 import { table } from "../console/table.js";
+import { hasStatus } from "../shared/api.js";
 import { element, fill, spoken } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { deferred, empty } from "../shared/states.js";
-import { lookUp } from "./catalog.js";
-import { hasStatus } from "./editing.js";
 import { readRules, rulePath, targetsOf } from "./rule_shape.js";
 import { actionWords, isDay, ruleLink, triggerWords } from "./rule_words.js";
 
 /** @import { Visit } from "../console/sections.js" */
 /** @import { Api } from "../shared/api.js" */
-/** @import { Hit } from "./catalog.js" */
+/** @import { Hit } from "../console/catalog.js" */
 /** @import { Rule } from "./rule_shape.js" */
 
 /** @typedef {{ rule: Rule, tag: string, previous?: Rule, next?: Rule, when: string, does: string[] }} Row */

@@ -1,10 +1,11 @@
 /** The dialogs that add, change and delete an entry of synonyms. */
 
 import { ask, toast } from "../console/actions.js";
+import { areSame } from "../console/changes.js";
+import { changeStored } from "../console/editing.js";
 import { field, select, textInput } from "../console/forms.js";
 import { ApiError } from "../shared/api.js";
 import { element } from "../shared/dom.js";
-import { changeStored, isSame } from "./editing.js";
 import { phrasesIn, readEntry } from "./synonym_entries.js";
 
 /** @import { Visit } from "../console/sections.js" */
@@ -99,10 +100,10 @@ export function askForEntry(api, row, reload) {
   /** @param {StoredSynonyms[]} all */
   function change(all) {
     const entry = fields.read();
-    const at = all.findIndex((each) => isSame(each, replaced));
+    const at = all.findIndex((each) => areSame(each, replaced));
     if (at >= 0) return all.with(at, entry);
     if (replaced === undefined)
-      return all.some((each) => isSame(readEntry(each), readEntry(entry))) ? all : [entry, ...all];
+      return all.some((each) => areSame(readEntry(each), readEntry(entry))) ? all : [entry, ...all];
     replaced = undefined;
     throw new Error(
       "Somebody else has changed or deleted these synonyms meanwhile. Save again to add yours as a new entry.",
@@ -129,7 +130,7 @@ export function askForEntry(api, row, reload) {
 export function askToDelete(api, row, reload) {
   /** @param {StoredSynonyms[]} all */
   function change(all) {
-    const at = all.findIndex((each) => isSame(each, row.stored));
+    const at = all.findIndex((each) => areSame(each, row.stored));
     if (at >= 0) return all.toSpliced(at, 1);
     throw new Error(
       "Somebody else has changed or deleted these synonyms meanwhile. Cancel, and look at the list again.",

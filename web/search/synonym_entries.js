@@ -1,6 +1,6 @@
 /** An entry of synonyms, in whichever way it was written. */
 
-import { partsOf } from "./editing.js";
+import { partsOf } from "../console/editing.js";
 
 /** @typedef {string | string[] | { from: string | string[], to: string | string[] }} StoredSynonyms */
 /** @typedef {{ words: string[], finds: string[] }} Entry Without `finds`, each word finds the others. */

@@ -1,13 +1,13 @@
 /** The list of synonyms. */
 
 import { button } from "../console/actions.js";
+import { tagged } from "../console/editing.js";
 import { textInput } from "../console/forms.js";
 import { badge, card } from "../console/layout.js";
 import { table } from "../console/table.js";
 import { element, fill, spoken } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { deferred, empty } from "../shared/states.js";
-import { tagged } from "./editing.js";
 import {
   SYNONYMS_PATH,
   askForEntry,

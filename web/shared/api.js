@@ -57,6 +57,23 @@ export function wasAborted(error) {
   return error instanceof DOMException && error.name === "AbortError";
 }
 
+/**
+ * @param {unknown} error
+ * @param {number[]} statuses
+ */
+export function hasStatus(error, ...statuses) {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+/**
+ * For a `catch`: null for what does not exist, and any other failure again.
+ * @param {unknown} error
+ */
+export function unlessMissing(error) {
+  if (hasStatus(error, 404)) return null;
+  throw error;
+}
+
 /** @param {Response} reply */
 async function problemOf(reply) {
   // A proxy in front may answer with a page of its own.

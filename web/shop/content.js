@@ -1,10 +1,9 @@
 /** The pages that editors write. */
 
-import { route } from "../shared/api.js";
+import { route, unlessMissing } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { markup } from "../shared/markup.js";
 import { withinShop } from "./address.js";
-import { unlessMissing } from "./shop.js";
 
 /** @import { Query } from "../shared/api.js" */
 /** @import { Page } from "./answers.js" */

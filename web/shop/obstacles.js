@@ -1,6 +1,6 @@
 /** What stands in the shop's place: no catalog, a closed one, a missing page, or a failure. */
 
-import { ApiError } from "../shared/api.js";
+import { ApiError, hasStatus } from "../shared/api.js";
 import { element } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { messageOf, notice } from "../shared/states.js";
@@ -108,10 +108,10 @@ function unstockedView() {
  * @param {() => void} retry
  */
 export function obstacleView(error, retry) {
-  if (error instanceof ApiError && [401, 403].includes(error.status)) {
-    return closedView(error, retry);
-  }
-  if (error instanceof ApiError && error.status === 404) return unstockedView();
+  if (error instanceof ApiError && hasStatus(error, 401, 403)) return closedView(error, retry);
+  if (error instanceof ApiError && error.parameter === "q")
+    return obstacle("search", "This search is too long", "Try just the words that matter most.");
+  if (hasStatus(error, 404)) return unstockedView();
   return obstacle(
     "alert",
     "This could not be loaded",

@@ -1,24 +1,23 @@
 /** A product's page, which shows one of its offers and leads to the others. */
 
-import { quoted, route } from "../shared/api.js";
+import { quoted, route, unlessMissing } from "../shared/api.js";
 import { element, fill } from "../shared/dom.js";
 import { count, counted, labelOf } from "../shared/format.js";
 import { picture } from "../shared/picture.js";
 import { here, linkTo } from "./address.js";
 import { attributeLabel, shownAttributes } from "./attributes.js";
 import { buyButtons, sellerChoice } from "./buying.js";
-import { FOR_CARDS, offerName, shelf, SHELF_LENGTH } from "./cards.js";
+import { FOR_CARDS, SHELF_LENGTH, offerName, shelf } from "./cards.js";
 import { breadcrumbs, lineage } from "./categories.js";
 import { missingView } from "./obstacles.js";
 import {
+  PRICE_FIELDS,
   availabilityTag,
   discountBadge,
   isSoldOut,
-  PRICE_FIELDS,
   priceTag,
   taxNote,
 } from "./prices.js";
-import { unlessMissing } from "./shop.js";
 import { isSameVariant, optionPickers, optionsOf } from "./variants.js";
 
 /** @import { Content } from "../shared/dom.js" */

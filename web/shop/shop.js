@@ -55,12 +55,3 @@ export async function openShop(catalog, wanted, key) {
   const events = new Events(api, channel.name);
   return { api, channel, channels, departments, pages, events, read };
 }
-
-/**
- * For a `catch`: null for what does not exist, and any other failure again.
- * @param {unknown} error
- */
-export function unlessMissing(error) {
-  if (error instanceof ApiError && error.status === 404) return null;
-  throw error;
-}

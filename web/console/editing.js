@@ -1,6 +1,6 @@
 /** Edits of one stored thing under If-Match, which keep whatever the editor did not touch. */
 
-import { ApiError } from "../shared/api.js";
+import { hasStatus, unlessMissing } from "../shared/api.js";
 
 /** @import { Api, Query } from "../shared/api.js" */
 
@@ -33,26 +33,13 @@ export async function tagged(reply) {
 }
 
 /**
- * @param {unknown} error
- * @param {number} status
- */
-export function hasStatus(error, status) {
-  return error instanceof ApiError && error.status === status;
-}
-
-/**
  * Null if it is not there.
  * @param {Api} api
  * @param {string} path
  * @param {Query} [query]
  */
-export async function readTagged(api, path, query) {
-  try {
-    return await tagged(await api.send("GET", path, { query }));
-  } catch (error) {
-    if (hasStatus(error, 404)) return null;
-    throw error;
-  }
+export function readTagged(api, path, query) {
+  return api.send("GET", path, { query }).then(tagged, unlessMissing);
 }
 
 /**
@@ -83,42 +70,6 @@ export async function changeStored(api, path, change) {
       if (!hasStatus(error, 412) || attempt === MOST_ATTEMPTS) throw error;
     }
   }
-}
-
-/**
- * @param {unknown} left
- * @param {unknown} right
- */
-export function isSame(left, right) {
-  return JSON.stringify(left) === JSON.stringify(right);
-}
-
-/**
- * @param {unknown} value
- * @returns {value is Record<string, unknown>}
- */
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/**
- * What is stored, with only those members replaced that were changed in the form.
- * @template Value
- * @param {Value} stored
- * @param {unknown} opened What the form gave before anything was typed.
- * @param {unknown} typed What it gives now.
- * @returns {Value}
- */
-export function withChanges(stored, opened, typed) {
-  if (isSame(opened, typed)) return stored;
-  if (!isObject(stored) || !isObject(opened) || !isObject(typed))
-    return /** @type {Value} */ (typed);
-  const names = new Set([...Object.keys(opened), ...Object.keys(typed)]);
-  const members = [...names].map((name) => [
-    name,
-    withChanges(stored[name], opened[name], typed[name]),
-  ]);
-  return { ...stored, ...Object.fromEntries(members) };
 }
 
 /**

@@ -1,17 +1,15 @@
-/** What a search answers, and what the catalog offers to choose from. The Pages section shares it. */
+/** What a search answers, and what the catalog offers to choose from. */
 
-import { select, textInput } from "../console/forms.js";
-import { card } from "../console/layout.js";
 import { element, fill, newId } from "../shared/dom.js";
 import { labelOf } from "../shared/format.js";
-import { empty } from "../shared/states.js";
 import { afterPause } from "../shared/timing.js";
+import { select, textInput } from "./forms.js";
 
-/** @import { Visit } from "../console/sections.js" */
+/** @import { Visit } from "./sections.js" */
 /** @import { Api } from "../shared/api.js" */
 /** @import { Settings } from "../shared/dom.js" */
-/** @import { Explanation } from "./explanation.js" */
-/** @import { StoredSynonyms } from "./synonym_entries.js" */
+/** @import { Explanation } from "../search/explanation.js" */
+/** @import { StoredSynonyms } from "../search/synonym_entries.js" */
 
 /**
  * An offer, or a record with fields of its own.
@@ -50,6 +48,8 @@ import { afterPause } from "../shared/timing.js";
  */
 /** @typedef {{ value: string, label: string }} Choice */
 
+const NOT_FIELDS = new Set(["source", "id", "title", "pinned", "highlight", "explain"]);
+const MOST_FIELDS = 8;
 const MOST_LOOKED_UP = 1000;
 const OFFER_ORDERS = [
   { value: "price:asc", label: "Lowest price first" },
@@ -58,23 +58,6 @@ const OFFER_ORDERS = [
   { value: "popularity:desc", label: "Most popular first" },
   { value: "title:asc", label: "Title, A to Z" },
 ];
-
-/** @param {Visit} visit */
-export function nothingYet(visit) {
-  const action = element(
-    "a",
-    { class: "button primary", href: visit.link("review") },
-    "Go to Review",
-  );
-  return card(
-    null,
-    empty({
-      title: "This catalog is still empty",
-      text: "Import a feed first, and then come back here.",
-      action,
-    }),
-  );
-}
 
 /**
  * "acme/A1", as rules name an offer.
@@ -95,6 +78,22 @@ export function isOfferName(text) {
 /** @param {Hit} hit */
 export function titleOf(hit) {
   return String(hit.title ?? hit.name ?? hit.id);
+}
+
+/** @param {Hit} record */
+export function recordFields(record) {
+  const pairs = Object.entries(record)
+    .filter(([name]) => !NOT_FIELDS.has(name))
+    .slice(0, MOST_FIELDS)
+    .map(([name, value]) =>
+      element(
+        "div",
+        {},
+        element("dt", {}, labelOf(name)),
+        element("dd", {}, [value].flat().join(", ")),
+      ),
+    );
+  return pairs.length > 0 && element("dl", { class: "hit-fields small" }, pairs);
 }
 
 /**
