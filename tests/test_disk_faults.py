@@ -157,7 +157,7 @@ def trial(request, tmp_path_factory, disk):
 
 
 def chosen_calls(calls, seed):
-    """The last commits' syncs are always among them: a failure there leaves the outcome in doubt."""
+    """The last commits' syncs are always among them, since their failure leaves a doubt."""
     numbers = range(1, len(calls) + 1)
     if IS_EXHAUSTIVE:
         return numbers
