@@ -54,6 +54,7 @@ def test_the_summary_and_the_reports_agree_with_the_commands(sample, tab):
     inspect_page(tab, "analytics-report")
 
     tab.get_by_role("link", name="Summary").click()
+    expect(tab.get_by_label("Report", exact=True)).to_have_count(0)  # it has a period too
     tab.get_by_label("Period").select_option("Choose dates…")
     tab.get_by_label("Last day").fill("2020-01-31")
     expect(tab.get_by_role("alert")).to_contain_text("a last day that is not before it")
