@@ -21,8 +21,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE AISLE_VERSION="${PROJECT_VERSION}")
 # Without contraction, scores are the same on every processor and in every vector kernel.
-add_compile_options(-g -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -ffp-contract=off)
+# Enough for stack traces. All of it, as a Debug build has, makes building a quarter slower.
+string(APPEND CMAKE_C_FLAGS_RELEASE " -g1")
 if(AISLE_STRICT)
     add_compile_options(-Werror)
 endif()

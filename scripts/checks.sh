@@ -33,7 +33,7 @@ on_c_files() {
 
 # clang-tidy runs as part of an unoptimised build, so it looks again only at what has changed.
 tidy() {
-    configure build/lint -DAISLE_TESTS=ON -DAISLE_TIDY=ON -DCMAKE_BUILD_TYPE=Debug
+    configure build/lint -DAISLE_TESTS=ON -DAISLE_TIDY=ON -DCMAKE_BUILD_TYPE=None
     quietly ninja -C build/lint --quiet -k 0 -j "$(nproc)"
 }
 
@@ -46,7 +46,8 @@ lint() {
     check "eslint" node_modules/.bin/eslint --max-warnings 0 web tests
     check "tsc" node_modules/.bin/tsc
     check "prettier" node_modules/.bin/prettier --log-level warn --check web
-    check "shellcheck" shellcheck --external-sources --check-sourced run .ci/run
+    check "shellcheck" shellcheck --external-sources --check-sourced run .ci/run \
+        scripts/check_install.sh scripts/install_steps.sh packaging/debian/p*
 }
 
 # Many tests wait for servers or clocks, and clang-tidy takes the time that they leave.
@@ -98,35 +99,50 @@ tests_on_cluster() {
 }
 
 build_optimised() {
-    check "optimised build" build_for_tests build -DCMAKE_BUILD_TYPE=Release -DAISLE_SANITIZE=
+    build_for_tests build -DCMAKE_BUILD_TYPE=Release -DAISLE_SANITIZE=
 }
 
 build_sanitized() {
-    check "sanitized build" build_for_tests build/sanitized -DAISLE_SANITIZE=address,undefined
+    build_for_tests build/sanitized -DAISLE_SANITIZE=address,undefined
+}
+
+# Installing mostly waits for downloads, so the builds start meanwhile. Their checks come later, and
+# show any errors again.
+install_while_building() {
+    install_packages "${build_packages[@]}" libcmocka-dev
+    (build_optimised && build_sanitized) >/dev/null 2>&1 &
+    local building=$!
+    install_tools
+    install_opensearch
+    install_spark
+    wait "$building" || true
 }
 
 run_tests() {
     [[ $# == 0 || $1 == quick ]] || fail "usage: ./run test [quick [PYTEST ARGUMENT]...]"
-    install_tools
+    if [[ ${1-} == quick ]]; then
+        install_tools
+    else
+        install_while_building
+    fi
     set +e
     lint
     start_tidy
     if [[ ${1-} == quick ]]; then
-        if build_optimised; then
+        if check "optimised build" build_optimised; then
             check "unit tests" unit_tests build
             check "program tests" program_tests build \
-                -m "not slow and not upstream and not opensearch" "${@:2}"
+                -m "not slow and not browser and not upstream and not opensearch" "${@:2}"
         fi
     else
-        install_opensearch
-        install_spark
         # There is time to run each test once. Those that compute most go without the sanitizers.
-        local heavy="slow and not upstream and not opensearch"
-        if build_optimised; then
+        local heavy="(slow or browser) and not upstream and not opensearch"
+        if check "optimised build" build_optimised; then
             test_build optimised build -m "$heavy"
             check "API tests on a cluster" tests_on_cluster build
         fi
-        build_sanitized && test_build sanitized build/sanitized -m "not ($heavy)"
+        check "sanitized build" build_sanitized &&
+            test_build sanitized build/sanitized -m "not ($heavy)"
     fi
     check "clang-tidy" finish_tidy
     report_checks
