@@ -60,12 +60,13 @@ static void keep_word(term_sieve *sieve, search *self, const found_word *word)
 static bool keep_enough(uint64_t *bits, search *self, const found_word *words)
 {
     const text_query *query = &self->query->text;
+    size_t least = query->least;
     size_t length = self->segment->words;
     uint64_t *having[QUERY_MAX_COUNTED]; /* at i, those with more than i of the words so far */
     uint64_t *next = search_take_bits(self);
 
-    ASSERT(query->least <= QUERY_MAX_COUNTED);
-    for (size_t i = 0; i < query->least; i++)
+    ASSERT(least > 0 && least <= QUERY_MAX_COUNTED);
+    for (size_t i = 0; i < least; i++)
         bitset_clear(having[i] = search_take_bits(self), length);
     for (size_t at = 0; at < query->count; at++) {
         if (query->words[at].need != NEED_COUNTED ||
@@ -73,16 +74,16 @@ static bool keep_enough(uint64_t *bits, search *self, const found_word *words)
             continue;
         bitset_clear(next, length);
         add_word(next, self, &words[at]);
-        for (size_t more = query->least - 1; more > 0; more--) {
+        for (size_t more = least - 1; more > 0; more--) {
             for (size_t i = 0; i < length; i++)
                 having[more][i] |= having[more - 1][i] & next[i];
         }
         self->run->unite(having[0], next, length);
     }
 
-    bool is_any_left = self->run->intersect(bits, having[query->least - 1], length);
+    bool is_any_left = self->run->intersect(bits, having[least - 1], length);
 
-    for (size_t i = 0; i < query->least; i++)
+    for (size_t i = 0; i < least; i++)
         search_return_bits(self, having[i]);
     search_return_bits(self, next);
     return is_any_left;
