@@ -8,7 +8,6 @@ option(AISLE_MYSQL "Follow MySQL and MariaDB, if MariaDB Connector/C is found" O
 option(AISLE_POSTGRES "Follow PostgreSQL, if libpq is found" ON)
 option(AISLE_RABBITMQ "Follow RabbitMQ queues, if rabbitmq-c is found" ON)
 option(AISLE_REDIS "Follow Redis lists, if hiredis is found" ON)
-option(AISLE_TIDY "Run clang-tidy on each file that is compiled" OFF)
 set(AISLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -34,14 +33,6 @@ if(AISLE_SANITIZE)
     add_link_options(-fsanitize=${AISLE_SANITIZE})
 endif()
 
-if(AISLE_TIDY)
-    set(CMAKE_C_CLANG_TIDY clang-tidy --quiet)
-    # The hash is part of each command, so a change of the checks has every file checked again.
-    file(MD5 ${PROJECT_SOURCE_DIR}/.clang-tidy checks_hash)
-    add_compile_definitions(AISLE_TIDY_CHECKS=${checks_hash})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS .clang-tidy)
-endif()
-
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
@@ -57,10 +48,10 @@ list(FILTER library_sources EXCLUDE REGEX "src/cli/main\\.c$")
 set_source_files_properties(src/index/kernels.c src/index/kernels_avx2.c src/index/kernels_avx512.c
                             PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
-# Neither clang-tidy nor a compiler cache can see into these.
+# A compiler cache cannot see into these.
 include(cmake/embed.cmake)
 add_library(aisle_embedded OBJECT)
-set_target_properties(aisle_embedded PROPERTIES C_CLANG_TIDY "" C_COMPILER_LAUNCHER "")
+set_target_properties(aisle_embedded PROPERTIES C_COMPILER_LAUNCHER "")
 target_include_directories(aisle_embedded PRIVATE src)
 embed_text(plugin_library src/search/plugin_library.lua)
 embed_text(openapi src/api/openapi.yaml)

@@ -31,10 +31,22 @@ on_c_files() {
     find src tests -name '*.[ch]' -exec "$@" {} +
 }
 
-# clang-tidy runs as part of an unoptimised build, so it looks again only at what has changed.
+# tidy [FIND TEST]...: on the C files that pass those tests, and the headers that they include.
 tidy() {
-    configure build/lint -DAISLE_TESTS=ON -DAISLE_TIDY=ON -DCMAKE_BUILD_TYPE=None
-    quietly ninja -C build/lint --quiet -k 0 -j "$(nproc)"
+    configure build/lint -DAISLE_TESTS=ON -DCMAKE_BUILD_TYPE=None
+    touch build/lint/started
+    find src tests -name '*.c' "$@" -print0 >build/lint/files
+    quietly xargs --arg-file build/lint/files --null --no-run-if-empty --max-args 10 \
+        --max-procs "$(nproc)" clang-tidy --quiet -p build/lint || return 1
+    mv build/lint/started build/lint/passed
+}
+
+tidy_what_changed() {
+    if [[ -e build/lint/passed ]]; then
+        tidy -newer build/lint/passed
+    else
+        tidy
+    fi
 }
 
 lint() {
@@ -50,10 +62,10 @@ lint() {
         scripts/check_install.sh scripts/install_steps.sh packaging/debian/p*
 }
 
-# Many tests wait for servers or clocks, and clang-tidy takes the time that they leave.
+# start_tidy COMMAND: many tests wait for servers or clocks, and it takes the time that they leave.
 start_tidy() {
     mkdir -p build
-    (renice -n 19 -p "$BASHPID" >/dev/null && tidy) >build/tidy.log 2>&1 &
+    (renice -n 19 -p "$BASHPID" >/dev/null && "$1") >build/tidy.log 2>&1 &
     tidy_process=$!
 }
 
@@ -80,16 +92,16 @@ with_vectors() {
     AISLE_VECTORS=$1 "${@:2}"
 }
 
-# test_build NAME FOLDER [PYTEST ARGUMENT]...: the tests, then each narrower vector kernel than the machine's best.
+# test_build NAME FOLDER [PYTEST ARGUMENT]...: also with each vector kernel narrower than the best.
 test_build() {
     local level
+    check "$1 build" "build_$1" || return 1
     check "unit tests, $1" unit_tests "$2"
-    check "program tests, $1" program_tests "$2" "${@:3}"
     for level in scalar avx2; do
         check "unit tests, $1, $level" with_vectors "$level" unit_tests "$2"
-        check "model test, $1, $level" with_vectors "$level" program_tests "$2" \
-            tests/test_model.py -k "not large and not gtin"
     done
+    check "program tests, $1" program_tests "$2" "${@:3}"
+    return 0
 }
 
 # The tests of the API again, with every catalog on OpenSearch.
@@ -118,33 +130,47 @@ install_while_building() {
     wait "$building" || true
 }
 
-run_tests() {
-    [[ $# == 0 || $1 == quick ]] || fail "usage: ./run test [quick [PYTEST ARGUMENT]...]"
-    if [[ ${1-} == quick ]]; then
-        install_tools
-    else
-        install_while_building
-    fi
+test_everything() {
+    local level
+    install_while_building
     set +e
     lint
-    start_tidy
-    if [[ ${1-} == quick ]]; then
-        if check "optimised build" build_optimised; then
-            check "unit tests" unit_tests build
-            check "program tests" program_tests build \
-                -m "not slow and not browser and not upstream and not opensearch" "${@:2}"
-        fi
-    else
-        # There is time to run each test once. Those that compute most go without the sanitizers.
-        local heavy="(slow or browser) and not upstream and not opensearch"
-        if check "optimised build" build_optimised; then
-            test_build optimised build -m "$heavy"
-            check "API tests on a cluster" tests_on_cluster build
-        fi
-        check "sanitized build" build_sanitized &&
-            test_build sanitized build/sanitized -m "not ($heavy)"
+    start_tidy tidy
+
+    # There is time to run each test once, and the sanitizers make one three times slower.
+    if test_build optimised build -m "not sanitized"; then
+        for level in scalar avx2; do
+            check "model test, $level" with_vectors "$level" program_tests build \
+                tests/test_{model,score_bounds}.py -k "not large and not gtin"
+        done
+        check "API tests on a cluster" tests_on_cluster build
     fi
+    test_build sanitized build/sanitized -m sanitized
     check "clang-tidy" finish_tidy
+}
+
+test_quickly() {
+    install_tools
+    set +e
+    lint
+    start_tidy tidy_what_changed
+    test_build optimised build -m "not (slow or browser or upstream or opensearch)" "$@"
+    check "clang-tidy" finish_tidy
+}
+
+test_sanitized() {
+    install_while_building
+    set +e
+    test_build sanitized build/sanitized "$@"
+}
+
+run_tests() {
+    case "${1-}" in
+    "") test_everything ;;
+    quick) test_quickly "${@:2}" ;;
+    sanitized) test_sanitized "${@:2}" ;;
+    *) fail "usage: ./run test [quick|sanitized [PYTEST ARGUMENT]...]" ;;
+    esac
     report_checks
 }
 

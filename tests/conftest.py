@@ -25,6 +25,11 @@ from opensearch_servers import (  # noqa: E402
 )
 from web_server import web_server  # noqa: E402
 
+# These feed the program what strangers send, or go deepest into the index.
+SANITIZED = """algolia damage feed_dialects feed_faults feed_formats http messy_queries model
+    score_bounds search uploads writes""".split()
+TOO_HEAVY_TO_SANITIZE = ("slow", "browser", "upstream", "opensearch")
+
 
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
@@ -37,6 +42,9 @@ def pytest_itemcollected(item):
         item.add_marker("opensearch")
     if "browser" in item.fixturenames:
         item.add_marker("browser")
+    is_heavy = any(map(item.get_closest_marker, TOO_HEAVY_TO_SANITIZE))
+    if item.path.stem.removeprefix("test_") in SANITIZED and not is_heavy:
+        item.add_marker("sanitized")
     if ENGINE != "embedded" and (marker := item.get_closest_marker("embedded_only")):
         item.add_marker(pytest.mark.skip(f"the engines differ in {marker.args[0]}"))
 
