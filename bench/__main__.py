@@ -1,4 +1,4 @@
-"""Aisle's benchmarks. Each prints one JSON object; docs/development.md explains the figures."""
+"""Aisle's benchmarks. Each prints one JSON object; docs/benchmarks.md explains the figures."""
 
 import argparse
 import json
