@@ -17,7 +17,15 @@ class ForgetfulDisk:
         library = aisle.folder / "synced_only.so"
         source = Path(__file__).with_name("synced_only.c")
         subprocess.run(
-            [os.environ.get("CC", "cc"), "-shared", "-fPIC", "-Wall", "-o", library, source],
+            [
+                os.environ.get("CC", "cc"),
+                "-shared",
+                "-fPIC",
+                "-D_GNU_SOURCE",
+                "-o",
+                library,
+                source,
+            ],
             check=True,
         )
         self.env = {

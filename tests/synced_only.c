@@ -1,7 +1,6 @@
 /* Preloaded by power_loss.py. A sync copies what it covers into $SYNCED_FOLDER: a file's bytes, or
  * a folder's names. That is all that a power cut has to leave. With $SYNCS_DO_NOTHING, it is not.
  */
-#define _GNU_SOURCE
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -67,14 +66,17 @@ static void copy_bytes(int copy, int file)
     require(count == 0, "copy a file");
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved */
 int fsync(int descriptor)
 {
+    const char *folder = getenv("SYNCED_FOLDER");
     identity synced;
 
     if (getenv("SYNCS_DO_NOTHING") != NULL)
         return 0;
+    require(folder != NULL, "find $SYNCED_FOLDER");
 
-    int kept = open(getenv("SYNCED_FOLDER"), O_RDONLY | O_DIRECTORY);
+    int kept = open(folder, O_RDONLY | O_DIRECTORY);
 
     require(kept >= 0 && flock(kept, LOCK_EX) == 0 && identify(&synced, descriptor, ""), "sync");
 
@@ -116,3 +118,4 @@ int syncfs(int folder)
     closedir(listing);
     return fsync(folder);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

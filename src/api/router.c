@@ -65,7 +65,7 @@ static bool is_shadowed(const route *found, const slice *placeholders, slice pat
     size_t count = count_filled(placeholders);
     slice others[ROUTE_MAX_PLACEHOLDERS];
 
-    if (!slice_ends_with(slice_of(found->path), SLICE("}")))
+    if (count == 0 || !slice_ends_with(slice_of(found->path), SLICE("}")))
         return false;
     for (const route *other = routes; other->method != NULL; other++) {
         if (slice_ends_with(slice_of(other->path), placeholders[count - 1]) &&
