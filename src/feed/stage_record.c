@@ -2,6 +2,7 @@
 #include "feed/location_columns.h"
 #include "feed/store_rows.h"
 #include "feed/typed_value.h"
+#include "model/shelf.h"
 
 void stage_remark(stage_worker *worker, remark said, const provenance *from, slice id)
 {
@@ -35,6 +36,7 @@ static void store_offer(stage_worker *worker, offer *item, const record *fields,
         .id = item->id,
         .hash = offer_hash(item, &worker->scratch),
         .product = product_key_of(item, worker->options->grouping, &worker->scratch).high,
+        .shelf = offer_shelf(item),
         .place = (uint64_t)item->currency << PLACE_BITS | place,
     };
 

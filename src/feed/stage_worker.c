@@ -109,7 +109,8 @@ static void draft_row(stage_worker *worker, const record *fields, const provenan
     buffer_printf(&worker->scratch, "%016" PRIx64, from->position);
 
     record drafted = reshape_record(shaper);
-    snapshot_digest digest = {buffer_slice(&worker->scratch), from->place, from->position, 0};
+    snapshot_digest digest = {buffer_slice(&worker->scratch), .hash = from->place,
+                              .product = from->position};
 
     snapshot_batch_add(worker->batch, &drafted, &digest);
 }

@@ -3,110 +3,25 @@
 #include "base/parallel.h"
 #include "feed/stored_locations.h"
 #include "index/generation_edit.h"
+#include "index/offer_queue.h"
 #include "index/segment_writer.h"
-#include "index/shelf.h"
 
-enum { OFFERS_PER_REPORT = 4096, MOST_SHELF_BYTES = 64 * MIB };
+enum { OFFERS_PER_REPORT = 4096 };
 
 typedef VECTOR(generation_part) part_list;
-
-typedef struct pending_offer {
-    uint32_t layer;
-    uint32_t entry;
-    uint32_t product; /* numbered by first appearance, which keeps the reading in storage order */
-} pending_offer;
 
 typedef struct append_job {
     const index_update *update;
     const product_grouping *grouping;
-    VECTOR(pending_offer) offers;
+    offer_queue offers;
     VECTOR(size_t) task_starts; /* and the end */
     part_list *built;           /* for each task */
     atomic_size_t done;
 } append_job;
 
-static void list_offers(append_job *job, uint64_t *const *wanted)
-{
-    for (uint32_t layer = 0; layer < stored_layer_count(job->update->offers); layer++) {
-        const snapshot *stored = stored_layer(job->update->offers, layer);
-
-        if (wanted[layer] == NULL)
-            continue;
-
-        uint32_t *order = snapshot_storage_order(stored);
-
-        for (size_t i = 0; i < snapshot_count(stored); i++) {
-            if (bitset_has(wanted[layer], order[i]))
-                VECTOR_PUSH(&job->offers, (pending_offer){layer, order[i], 0});
-        }
-        free(order);
-    }
-}
-
-/* Half of the offer's product key, which the snapshot has unless the grouping has changed since. */
-static status product_hash(uint64_t *out, const append_job *job, pending_offer pending,
-                           offer_reader *reader, buffer *scratch, error *err)
-{
-    const stored_offers *offers = job->update->offers;
-    const snapshot *stored = stored_layer(offers, pending.layer);
-    offer item;
-
-    if (slice_equals(snapshot_labels_of(stored)->grouping, job->grouping->text)) {
-        *out = snapshot_entries(stored)[pending.entry].product;
-        return STATUS_OK;
-    }
-
-    status result = stored_layer_read(&item, reader, offers, pending.layer, pending.entry, err);
-
-    *out = result == STATUS_OK ? product_key_of(&item, job->grouping, scratch).high : 0;
-    return result;
-}
-
-static status number_products(size_t *count, append_job *job, error *err)
-{
-    string_table hashes = {0};
-    offer_reader *reader = offer_reader_new();
-    buffer scratch = {0};
-    status result = STATUS_OK;
-    uint64_t previous = 0;
-
-    for (size_t i = 0; result == STATUS_OK && i < job->offers.count; i++) {
-        pending_offer *pending = &job->offers.items[i];
-        uint64_t hash;
-
-        result = product_hash(&hash, job, *pending, reader, &scratch, err);
-        pending->product = i > 0 && hash == previous
-                               ? pending[-1].product
-                               : string_table_add(&hashes, (slice){(char *)&hash, sizeof hash});
-        previous = hash;
-    }
-    *count = string_table_count(&hashes);
-    string_table_free(&hashes);
-    offer_reader_free(reader);
-    buffer_free(&scratch);
-    return result;
-}
-
-static void sort_by_product(append_job *job, size_t product_count)
-{
-    uint32_t *starts = NEW_ARRAY(uint32_t, product_count + 1);
-    pending_offer *sorted = NEW_ARRAY(pending_offer, job->offers.count);
-
-    for (size_t i = 0; i < job->offers.count; i++)
-        starts[job->offers.items[i].product + 1]++;
-    for (size_t product = 0; product < product_count; product++)
-        starts[product + 1] += starts[product];
-    for (size_t i = 0; i < job->offers.count; i++)
-        sorted[starts[job->offers.items[i].product]++] = job->offers.items[i];
-    free(job->offers.items);
-    free(starts);
-    job->offers.items = sorted;
-    job->offers.capacity = job->offers.count;
-}
-
 static void cut_into_tasks(append_job *job)
 {
-    const pending_offer *offers = job->offers.items;
+    const queued_offer *offers = job->offers.items;
     size_t count = job->offers.count;
     size_t task_count = (count + SEGMENT_USUAL_OFFERS - 1) / SEGMENT_USUAL_OFFERS;
 
@@ -148,57 +63,25 @@ static status write_segment(task_output *out, error *err)
     return result;
 }
 
-static status fill_shelf(shelf *waiting, const append_job *job, size_t *at, size_t end, error *err)
+static status index_offer(task_output *out, offer_reader *reader, queued_offer next, error *err)
 {
-    offer_reader *reader = offer_reader_new();
-    status result = STATUS_OK;
+    const stored_offers *offers = out->job->update->offers;
+    offer item;
+    status result = stored_layer_read(&item, reader, offers, next.layer, next.entry, err);
 
-    VECTOR_RESERVE(&waiting->offers, end - *at);
-    for (; result == STATUS_OK && *at < end && waiting->bytes < MOST_SHELF_BYTES; ++*at) {
-        const pending_offer *pending = &job->offers.items[*at];
-        const stored_offers *offers = job->update->offers;
-        offer item;
+    if (result != STATUS_OK)
+        return result;
 
-        result = stored_layer_read(&item, reader, offers, pending->layer, pending->entry, err);
-        if (result != STATUS_OK)
-            break;
+    uint64_t hash = snapshot_entries(stored_layer(offers, next.layer))[next.entry].hash ^
+                    stored_locations_patch(&item, reader, offers, 0);
 
-        uint64_t hash =
-            snapshot_entries(stored_layer(offers, pending->layer))[pending->entry].hash ^
-            stored_locations_patch(&item, reader, offers, 0);
-
-        shelf_add(waiting, &item, hash, *at == 0 || pending->product != pending[-1].product);
+    if (out->writer == NULL) {
+        out->reader =
+            term_reader_new(out->words, offers->release.private_fields, &offers->release.schema);
+        out->writer = segment_writer_new(out->reader, out->job->grouping);
     }
-    offer_reader_free(reader);
-    return result;
-}
-
-static status index_shelf(task_output *out, const shelf *waiting, error *err)
-{
-    append_job *job = out->job;
-    uint32_t *order = shelf_order(waiting);
-    status result = STATUS_OK;
-
-    for (size_t i = 0; result == STATUS_OK && i < waiting->offers.count; i++) {
-        const shelved_offer *next = &waiting->offers.items[order[i]];
-
-        shelf_prefetch(waiting, order, i);
-        if (out->writer == NULL) {
-            const manifest *release = &job->update->offers->release;
-
-            out->reader = term_reader_new(out->words, release->private_fields, &release->schema);
-            out->writer = segment_writer_new(out->reader, job->grouping);
-        }
-        segment_writer_add(out->writer, &next->item, next->hash);
-        if (segment_writer_is_full(out->writer))
-            result = write_segment(out, err);
-        if ((i + 1) % OFFERS_PER_REPORT == 0)
-            progress_report(job->update->progress, "Indexing",
-                            atomic_fetch_add(&job->done, OFFERS_PER_REPORT) + OFFERS_PER_REPORT,
-                            job->offers.count);
-    }
-    free(order);
-    return result;
+    segment_writer_add(out->writer, &item, hash);
+    return segment_writer_is_full(out->writer) ? write_segment(out, err) : STATUS_OK;
 }
 
 static status run_task(void *context, size_t task, size_t worker, error *err)
@@ -206,22 +89,24 @@ static status run_task(void *context, size_t task, size_t worker, error *err)
     append_job *job = context;
     task_output out = {job, &job->built[task], analyzer_new(job->update->offers->release.language),
                        .writer = NULL};
-    size_t at = job->task_starts.items[task];
+    offer_reader *reader = offer_reader_new();
     size_t end = job->task_starts.items[task + 1];
     status result = STATUS_OK;
 
     (void)worker;
-    while (result == STATUS_OK && at < end) {
-        shelf waiting = {0};
-
-        if ((result = fill_shelf(&waiting, job, &at, end, err)) == STATUS_OK)
-            result = index_shelf(&out, &waiting, err);
-        shelf_free(&waiting);
+    for (size_t at = job->task_starts.items[task]; result == STATUS_OK && at < end; at++) {
+        offer_queue_prefetch(&job->offers, job->update->offers, at);
+        result = index_offer(&out, reader, job->offers.items[at], err);
+        if ((at + 1) % OFFERS_PER_REPORT == 0)
+            progress_report(job->update->progress, "Indexing",
+                            atomic_fetch_add(&job->done, OFFERS_PER_REPORT) + OFFERS_PER_REPORT,
+                            job->offers.count);
     }
     if (result == STATUS_OK && out.writer != NULL)
         result = write_segment(&out, err);
     segment_writer_free(out.writer);
     term_reader_free(out.reader);
+    offer_reader_free(reader);
     analyzer_free(out.words);
     return result;
 }
@@ -230,13 +115,8 @@ status index_append(generation *index, const index_update *update, const product
                     uint64_t *const *wanted, error *err)
 {
     append_job job = {.update = update, .grouping = grouping};
-    size_t product_count;
+    status result = offer_queue_make(&job.offers, update->offers, grouping, wanted, err);
 
-    list_offers(&job, wanted);
-
-    status result = number_products(&product_count, &job, err);
-
-    sort_by_product(&job, product_count);
     cut_into_tasks(&job);
 
     size_t task_count = job.task_starts.count - 1;

@@ -155,14 +155,19 @@ static size_t block_of(const snapshot *file, uint32_t entry)
 
 void snapshot_prefetch(const snapshot *file, slice id, int step)
 {
-    enum { ENTRY = DICTIONARY_PREFETCH_STEPS, BLOCK_PLACE, MOST_BYTES = 2 * KIB };
     uint32_t entry;
 
-    if (step < ENTRY) {
+    if (step < DICTIONARY_PREFETCH_STEPS)
         dictionary_prefetch(&file->ids, slice_hash(id), step);
-    } else if (!snapshot_find(&entry, file, id)) {
-        return;
-    } else if (step == ENTRY) {
+    else if (snapshot_find(&entry, file, id))
+        snapshot_prefetch_entry(file, entry, step - DICTIONARY_PREFETCH_STEPS);
+}
+
+void snapshot_prefetch_entry(const snapshot *file, uint32_t entry, int step)
+{
+    enum { ENTRY, BLOCK_PLACE, MOST_BYTES = 2 * KIB };
+
+    if (step == ENTRY) {
         __builtin_prefetch(&file->entries[entry]);
     } else if (step == BLOCK_PLACE) {
         __builtin_prefetch(&file->block_offsets[block_of(file, entry)]);

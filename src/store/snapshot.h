@@ -12,6 +12,7 @@ typedef struct snapshot snapshot;
 typedef struct snapshot_entry {
     uint64_t hash;    /* offer_hash of the record's offer */
     uint64_t product; /* half of its product key, to bring a product's offers together */
+    uint64_t shelf;   /* offer_shelf, to bring like products together */
     uint32_t block;
     uint32_t offset;
 } snapshot_entry;
@@ -41,7 +42,6 @@ slice snapshot_id(const snapshot *file, uint32_t entry);
 size_t snapshot_spare_count(const snapshot *file);
 
 /* Reads it whole, to compare it with its checksums. */
-
 bool snapshot_is_intact(const snapshot *file);
 
 bool snapshot_find(uint32_t *out, const snapshot *file, slice id);
@@ -51,8 +51,9 @@ uint32_t snapshot_lower_bound(const snapshot *file, slice id);
 
 /* For a read of the id that is soon to follow: each step asks for the memory that the one before
  * leads to. Taking many ids through each step in turn has their waits overlap. */
-enum { SNAPSHOT_PREFETCH_STEPS = 6 };
+enum { SNAPSHOT_PREFETCH_STEPS = 6, SNAPSHOT_ENTRY_PREFETCH_STEPS = 3 };
 void snapshot_prefetch(const snapshot *file, slice id, int step);
+void snapshot_prefetch_entry(const snapshot *file, uint32_t entry, int step);
 
 /* The entries in the order in which their records are stored, which is the fast order to read them
  * in. The caller frees the result. */

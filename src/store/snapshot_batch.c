@@ -89,6 +89,7 @@ void snapshot_batch_add(snapshot_batch *batch, const record *fields, const snaps
     snapshot_entry stored = {
         .hash = digest->hash,
         .product = digest->product,
+        .shelf = digest->shelf,
         .block = (uint32_t)batch->block_lengths.count,
         .offset = (uint32_t)(batch->raw.length - batch->block_start),
     };

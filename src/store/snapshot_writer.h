@@ -14,6 +14,7 @@ typedef struct snapshot_digest {
     slice id; /* empty for a spare record */
     uint64_t hash;
     uint64_t product;
+    uint64_t shelf;
     uint64_t place; /* the caller's own, handed back for duplicates */
 } snapshot_digest;
 
