@@ -44,7 +44,7 @@ def feeds() -> Iterator[tuple[str, Iterable[bytes], str]]:
     attributes = "".join(f" a{i}=''" for i in range(90_000))
     yield "wide.xml", [ITEM_START, f"<x{attributes}/>".encode(), ITEM_END], "2,000"
     columns = "".join(f",c{i}" for i in range(90_000))
-    yield "wide.csv", [f"id,title{columns}\n1,A{columns}\n".encode()], "2,000"
+    yield "wide.csv", [f"id,title{columns}\n1,A{columns}\n".encode()], "50,000"
 
 
 def save(path: Path, pieces: Iterable[bytes]) -> None:

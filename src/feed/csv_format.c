@@ -46,11 +46,11 @@ static status name_columns(table_layout *layout, csv_reader *header, const feed_
     bool is_numbered = numbers_columns(guide);
     status result = STATUS_OK;
 
-    if (header->cells.count > RECORD_MAX_FIELDS)
-        return error_set(
-            err, STATUS_TOO_LARGE,
-            "the header has %zu columns, and the limit is 2,000 fields; leave some out",
-            header->cells.count);
+    /* Empty cells make no fields, so a table may be wider than any one record. */
+    if (header->cells.count > SOURCE_MAX_NAMES)
+        return error_set(err, STATUS_TOO_LARGE,
+                         "the header has %zu columns, and the limit is 50,000; leave some out",
+                         header->cells.count);
     for (size_t i = 0; result == STATUS_OK && i < header->cells.count; i++) {
         slice *name = &header->cells.items[i];
         uint32_t number = 0;

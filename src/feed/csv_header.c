@@ -37,7 +37,7 @@ static merit judge_row(csv_reader *reader, const recipe *given)
 
     csv_read_row(reader);
 
-    slice_list cells = {reader->cells.items, MINIMUM(reader->cells.count, RECORD_MAX_FIELDS)};
+    slice_list cells = {reader->cells.items, MINIMUM(reader->cells.count, SOURCE_MAX_NAMES)};
 
     for (size_t i = 0; i < cells.count; i++)
         reader->cells.items[i] = slice_first(characters_trim(cells.items[i]), NAME_MAX_BYTES);
