@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -44,3 +45,33 @@ def test_the_resource_benchmark_runs_on_its_generated_feed():
     result = python(ROOT / "bench", "resources", "--offers", 2000)
     assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout)["offers"] == 2000
+
+
+def race(tmp_path, peer, offers=1000, **figures):
+    path = tmp_path / f"{peer}.json"
+    path.write_text(json.dumps({"aisle": {"offers": offers}, peer: {"version": "1.2.3"}} | figures))
+    return path
+
+
+def test_the_chart_draws_leads_to_scale_and_names_losses(tmp_path):
+    ahead = race(tmp_path, "opensearch", lead={"import": 4, "text_offers": 16})
+    behind = race(tmp_path, "tantivy", lead={"import": 0.25, "disk": 0.999})
+    chart = ElementTree.fromstring(python(ROOT / "scripts/draw_leads.py", ahead, behind).stdout)
+    four, sixteen = chart.findall("{*}rect[@class='ahead']")
+    quarter, _ = chart.findall("{*}rect[@class='behind']")
+    width = float(four.get("width"))
+    assert float(sixteen.get("width")) == pytest.approx(2 * width, abs=0.3)
+    assert float(quarter.get("x")) == pytest.approx(float(four.get("x")) - width, abs=0.3)
+    assert "0.99×, Aisle loses" in [text.text for text in chart.findall("{*}text")]
+    assert "Over tantivy 1.2: import: 0.25×" in chart.findtext("{*}desc")
+
+
+@pytest.mark.parametrize(
+    ("figures", "complaint"),
+    [({}, "both sides"), ({"offers": 5, "lead": {"import": 2}}, "different numbers of offers")],
+)
+def test_the_chart_refuses_races_that_do_not_go_together(tmp_path, figures, complaint):
+    races = race(tmp_path, "opensearch", lead={"import": 4}), race(tmp_path, "tantivy", **figures)
+    result = python(ROOT / "scripts/draw_leads.py", *races)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert complaint in result.stderr
