@@ -15,11 +15,16 @@ import cluster
 import daily_sums
 import deliveries
 import many_sources
+import meilisearch_side
 import opensearch_node
 import overload
+import peer_install
+import peer_race
 import pricing
 import replication
 import resources
+import scale
+import shapes
 import shoppers_typing
 import stores
 import writes
@@ -68,9 +73,22 @@ def parse_arguments() -> argparse.Namespace:
     follow.add_argument("--seconds", type=positive, default=10, help="for each kind; default: 10")
     flood = names.add_parser("overload", parents=[common], help="one key floods, another shops")
     flood.add_argument("--seconds", type=positive, default=60, help="of the flood; default: 60")
-    race = names.add_parser("race", parents=[common], help="import and search against OpenSearch")
+    race = names.add_parser("race", parents=[common], help="import and search against a peer")
     race.add_argument("--seconds", type=positive, default=15, help="for each mix; default: 15")
-    race.add_argument("--only", choices=("aisle", "opensearch"), help="run just one side")
+    race.add_argument("--peer", choices=peer_race.PEERS, help="default: opensearch")
+    race.add_argument("--only", choices=("aisle", *peer_race.PEERS), help="run just one side")
+    for name, kind in (("meilisearch", "conda"), ("tantivy", "virtual")):
+        explained = f"a {kind} environment that has it; default: install one"
+        race.add_argument(f"--{name}", type=Path, metavar="PREFIX", help=explained)
+    sizes = names.add_parser("scale", parents=[common], help="ten times the offers")
+    large = sizes.add_mutually_exclusive_group()
+    large.add_argument("--large-offers", type=positive, help="default: ten times --offers")
+    large.add_argument("--large-feed", type=Path, metavar="FILE", help="goes with --feed")
+    sizes.add_argument("--seconds", type=positive, default=5, help="for each turn; default: 5")
+    forms = names.add_parser("shapes", help="large offers, and 5,000 different attributes")
+    forms.add_argument("--offers", type=positive, default=200_000, help="default: 200000")
+    forms.add_argument("--seed", type=int, default=1, help="of the feeds and the searches")
+    forms.add_argument("--seconds", type=positive, default=5, help="for each mix; default: 5")
     prices = names.add_parser("pricing", parents=[common], help="20 channels and 1,000 rules")
     prices.add_argument("--only", choices=("aisle",), help="leave out OpenSearch")
     live = names.add_parser("writes", parents=[common], help="patches, and search during writes")
@@ -89,21 +107,66 @@ def parse_arguments() -> argparse.Namespace:
             metavar="PREFIX",
             help="a conda environment with OpenSearch; default: install one with micromamba",
         )
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.name == "scale" and (arguments.feed is None) != (arguments.large_feed is None):
+        sizes.error("--feed and --large-feed go together")
+    if arguments.name == "race" and arguments.only in peer_race.PEERS:
+        if arguments.peer not in (None, arguments.only):
+            race.error(f"--only {arguments.only} is no side of a race with {arguments.peer}")
+        arguments.peer = arguments.only
+    return arguments
+
+
+def feed_from(given: Path | None, generated: Path, offers: int, seed: int) -> Path:
+    if given is None:
+        say(f"generating {offers:,} offers")
+        write_feed(generated, offers, seed)
+        return generated
+    if not {"id", "title", "product_type", "price"} <= next(rows(given), {}).keys():
+        raise BenchError(f"{given} has to be a CSV file of offers with {', '.join(COLUMNS)}")
+    return given
 
 
 def choose_feed(arguments: argparse.Namespace, scratch: Path) -> Path:
-    feed: Path | None = arguments.feed
-    if feed is None:
-        say(f"generating {arguments.offers:,} offers")
-        feed = scratch / "feed.csv"
-        write_feed(feed, arguments.offers, arguments.seed)
-    elif not {"id", "title", "product_type", "price"} <= next(rows(feed), {}).keys():
-        raise BenchError(f"{feed} has to be a CSV file of offers with {', '.join(COLUMNS)}")
-    return feed
+    return feed_from(arguments.feed, scratch / "feed.csv", arguments.offers, arguments.seed)
+
+
+def find_peer(name: str, given: Path | None, scratch: Path) -> Path:
+    """Its environment. A wrong one fails now, not after Aisle's half of the race."""
+    if name == "opensearch":
+        prefix = given or peer_install.from_conda_forge(name, opensearch_node.VERSION, scratch)
+        opensearch_node.home_in(prefix)
+    elif name == "meilisearch":
+        prefix = given or peer_install.from_conda_forge(name, meilisearch_side.VERSION, scratch)
+        peer_install.program_in(prefix, name)
+    else:
+        prefix = given or peer_install.from_pypi(scratch)
+        peer_install.program_in(prefix, "python")
+    return prefix
+
+
+def run_race(arguments: argparse.Namespace, scratch: Path) -> Json:
+    peer, prefix = arguments.peer or "opensearch", None
+    if arguments.only != "aisle":
+        prefix = find_peer(peer, getattr(arguments, peer), scratch)
+    race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+    return peer_race.measure(BINARY if arguments.only != peer else None, race, peer, prefix)
+
+
+def run_scale(arguments: argparse.Namespace, scratch: Path) -> Json:
+    race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
+    offers = arguments.large_offers or 10 * arguments.offers
+    large = feed_from(arguments.large_feed, scratch / "large.csv", offers, arguments.seed)
+    return scale.measure(BINARY, race, large)
 
 
 def run(arguments: argparse.Namespace, scratch: Path) -> Json:
+    if arguments.name == "race":
+        return run_race(arguments, scratch)
+    if arguments.name == "scale":
+        return run_scale(arguments, scratch)
+    if arguments.name == "shapes":
+        return shapes.measure(BINARY, scratch, arguments.offers, arguments.seed, arguments.seconds)
     if arguments.name == "bombs":
         return bombs.measure(BINARY, scratch)
     if arguments.name == "sources":
@@ -132,8 +195,7 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
         return replication.measure(BINARY, feed, scratch, arguments.rate, arguments.seconds)
     prefix = None
     if arguments.only != "aisle":
-        prefix = arguments.opensearch or opensearch_node.install(scratch)
-        opensearch_node.home_in(prefix)  # fails now, not after Aisle's half of the race
+        prefix = find_peer("opensearch", arguments.opensearch, scratch)
     if arguments.name == "aggregate":
         return daily_sums.measure(BINARY, scratch, arguments.rows, prefix)
     if arguments.name == "pricing":
@@ -142,9 +204,7 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
     race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
     if arguments.name == "cluster" and prefix:
         return cluster.measure(BINARY, race, prefix)
-    if arguments.name == "writes":
-        return writes.measure(BINARY, race, prefix)
-    return race.run(BINARY if arguments.only != "opensearch" else None, prefix)
+    return writes.measure(BINARY, race, prefix)
 
 
 def main() -> None:

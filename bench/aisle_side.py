@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from servers import HOST, BenchError, Json, call, failure, first_answer, free_port, running
-from workloads import FACETS, PAGE, Query
+from workloads import PAGE, Query
 
 POLL_SECONDS = 0.001
 
@@ -21,6 +21,7 @@ class Aisle:
         self.log = scratch / "aisle.log"
         self.command = [str(binary), "--data", str(self.data)]
         self.port = free_port()
+        self.server_id = 0  # the process of `serving`
 
     @contextmanager
     def importing(self, feed: Path) -> Iterator[subprocess.Popen[bytes]]:
@@ -36,8 +37,10 @@ class Aisle:
         with self.importing(feed):
             pass
         seconds = time.monotonic() - start
-        size = sum(path.stat().st_size for path in self.data.rglob("*") if path.is_file())
-        return {"import_s": seconds, "disk_mb": size / 1e6, "offers": self.offers()}
+        return {"import_s": seconds, "disk_mb": self.disk_mb(), "offers": self.offers()}
+
+    def disk_mb(self) -> float:
+        return sum(path.stat().st_size for path in self.data.rglob("*") if path.is_file()) / 1e6
 
     def offers(self) -> int:
         return int(
@@ -50,13 +53,16 @@ class Aisle:
         options = ["serve", "--listen", f"{HOST}:{self.port}", "--cache-mb", "0"]
         path, body = self.request(first)
         with running([*self.command, *options], self.log) as process:
+            self.server_id = process.pid
             yield first_answer(
                 process, self.log, lambda: call(self.port, "POST", path, body), POLL_SECONDS
             )
 
     def request(self, query: Query) -> tuple[str, Json]:
-        body: Json = {"q": query.text, "limit": PAGE, "facets": FACETS, "relax": False}
+        body: Json = {"q": query.text, "limit": PAGE, "facets": query.facets, "relax": False}
         body["group"] = "product" if query.grouped else "none"
+        if query.condition:
+            body["filter"] = query.condition
         if query.category:
             category = json.dumps(query.category, ensure_ascii=False)
             prices = f"price >= {query.low} AND price <= {query.high}"

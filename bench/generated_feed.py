@@ -4,12 +4,15 @@ The constants make the lengths, the word frequencies and the share of offers tha
 close to those of real electronics catalogs.
 """
 
-import csv
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import accumulate, islice
+from multiprocessing import get_context
 from pathlib import Path
+
+from servers import CORES
 
 COLUMNS = (
     "id item_group_id title description brand product_type price availability gtin mpn color size "
@@ -36,6 +39,7 @@ AISLES = 140
 SHELVES = 1_200
 CATEGORIES = 5_400
 SELLERS = 500
+PART_OFFERS = 20_000
 
 
 class Zipf:
@@ -135,16 +139,26 @@ def invent_models(rng: random.Random, language: Language, brands: Zipf) -> list[
 
 def gtin(number: int) -> str:
     body = f"952{number:09}"  # GS1's prefix for demonstrations
-    return body + str(-sum(int(d) * (3 if at % 2 else 1) for at, d in enumerate(body)) % 10)
+    digits = body.encode()
+    weighted = sum(digits[::2]) + 3 * sum(digits[1::2]) - 2 * len(digits) * ord("0")
+    return f"{body}{-weighted % 10}"
 
 
-def offers(seed: int) -> Iterator[list[str]]:
+@cache
+def invent_goods(seed: int) -> tuple[Zipf, list[Model], list[str]]:
+    """The brands, models and paragraphs that all parts of a feed draw on."""
     rng = random.Random(seed)
     language = Language(rng)
     brands = Zipf([word.title() for word in invent_words(rng, BRANDS, (2, 3))], 10)
     models = invent_models(rng, language, brands)
     paragraphs = [language.prose(language.topic(), rng.randint(2, 4)) for _ in range(PARAGRAPHS)]
-    number = 0
+    return brands, models, paragraphs
+
+
+def offers(seed: int, number: int = 0) -> Iterator[list[str]]:
+    """Endless, and numbered from after `number`."""
+    brands, models, paragraphs = invent_goods(seed)
+    rng = random.Random(f"{seed} {number}")
     while True:
         model = rng.choice(models)
         brand = brands.draw(rng)[0] if rng.random() < 0.6 else model.brand
@@ -167,8 +181,23 @@ def offers(seed: int) -> Iterator[list[str]]:
                 ]  # fmt: skip
 
 
+def csv_cell(text: str) -> str:
+    """Several times faster than the csv module. No generated text has a comma or a line break."""
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
+def csv_line(cells: list[str]) -> str:
+    return ",".join(map(csv_cell, cells)) + "\n"
+
+
+def part(seed: int, count: int, first: int) -> bytes:
+    chosen = islice(offers(seed, first), min(PART_OFFERS, count - first))
+    return "".join(map(csv_line, chosen)).encode()
+
+
 def write_feed(path: Path, count: int, seed: int) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        out = csv.writer(file, lineterminator="\n")
-        out.writerow(COLUMNS)
-        out.writerows(islice(offers(seed), count))
+    """On all cores, a part at a time. A feed is the start of any larger one with its seed."""
+    invent_goods(seed)  # once, for the workers to inherit
+    with get_context("fork").Pool(CORES) as pool, path.open("wb") as file:
+        file.write(csv_line(COLUMNS).encode())
+        file.writelines(pool.imap(partial(part, seed, count), range(0, count, PART_OFFERS)))

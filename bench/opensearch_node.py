@@ -1,4 +1,4 @@
-"""Installs OpenSearch from conda-forge, and runs one node on loopback from a scratch folder."""
+"""Runs one OpenSearch node on loopback from a scratch folder."""
 
 import os
 import shutil
@@ -6,28 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from servers import HOST, BenchError, Json, call, failure, first_answer, free_port, running, say
+from servers import HOST, BenchError, Json, call, first_answer, free_port, running
 
-PACKAGE = "opensearch=3.5"
+VERSION = "3.5"
 HEAP = "-Xms4g -Xmx4g"
 NOBODY = 65534
 POLL_SECONDS = 0.2
-
-
-def install(scratch: Path) -> Path:
-    """Into the scratch folder, which the node's user can read. micromamba keeps the download."""
-    if shutil.which("micromamba") is None:
-        raise BenchError(
-            "OpenSearch is installed with micromamba, which is not on the path. Install it, name "
-            "a conda environment that has OpenSearch with --opensearch, or use --only aisle"
-        )
-    say(f"installing {PACKAGE} from conda-forge")
-    prefix, log = scratch / "opensearch-environment", scratch / "micromamba.log"
-    options = ["--yes", "--prefix", str(prefix), "--override-channels", "--channel", "conda-forge"]
-    with running(["micromamba", "create", *options, PACKAGE], log) as process:
-        if process.wait() != 0:
-            raise failure("micromamba failed", log)
-    return prefix
 
 
 def home_in(prefix: Path) -> Path:

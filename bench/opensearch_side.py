@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
+from peer_documents import EXACT_FIELDS, FACET_VALUES, documents
 from servers import BenchError, Json, call
-from workloads import FACETS, PAGE, Query, rows
+from workloads import PAGE, Query
 
 BATCH_ROWS = 7000
 BULK_THREADS = 3
@@ -24,25 +25,21 @@ SETTINGS = {
 
 def mappings() -> Json:
     keyword, text = {"type": "keyword"}, {"type": "text", "analyzer": "english"}
-    exact = ("item_group_id", "category", "availability", "gtin", "mpn", "seller", *FACETS)
-    fields: Json = dict.fromkeys(exact, keyword)
+    fields: Json = dict.fromkeys(EXACT_FIELDS, keyword)
     fields |= {"title": text, "description": text, "price": {"type": "long"}}
     fields["brand"] = {**keyword, "fields": {"text": text}}
     return {"dynamic": False, "properties": fields}
 
 
 def write_batches(feed: Path, scratch: Path) -> Iterator[Path]:
-    source, number = rows(feed), 0
+    source, number = documents(feed), 0
     while batch := list(islice(source, BATCH_ROWS)):
         number += 1
         path = scratch / f"bulk{number}"
         with path.open("w", encoding="utf-8") as out:
-            for row in batch:
-                parts = row.pop("product_type").split(" > ")
-                document: Json = {key: value for key, value in row.items() if value}
-                document["category"] = [" > ".join(parts[: i + 1]) for i in range(len(parts))]
-                document["price"] = int(row["price"].split()[0].replace(".", ""))
-                out.write(f"{json.dumps({'index': {'_id': row['id']}})}\n{json.dumps(document)}\n")
+            for document in batch:
+                action = {"index": {"_id": document["id"]}}
+                out.write(f"{json.dumps(action)}\n{json.dumps(document)}\n")
         yield path
 
 
@@ -79,7 +76,9 @@ class OpenSearch:
 
     def request(self, query: Query) -> tuple[str, Json]:
         body: Json = {"size": PAGE, "track_total_hits": True}
-        body["aggs"] = {name: {"terms": {"field": name, "size": 10}} for name in FACETS}
+        body["aggs"] = {
+            name: {"terms": {"field": name, "size": FACET_VALUES}} for name in query.facets
+        }
         if query.text:
             match = {"query": query.text, "type": "cross_fields", "operator": "and"}
             fields = ["title^3", "brand.text^2", "description"]

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from typing import Any
 
 Json = dict[str, Any]
 HOST = "127.0.0.1"
+CORES = len(os.sched_getaffinity(0))
 START_SECONDS = 180
 STOP_SECONDS = 60
 

@@ -12,6 +12,7 @@ PAGE = 24
 FACETS = ("brand", "color", "size")
 SAMPLED_ROWS = 50_000
 QUERIES_PER_MIX = 2000
+COMPARED_QUERIES = 50
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Query:
     category: str = ""
     low: int = 0
     high: int = 0
+    facets: tuple[str, ...] = FACETS
+    condition: str = ""  # a whole filter, for Aisle alone
 
 
 def rows(feed: Path) -> Iterator[dict[str, str]]:

@@ -37,7 +37,7 @@ test_packages+=(varnish varnish-modules)
 test_packages+=(chromium fonts-inter)
 # CPack needs both to find the libraries that the program uses.
 packaging_packages=(dpkg-dev file)
-bench_packages=(postgresql python3 wrk)
+bench_packages=(postgresql python3 python3-venv wrk)
 
 say() {
     echo "run: $*" >&2
