@@ -152,6 +152,14 @@ def test_a_map_of_type_and_parent_gives_a_translated_woocommerce_file_its_variat
     ]
 
 
+def test_a_translated_published_column_of_woocommerce_is_no_attribute(aisle):
+    rows = "1,variable,Hemd,,,1\n2,variation,Hemd S,9,id:1,1\n3,simple,Hut,5,,0\n"
+    feed = aisle.write("shop.csv", f"ID,Typ,Name,Preis,Eltern,Sichtbar\n{rows}")
+    pairs = ["type=Typ", "parent=Eltern", "price=Preis", "published=Sichtbar"]
+    aisle.run("import", feed, "--currency", "EUR", *(f"--map={pair}" for pair in pairs))
+    assert [offer["attributes"] for offer in aisle.export()] == [{"type": "variation"}]
+
+
 def test_columns_called_type_and_parent_make_no_woocommerce_file(aisle):
     aisle.run("import", aisle.write("a.csv", "id,sku,type,parent,name,price\n1,S,a,b,Hat,5 EUR\n"))
     assert [offer["id"] for offer in aisle.export()] == ["1"]

@@ -119,6 +119,9 @@ static void apply_map(column *out, const recipe *rules, slice key)
         /* In a supplement, a `name` that is mapped to a category must not retitle the offers. */
         if (entry->target.role == ROLE_COUNT || rules->is_supplement)
             out->roles = 0;
+        /* The value would stay as an attribute, even in a dialect that hides its own column. */
+        if (entry->target.role == ROLE_PUBLISHED)
+            apply_notes(out, rules->dialect->notes, SLICE("published"));
         if (entry->target.role != ROLE_COUNT) {
             mapped |= ROLE_BIT(entry->target.role);
             continue;
