@@ -364,3 +364,12 @@ def test_offers_may_declare_attributes(aisle):
 )
 def test_a_wrong_declaration_is_refused(aisle, catalog, words):
     assert words in aisle.run("apply", "-", stdin=json.dumps({"catalog": catalog}), status=1).stderr
+
+
+def test_a_value_that_reads_id_is_not_taken_for_the_header(aisle):
+    aisle.run("apply", "-", stdin="catalog: {kind: records}")
+    rows = "number,city,state\n1,Austin,TX\n2,Boise,ID\n3,Reno,NV\n"
+    refusal = aisle.run("import", aisle.write("orders.csv", rows), status=1).stderr
+    assert "the columns are number, city, state" in refusal
+    aisle.run("import", aisle.write("orders.csv", "Account,7\nid,city\n1,Boise\n"))
+    assert [record["city"] for record in aisle.export()] == ["Boise"]

@@ -5,7 +5,10 @@
 #include "feed/mapping.h"
 #include "feed/rows.h"
 
-enum { MOST_ROWS_ABOVE = 100 };
+enum {
+    MOST_ROWS_ABOVE = 100,
+    CELLS_OF_A_NOTE = 2, /* such as `Account,1234` above a table */
+};
 
 /* In the order in which they count. */
 typedef struct merit {
@@ -14,6 +17,7 @@ typedef struct merit {
     int known_columns;
     bool is_as_wide_as_next;
     size_t filled_cells;
+    size_t width;
 } merit;
 
 static bool is_better(const merit *one, const merit *other)
@@ -52,11 +56,18 @@ static merit judge_row(csv_reader *reader, const recipe *given)
     found.suffices |= recipe_is_satisfied(&rules, roles | recipe_derived_roles(&rules));
     found.suffices &= found.filled_cells > 1 || !rules.is_supplement;
     found.known_columns = __builtin_popcount(roles);
-
-    size_t width = reader->cells.count;
-
-    found.is_as_wide_as_next = width > 1 && csv_read_row(reader) && reader->cells.count == width;
+    found.width = reader->cells.count;
+    found.is_as_wide_as_next =
+        found.width > 1 && csv_read_row(reader) && reader->cells.count == found.width;
     return found;
+}
+
+/* Where one column is all that is needed, a value such as Idaho's `ID` would pass for its name. */
+static bool is_data_below(const merit *row, const merit *above, const recipe *rules)
+{
+    return (recipe_is_for_records(rules) || rules->is_supplement) && above->is_no_comment &&
+           above->width > CELLS_OF_A_NOTE && above->filled_cells == above->width &&
+           row->width == above->width;
 }
 
 csv_header csv_header_find(slice head, const char *separators, const recipe *rules)
@@ -79,8 +90,10 @@ csv_header csv_header_find(slice head, const char *separators, const recipe *rul
             reader.at = offset;
 
             merit found = judge_row(&reader, rules);
+            bool is_data =
+                *separator == best.separator && is_data_below(&found, &best_merit, rules);
 
-            if (found.filled_cells > 0 && is_better(&found, &best_merit)) {
+            if (found.filled_cells > 0 && !is_data && is_better(&found, &best_merit)) {
                 best = tried;
                 best_merit = found;
             }
