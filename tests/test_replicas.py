@@ -381,6 +381,22 @@ def test_no_secret_is_published_and_nothing_twice(aisle, cluster, site):
     assert head_of(cluster) == before
 
 
+def test_a_control_index_of_a_newer_format_is_neither_served_nor_replaced(aisle, cluster):
+    small_shop(aisle, cluster)
+    newer = head_of(cluster) | {"format": 2}
+    cluster.call("PUT", f"/{cluster.alias}.control/_doc/head?refresh=true", newer)
+    refusal = aisle.run("publish", "--full", status=1).stderr
+    assert f"{cluster.alias}.control has format 2" in refusal
+    replica = start_replica(aisle, cluster, waits=False)
+    eventually(lambda: "published in format 2, not 1" in replica.process.stderr)
+    assert status_of(replica, "/search") == 503
+    assert head_of(cluster) == newer
+
+    cluster.call("DELETE", f"/{cluster.alias}.control")
+    aisle.run("publish")
+    eventually(lambda: status_of(replica, "/search") == 200)
+
+
 def test_old_parts_are_swept_and_a_lost_index_is_made_again(aisle, cluster):
     control = f"/{cluster.alias}.control"
     small_shop(aisle, cluster)

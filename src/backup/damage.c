@@ -46,6 +46,11 @@ stored_kind stored_kind_named(const char *name)
     return kind;
 }
 
+bool stored_kind_is_derived(stored_kind kind)
+{
+    return kind == STORED_INDEX || kind == STORED_POPULARITY;
+}
+
 static void write_remedy(buffer *out, const stored_thing *thing)
 {
     bool is_default = thing->catalog == NULL || strcmp(thing->catalog, "main") == 0;
@@ -77,4 +82,17 @@ json_object *damage_add(json_object *damaged, const stored_thing *thing, const c
     json_set_slice(out, "remedy", buffer_slice(&remedy));
     buffer_free(&remedy);
     return out;
+}
+
+void damage_mark_newer(json_object *damage)
+{
+    json_set_string(damage, "state", "newer");
+    json_set_string(damage, "remedy",
+                    "use the Aisle that wrote it; if no newer one has used this folder, the file "
+                    "is damaged, so move it away and verify again");
+}
+
+bool damage_is_newer(json_object *damage)
+{
+    return slice_is(json_slice(json_member(damage, "state")), "newer");
 }

@@ -23,6 +23,9 @@ typedef enum stored_kind {
 /* By its name in reports. STORED_KIND_COUNT if there is none. */
 stored_kind stored_kind_named(const char *name);
 
+/* It can be made again from the rest, with nothing lost. */
+bool stored_kind_is_derived(stored_kind kind);
+
 typedef struct stored_thing {
     stored_kind kind;
     const char *catalog; /* NULL for what all catalogs share */
@@ -33,5 +36,9 @@ typedef struct stored_thing {
 
 /* Appends to a report's "damaged". `problem` goes on from the path, as "is missing" does. */
 json_object *damage_add(json_object *damaged, const stored_thing *thing, const char *problem);
+
+/* For a file that claims a newer format. No checksum covers that number, so it may be either. */
+void damage_mark_newer(json_object *damage);
+bool damage_is_newer(json_object *damage);
 
 #endif

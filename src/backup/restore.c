@@ -1,9 +1,11 @@
 /* All is unpacked and verified in a folder within the data folder, which may be a mount point with
  * no room beside it. aisle.db moves up last, and until then there is no catalog. */
+#include "backup/backup.h"
+#include "backup/damage.h"
 #include "backup/resumption.h"
-#include "backup/survey.h"
 #include "backup/unpack.h"
 #include "base/arena.h"
+#include "store/catalog.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -67,24 +69,45 @@ static status take_folder(folder_lock *lock, restoration *self, error *err)
     return STATUS_OK;
 }
 
+/* The first that is not of a derived file, or NULL. */
+static json_object *find_loss(json_object *damaged)
+{
+    for (size_t i = 0; i < json_length(damaged); i++) {
+        json_object *damage = json_object_array_get_idx(damaged, i);
+
+        if (!stored_kind_is_derived(stored_kind_named(json_member_string(damage, "kind"))))
+            return damage;
+    }
+    return NULL;
+}
+
+/* An index is of no use if another version of Aisle made the backup, and is then built again. */
 static status verify_stage(json_object **report, const restoration *self, const progress *reporter,
                            error *err)
 {
-    survey look = {self->stage, .progress = reporter};
-    status result = survey_run(report, &look, err);
+    verify_options options = {.progress = reporter};
+    status result = verify_run(report, self->stage, &options, err);
+    json_object *damaged = json_member(*report, "damaged");
+    json_object *fault = find_loss(damaged);
 
-    if (result == STATUS_OK && json_length(look.damaged) > 0) {
-        json_object *first = json_object_array_get_idx(look.damaged, 0);
-
-        result = error_set(err, STATUS_CORRUPT, "%s %s; use an earlier backup",
-                           json_member_string(first, "path"), json_member_string(first, "problem"));
+    if (json_length(damaged) > 0 && fault == NULL) {
+        json_object_put(*report);
+        options.repairs = true;
+        result = verify_run(report, self->stage, &options, err);
+        damaged = json_member(*report, "damaged");
+        fault = json_length(damaged) > 0 ? json_object_array_get_idx(damaged, 0) : NULL;
     }
+    if (fault != NULL)
+        result = error_set(err, STATUS_CORRUPT, "%s %s%s", json_member_string(fault, "path"),
+                           json_member_string(fault, "problem"),
+                           damage_is_newer(fault) ? "" : "; use an earlier backup");
     if (result != STATUS_OK) {
         error_prefix(err, "in the archive, ");
         return result;
     }
     json_object_object_del(*report, "ok");
     json_object_object_del(*report, "damaged");
+    json_object_object_del(*report, "repaired");
     return STATUS_OK;
 }
 

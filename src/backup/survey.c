@@ -10,16 +10,20 @@ static const stored_thing control_thing = {STORED_DATABASE, .path = CONTROL_DATA
 status survey_judge(survey *self, const stored_thing *thing, const char *found_at, status outcome,
                     error *err)
 {
-    bool is_database = thing->kind == STORED_DATABASE || thing->kind == STORED_JOBS;
+    bool is_database = thing->kind == STORED_DATABASE || thing->kind == STORED_JOBS ||
+                       thing->kind == STORED_EVENTS;
     slice problem = slice_of(outcome != STATUS_OK ? err->message : "");
 
-    /* A newer program's file would be listed in its database, so in ours it is a damaged one. */
     if (outcome == STATUS_OK || outcome == STATUS_SYSTEM ||
         (outcome == STATUS_TOO_NEW && is_database))
         return outcome;
     if (slice_starts_with(problem, slice_of(found_at)))
         problem = slice_trim(slice_after(problem, strlen(found_at)));
-    damage_add(self->damaged, thing, problem.data);
+
+    json_object *damage = damage_add(self->damaged, thing, problem.data);
+
+    if (outcome == STATUS_TOO_NEW && !stored_kind_is_derived(thing->kind))
+        damage_mark_newer(damage);
     return STATUS_OK;
 }
 

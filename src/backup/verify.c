@@ -155,6 +155,16 @@ static bool is_among(json_object *damage, json_object *damaged)
     return false;
 }
 
+/* A repair would give up what a newer Aisle can still read. */
+static bool has_newer(json_object *damaged)
+{
+    for (size_t i = 0; i < json_length(damaged); i++) {
+        if (damage_is_newer(json_object_array_get_idx(damaged, i)))
+            return true;
+    }
+    return false;
+}
+
 static void note_repairs(json_object *report, json_object *before)
 {
     json_object *repaired = json_add_array(report, "repaired");
@@ -178,7 +188,7 @@ status verify_run(json_object **report, const char *data_folder, const verify_op
     json_object *names = json_member(first, "catalogs");
 
     *report = NULL;
-    if (!options->repairs || json_length(damaged) == 0) {
+    if (!options->repairs || json_length(damaged) == 0 || has_newer(damaged)) {
         *report = json_object_get(first);
     } else {
         for (size_t i = 0; result == STATUS_OK && i < json_length(names); i++) {

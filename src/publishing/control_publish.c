@@ -128,9 +128,14 @@ static status switch_to(edition *self, json_object *found, error *err)
 static status publish_over(const control_order *order, json_object *found, error *err)
 {
     int64_t lineage = (int64_t)catalog_lineage(order->target);
-    bool is_own = json_member_integer(found, "lineage") == lineage &&
-                  json_member_integer(found, "format") == CONTROL_FORMAT;
+    int64_t format = json_member_integer(found, "format");
+    bool is_own = json_member_integer(found, "lineage") == lineage && format == CONTROL_FORMAT;
 
+    if (format > CONTROL_FORMAT)
+        return error_set(err, STATUS_TOO_NEW,
+                         "%s" CONTROL_ENDING " has format %" PRId64 ", and this Aisle writes %d; "
+                         "upgrade Aisle, or delete that index and run `aisle publish`",
+                         cluster_settings_of(order->index.remote)->alias, format, CONTROL_FORMAT);
     if (order->held == NULL && !is_own)
         return error_set(
             err, found == NULL ? STATUS_NOT_FOUND : STATUS_CONFLICT,
