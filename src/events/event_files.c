@@ -8,7 +8,7 @@
 enum { SECTION_SPAN, SECTION_TIMES, TIMES_SECTION_COUNT };
 
 /* The version also rises when event_record_make gives other fields. */
-static const container_kind times_kind = {"AISLEEVT", 1, TIMES_SECTION_COUNT};
+static const container_kind times_kind = {"AISLEEVT", 1, TIMES_SECTION_COUNT, NULL};
 
 static char *path_of(const event_files *self, file_name name, const char *ending)
 {

@@ -6,7 +6,7 @@
 
 enum { SECTION_PRICES, SECTION_ENDS, SECTION_KEYS, SECTION_QUEUE, SECTION_COUNT };
 
-const container_kind ledger_kind = {"AISLELGR", 1, SECTION_COUNT};
+const container_kind ledger_kind = {"AISLELGR", 1, SECTION_COUNT, NULL};
 
 status ledger_open(ledger *out, const char *path, error *err)
 {

@@ -15,7 +15,7 @@ enum section {
     SECTION_COUNT,
 };
 
-const container_kind fixed_list_kind = {"AISLEFIX", 1, SECTION_COUNT};
+const container_kind fixed_list_kind = {"AISLEFIX", 1, SECTION_COUNT, NULL};
 
 typedef struct stored_channel {
     uint32_t first;

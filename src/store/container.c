@@ -208,9 +208,11 @@ static status map_file(container *file, error *err)
     return result;
 }
 
-static status check_header(const container *file, const container_kind *kind, error *err)
+/* Moves *format back to the one that the file has. */
+static status check_header(const container_kind **format, const container *file, error *err)
 {
     const header *start = (const header *)file->bytes;
+    const container_kind *kind = *format;
 
     if (memcmp(start->magic, kind->magic, sizeof start->magic) != 0)
         return container_damaged(file, err, "it does not start as such a file does");
@@ -219,9 +221,12 @@ static status check_header(const container *file, const container_kind *kind, er
                          "%s has format %" PRIu64 ", and this Aisle reads %" PRIu64
                          "; upgrade Aisle",
                          file->path, start->version, kind->version);
-    if (start->version < kind->version)
+    while (kind != NULL && kind->version != start->version)
+        kind = kind->earlier;
+    if (kind == NULL)
         return error_set(err, STATUS_TOO_OLD, "%s has format %" PRIu64 ", which is no longer read",
                          file->path, start->version);
+    *format = kind;
     return STATUS_OK;
 }
 
@@ -237,6 +242,8 @@ static status check_table(container *file, const container_kind *kind, error *er
     size_t table_offset = file->length - sizeof(trailer) - table_length;
 
     file->table = (const section_place *)(file->bytes + table_offset);
+    file->version = kind->version;
+    file->section_count = kind->section_count;
     if (XXH3_64bits(file->table, table_length) != end->checksum)
         return container_damaged(file, err, "its table of sections fails its checksum");
     for (size_t i = 0; i < kind->section_count; i++) {
@@ -255,7 +262,7 @@ status container_open(container *out, const char *path, const container_kind *ki
 
     *out = (container){.path = memory_copy_string(path)};
     if ((result = map_file(out, err)) != STATUS_OK ||
-        (result = check_header(out, kind, err)) != STATUS_OK ||
+        (result = check_header(&kind, out, err)) != STATUS_OK ||
         (result = check_table(out, kind, err)) != STATUS_OK)
         container_close(out);
     return result;
@@ -280,9 +287,16 @@ void container_close(container *file)
     *file = (container){0};
 }
 
+static section_place place_of(const container *file, size_t section)
+{
+    return section < file->section_count ? file->table[section] : (section_place){0};
+}
+
 slice container_section(const container *file, size_t section)
 {
-    return (slice){file->bytes + file->table[section].offset, file->table[section].length};
+    section_place place = place_of(file, section);
+
+    return (slice){file->bytes + place.offset, place.length};
 }
 
 const void *container_array(const container *file, size_t section, size_t count, size_t size)
@@ -294,8 +308,8 @@ const void *container_array(const container *file, size_t section, size_t count,
 
 bool container_section_is_intact(const container *file, size_t section)
 {
-    slice bytes = container_section(file, section);
+    section_place place = place_of(file, section);
 
-    return file->table[section].offset == 0 ||
-           XXH3_64bits(bytes.data, bytes.length) == file->table[section].checksum;
+    return place.offset == 0 ||
+           XXH3_64bits(file->bytes + place.offset, place.length) == place.checksum;
 }

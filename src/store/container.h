@@ -16,6 +16,7 @@ typedef struct container_kind {
     char magic[CONTAINER_MAGIC_LENGTH + 1];
     uint64_t version;
     size_t section_count;
+    const struct container_kind *earlier; /* the format before, for as long as it is read */
 } container_kind;
 
 typedef struct container_writer container_writer;
@@ -48,7 +49,9 @@ typedef struct container {
     size_t length;
     const struct section_place *table;
     bool is_in_memory;
-    uint64_t stamp; /* its files_stamp when it was opened */
+    uint64_t stamp;   /* its files_stamp when it was opened */
+    uint64_t version; /* that of its kind, or of an earlier one */
+    size_t section_count;
 } container;
 
 /* Checks the frame but reads no section. STATUS_CORRUPT, also if it is missing, STATUS_TOO_OLD or
@@ -59,6 +62,7 @@ status container_take(container *out, container_writer *writer, const container_
                       error *err);
 void container_close(container *file);
 
+/* One that the file's format did not have yet is empty. */
 slice container_section(const container *file, size_t section);
 
 /* The section as an array of exactly `count` items, or NULL if it has another length. */

@@ -6,7 +6,7 @@
 enum { SECTIONS_PER_LIST = 2 };
 
 const container_kind popularity_scores_kind = {"AISLEPOP", 1,
-                                               (size_t)SCORE_LIST_COUNT *SECTIONS_PER_LIST};
+                                               (size_t)SCORE_LIST_COUNT *SECTIONS_PER_LIST, NULL};
 
 status popularity_scores_write(const char *path, const score_source lists[SCORE_LIST_COUNT],
                                error *err)

@@ -26,7 +26,7 @@ enum snapshot_section {
     SNAPSHOT_SECTION_COUNT,
 };
 
-#define SNAPSHOT_KIND (&(container_kind){"AISLESNP", 1, SNAPSHOT_SECTION_COUNT})
+#define SNAPSHOT_KIND (&(container_kind){"AISLESNP", 1, SNAPSHOT_SECTION_COUNT, NULL})
 
 enum {
     SNAPSHOT_BLOCK_BYTES = 1 * KIB, /* a block ends with the record that passes this */
