@@ -1,14 +1,7 @@
 /* Where a catalog is kept. Commands and servers share the folder.
  *
- *   aisle.db                       the catalogs' names, keys, the audit log, and the cursors'
- * secret plugins/NAME.lua               search plugins, which the operator puts there
- *   catalogs/RANDOM/catalog.db     configuration, sources, snapshots and releases
- *   catalogs/RANDOM/snapshots/     the offers, and the live changes to them
- *   catalogs/RANDOM/index/         derived from the snapshots
- *   catalogs/RANDOM/live/HASH/     the lock and the state of whoever follows a live source
- *   catalogs/RANDOM/work/RANDOM/   files that a running job has not yet released
- *
- * A new kind of file that has to last also needs a place in backup/inventory.c. */
+ * docs/compatibility.md lists the files, and says how to change a format. A new kind of file that
+ * has to last also needs a place in backup/inventory.c. */
 #ifndef AISLE_STORE_CATALOG_H
 #define AISLE_STORE_CATALOG_H
 
