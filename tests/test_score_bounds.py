@@ -40,7 +40,8 @@ def variants(rng, number, shortest):
 def test_the_page_is_that_of_scoring_every_match(aisle, shortest, has_own_weights):
     rng = random.Random(f"{SEED} {shortest}")
     for source in range(SOURCES):
-        offers = [offer for number in range(300) for offer in variants(rng, number, shortest)]
+        products = 1200 if source == 1 else 300  # enough for a sample to be ranked first
+        offers = [offer for number in range(products) for offer in variants(rng, number, shortest)]
         lines = "".join(json.dumps(offer | {"shop": "ours"}) + "\n" for offer in offers)
         aisle.run("import", aisle.write(f"s{source}.jsonl", lines), "--language", "en")
     settings = {"synonyms": [["lamp", "desk glass"]]}
@@ -64,6 +65,9 @@ def test_the_page_is_that_of_scoring_every_match(aisle, shortest, has_own_weight
         expected = server.search(**asked, sort=["shop:asc", "relevance"])
         found = server.search(**asked)
         assert (found["total"], found["hits"]) == (expected["total"], expected["hits"]), asked
+        if found["next"]:
+            after = server.search(**asked, sort=["shop:asc", "relevance"], cursor=expected["next"])
+            assert server.search(**asked, cursor=found["next"])["hits"] == after["hits"], asked
 
 
 def test_a_boost_lifts_a_weak_match_of_a_later_segment(aisle):

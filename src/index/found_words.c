@@ -19,9 +19,9 @@ static holders find_gtin(search *self, const segment *offers, slice key)
 
     size_t count = self->run->count_common(bits, bits, offers->words);
 
-    return (holders){
-        count, NULL, bits,
-        memset(ARENA_ARRAY(self->pool, uint8_t, count), IN_CODE << IMPACT_FIELD_SHIFT, count)};
+    return (holders){count, NULL, bits,
+                     .impacts = memset(ARENA_ARRAY(self->pool, uint8_t, count),
+                                       IN_CODE << IMPACT_FIELD_SHIFT, count)};
 }
 
 static void prefetch_term(const generation *index, slice term)
@@ -115,7 +115,8 @@ static holders merger_finish(merger *merged, search *self, size_t size)
         size_t count = self->run->count_common(merged->bits, merged->bits, bitset_words(size));
 
         all = (holders){count, NULL, merged->bits,
-                        merged->needs_impacts ? take_impacts(merged, self, size, count) : NULL};
+                        .impacts =
+                            merged->needs_impacts ? take_impacts(merged, self, size, count) : NULL};
     }
     *merged = (merger){merged->needs_impacts, .by_holder = merged->by_holder};
     return all;

@@ -74,8 +74,13 @@ void generation_find_runs(run_list *out, const generation *self, product_key key
 
 static inline void run_add_offers(uint64_t *bits, const segment *offers, size_t run)
 {
-    for (size_t i = offers->run_starts[run]; i < offers->run_starts[run + 1]; i++)
-        bitset_add(bits, i);
+    size_t start = offers->run_starts[run];
+    size_t last = offers->run_starts[run + 1] - 1U;
+    uint64_t from_start = UINT64_MAX << start % WORD_BITS;
+
+    for (size_t word = start / WORD_BITS; word < last / WORD_BITS; word++, from_start = UINT64_MAX)
+        bits[word] |= from_start;
+    bits[last / WORD_BITS] |= from_start & UINT64_MAX >> ~last % WORD_BITS;
 }
 
 static inline bool part_is_delta(const generation_part *part)

@@ -30,8 +30,8 @@ static void count_places(uint32_t *counts, size_t place_count, const uint8_t *pl
         counts[place] += found[place];
 }
 
-static void add_runs(uint64_t *target, size_t words, const uint64_t *runs, size_t run_words,
-                     const uint64_t *ends)
+static void spread_runs(uint64_t *out, size_t words, const uint64_t *runs, size_t run_words,
+                        const uint64_t *ends)
 {
     uint64_t carry = 0;
     uint64_t is_start = 1;
@@ -41,7 +41,7 @@ static void add_runs(uint64_t *target, size_t words, const uint64_t *runs, size_
 
         for (uint64_t left = ends[i] << 1 | is_start; left != 0; left &= left - 1, run++)
             chosen |= run < run_words * WORD_BITS && bitset_has(runs, run) ? left & -left : 0;
-        target[i] |= chosen | after_in_runs(&carry, chosen, ends[i]);
+        out[i] = chosen | after_in_runs(&carry, chosen, ends[i]);
         is_start = ends[i] >> (WORD_BITS - 1);
     }
 }
@@ -72,7 +72,8 @@ static const kernels scalar = {
     .count_runs = plain_count_runs,
     .number_runs = plain_number_runs,
     .find_leaders = plain_find_leaders,
-    .add_runs = add_runs,
+    .spread_runs = spread_runs,
+    .keep_octets = plain_keep_octets,
 };
 
 const kernels *kernels_for(processor_level level)

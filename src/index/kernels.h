@@ -8,7 +8,7 @@
 #include "index/scoring.h"
 
 /* Vector code writes whole vectors, so every output array has this many items to spare. */
-enum { KERNEL_SLACK = 64, KERNEL_MAX_WORDS = 1024, KERNEL_MAX_PLACES = 63 };
+enum { KERNEL_SLACK = 64, KERNEL_MAX_WORDS = 1024, KERNEL_MAX_PLACES = 63, OCTET = 8 };
 
 /* A set of offers, with what it takes to find one's place among them. */
 typedef struct ranked_bits {
@@ -17,11 +17,11 @@ typedef struct ranked_bits {
     const uint16_t *before; /* for each word that is not zero, how many bits precede it */
     size_t words;
     size_t count;
+    const uint16_t *octets; /* which bytes of `bits` are not zero; NULL unless picks need that */
+    size_t octet_count;
 } ranked_bits;
 
 typedef struct kernels {
-    bool picks_by_word; /* and so need no list, of `matches` whose offers are NULL */
-
     /* These three change `target`, and say whether it has any bit left. */
     bool (*intersect)(uint64_t *target, const uint64_t *other, size_t words);
     bool (*subtract)(uint64_t *target, const uint64_t *other, size_t words);
@@ -48,6 +48,11 @@ typedef struct kernels {
     /* Adds those of the `count` holders whose impact is at least `least`. */
     void (*add_strong)(uint64_t *target, const uint64_t *holders, size_t words,
                        const uint8_t *impacts, size_t count, uint8_t least);
+
+    /* Counts a set whose offers are not listed, and readies it for the next three, whose columns
+     * then have whole words of offers. `room` has an item for each octet. NULL if they need the
+     * list. */
+    void (*prepare_picks)(ranked_bits *matches, uint16_t *room);
 
     /* For each offer of `matches`, its item of a column: a byte, two bytes, or a bit. For bits,
      * `out` starts as zeros and has a word to spare. */
@@ -99,9 +104,13 @@ typedef struct kernels {
     /* The first offer that the set has of each run. */
     void (*find_leaders)(uint64_t *out, const uint64_t *bits, const uint64_t *ends, size_t words);
 
-    /* Adds every offer of the runs in `runs`. */
-    void (*add_runs)(uint64_t *target, size_t words, const uint64_t *runs, size_t run_words,
-                     const uint64_t *ends);
+    /* Every offer of the runs in `runs`. */
+    void (*spread_runs)(uint64_t *out, size_t words, const uint64_t *runs, size_t run_words,
+                        const uint64_t *ends);
+
+    /* Keeps the octets whose byte in `values` is at most `most`, and says whether any bit is left.
+     */
+    bool (*keep_octets)(uint64_t *bits, size_t words, const uint8_t *values, uint8_t most);
 } kernels;
 
 const kernels *kernels_for(processor_level level);

@@ -33,6 +33,15 @@ KERNEL static inline uint64_t bytes_at_least(const uint8_t *bytes, uint8_t least
     return _mm512_cmpge_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8((char)least));
 }
 
+KERNEL static inline size_t count_equal(const uint8_t *bytes, size_t words, uint8_t value)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < words; i++)
+        count += (size_t)__builtin_popcountll(bytes_equal(bytes + i * WORD_BITS, value));
+    return count;
+}
+
 KERNEL static size_t count_runs(const uint64_t *bits, const uint64_t *ends, size_t words);
 
 #include "index/kernels_masks.h"
@@ -86,6 +95,13 @@ KERNEL static void gather_from_bits(uint8_t *out, const ranked_bits *matches,
         out += __builtin_popcountll(bits[i]);
         impacts += held;
     }
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): other processors write there */
+KERNEL static void prepare_picks(ranked_bits *matches, uint16_t *room)
+{
+    (void)room;
+    matches->count = plain_count_common(matches->bits, matches->bits, matches->words);
 }
 
 KERNEL static void pick_bytes(uint8_t *out, const ranked_bits *matches, const uint8_t *column)
@@ -272,7 +288,6 @@ KERNEL static void multiply_among(float *factors, const ranked_bits *matches,
 }
 
 const kernels kernels_avx512 = {
-    .picks_by_word = true,
     .intersect = plain_intersect,
     .subtract = plain_subtract,
     .unite = plain_unite,
@@ -283,6 +298,7 @@ const kernels kernels_avx512 = {
     .look_up_in_bits = plain_look_up_in_bits,
     .survey_impacts = plain_survey_impacts,
     .add_strong = add_strong,
+    .prepare_picks = prepare_picks,
     .pick_bytes = pick_bytes,
     .pick_shorts = pick_shorts,
     .pick_bits = pick_bits,
@@ -298,6 +314,7 @@ const kernels kernels_avx512 = {
     .count_runs = count_runs,
     .number_runs = plain_number_runs,
     .find_leaders = find_leaders,
-    .add_runs = add_runs,
+    .spread_runs = spread_runs,
+    .keep_octets = plain_keep_octets,
 };
 #endif

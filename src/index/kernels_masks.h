@@ -1,5 +1,5 @@
 /* The kernels that work on 64 offers at a time, with BMI2. The file that includes this has
- * occupied_words, bytes_equal, bytes_at_least and count_runs for its processor. */
+ * occupied_words, bytes_equal, bytes_at_least, count_equal and count_runs for its processor. */
 #ifndef AISLE_INDEX_KERNELS_MASKS_H
 #define AISLE_INDEX_KERNELS_MASKS_H
 
@@ -18,7 +18,8 @@ KERNEL static inline uint64_t bits_from(const uint64_t *bits, size_t first)
 {
     const uint64_t *both = bits + first / WORD_BITS;
 
-    return (uint64_t)(((unsigned __int128)both[1] << WORD_BITS | both[0]) >> first % WORD_BITS);
+    /* A shift of both at once takes some processors four steps. */
+    return both[0] >> first % WORD_BITS | both[1] << 1 << ~first % WORD_BITS;
 }
 
 KERNEL static inline void add_strong(uint64_t *restrict target, const uint64_t *holders,
@@ -66,15 +67,15 @@ KERNEL static inline void count_places(uint32_t *counts, size_t place_count, con
     size_t words = bitset_words(count);
 
     for (size_t place = 1; place <= place_count; place++) {
-        for (size_t i = 0; i < words; i++)
+        for (size_t i = 0; ends != NULL && i < words; i++)
             equal[i] = bytes_equal(places + i * WORD_BITS, (uint8_t)place);
         counts[place] += (uint32_t)(ends != NULL ? count_runs(equal, ends, words)
-                                                 : plain_count_common(equal, equal, words));
+                                                 : count_equal(places, words, (uint8_t)place));
     }
 }
 
-KERNEL static inline void add_runs(uint64_t *restrict target, size_t words, const uint64_t *runs,
-                                   size_t run_words, const uint64_t *ends)
+KERNEL static inline void spread_runs(uint64_t *restrict out, size_t words, const uint64_t *runs,
+                                      size_t run_words, const uint64_t *ends)
 {
     uint64_t padded[KERNEL_MAX_WORDS + 2];
     size_t run = 0;
@@ -87,7 +88,7 @@ KERNEL static inline void add_runs(uint64_t *restrict target, size_t words, cons
     for (size_t i = 0; i < words; i++) {
         uint64_t chosen = bits_from(padded, run);
 
-        target[i] |= _pdep_u64(chosen, ends[i] << 1) - _pdep_u64(chosen, ends[i] << 1 | 1);
+        out[i] = _pdep_u64(chosen, ends[i] << 1) - _pdep_u64(chosen, ends[i] << 1 | 1);
         run += (size_t)__builtin_popcountll(ends[i]);
     }
 }

@@ -152,6 +152,17 @@ KERNEL static inline void plain_keep_within(uint64_t *bits, size_t words, const 
     }
 }
 
+KERNEL static inline bool plain_keep_octets(uint64_t *restrict bits, size_t words,
+                                            const uint8_t *values, uint8_t most)
+{
+    uint8_t *octets = (uint8_t *)bits;
+    uint8_t left = 0;
+
+    for (size_t i = 0; i < words * sizeof *bits; i++)
+        left |= octets[i] &= (uint8_t) - (values[i] <= most);
+    return left != 0;
+}
+
 KERNEL static inline void plain_add_to_titles(const match_tally *titles,
                                               const uint8_t *restrict impacts, size_t count,
                                               uint8_t span)

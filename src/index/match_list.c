@@ -12,7 +12,7 @@ match_list *match_list_new(search *self)
 
 static void start_list(match_list *list, const search *self, const uint64_t *bits)
 {
-    list->set = (ranked_bits){bits, NULL, list->before, self->segment->words, 0};
+    list->set = (ranked_bits){bits, .before = list->before, .words = self->segment->words};
     list->has_runs = false;
     list->has_leader_bits = false;
     list->has_leaders = false;
@@ -36,10 +36,13 @@ match_list *match_list_fill(match_list *list, const search *self, const uint64_t
 
 match_list *match_list_take(match_list *list, const search *self, const uint64_t *bits)
 {
-    if (!self->run->picks_by_word)
-        return match_list_fill(list, self, bits);
     start_list(list, self, bits);
-    list->set.count = self->run->count_common(bits, bits, list->set.words);
+    if (list->octets == NULL)
+        list->octets = ARENA_ARRAY(self->pool, uint16_t, self->largest_part / OCTET + KERNEL_SLACK);
+    if (self->run->prepare_picks != NULL)
+        self->run->prepare_picks(&list->set, list->octets);
+    else
+        match_list_complete(list, self);
     return list;
 }
 
@@ -66,12 +69,26 @@ static const uint64_t *leader_bits(match_list *list, search *self)
     return list->leader_bits;
 }
 
+/* As match_list_take, for a part of `all`, whose octets will do. */
+static void take_among(match_list *list, const search *self, const uint64_t *bits,
+                       const ranked_bits *all)
+{
+    if (all->octets == NULL) {
+        match_list_take(list, self, bits);
+        return;
+    }
+    start_list(list, self, bits);
+    list->set.count = self->run->count_common(bits, bits, all->words);
+    list->set.octets = all->octets;
+    list->set.octet_count = all->octet_count;
+}
+
 match_list *match_list_leaders(match_list *list, search *self)
 {
     if (list->leaders == NULL)
         list->leaders = match_list_new(self);
     if (!list->has_leaders)
-        match_list_take(list->leaders, self, leader_bits(list, self));
+        take_among(list->leaders, self, leader_bits(list, self), &list->set);
     list->has_leaders = true;
     return list->leaders;
 }
@@ -97,10 +114,13 @@ const uint64_t *match_list_last_of_runs(match_list *list, search *self)
     return bits;
 }
 
-match_list *match_list_fill_split(match_list *list, const search *self, const uint64_t *matches,
-                                  uint64_t *room)
+match_list *match_list_fill_split(match_list *list, search *self, const uint64_t *matches)
 {
-    bitset_copy(room, matches, self->segment->words);
-    self->run->intersect(room, self->split_offers, self->segment->words);
-    return match_list_fill(list, self, room);
+    if (self->split_offers == NULL)
+        return NULL;
+    if (list->split_bits == NULL)
+        list->split_bits = search_take_bits(self);
+    bitset_copy(list->split_bits, matches, self->segment->words);
+    self->run->intersect(list->split_bits, self->split_offers, self->segment->words);
+    return match_list_fill(list, self, list->split_bits);
 }

@@ -12,6 +12,8 @@ typedef struct match_list {
 
     /* Each is worked out on first use. */
     uint16_t *runs;
+    uint16_t *octets;
+    uint64_t *split_bits;
     uint64_t *leader_bits;
     struct match_list *leaders;
     uint64_t *last_of_runs;
@@ -41,8 +43,7 @@ match_list *match_list_leaders(match_list *list, search *self);
 const uint64_t *match_list_last_of_runs(match_list *list, search *self);
 
 /* Fills it with those of the matches that belong to split products, of which live writes leave a
- * few in every segment. `room` is a bitset for it to borrow. */
-match_list *match_list_fill_split(match_list *list, const search *self, const uint64_t *matches,
-                                  uint64_t *room);
+ * few in every segment. NULL if this one has none, or products do not matter. */
+match_list *match_list_fill_split(match_list *list, search *self, const uint64_t *matches);
 
 #endif

@@ -64,6 +64,20 @@ void place_columns_make(field_order *order, const generation *index)
     shared_release(block);
 }
 
+/* Neighbours often have one place, and would each wait for the count of the one before. */
+static void count_wide(uint32_t *counts, const uint16_t *places, size_t count)
+{
+    enum { STRETCHES = 4 };
+    size_t length = count / STRETCHES;
+
+    for (size_t i = 0; i < length; i++) {
+        for (size_t stretch = 0; stretch < STRETCHES; stretch++)
+            counts[places[stretch * length + i]]++;
+    }
+    for (size_t i = STRETCHES * length; i < count; i++)
+        counts[places[i]]++;
+}
+
 static void count_wide_runs(uint32_t *counts, const uint16_t *places, size_t count,
                             const uint64_t *ends)
 {
@@ -107,7 +121,7 @@ bool place_column_count(uint32_t *counts, const field_order *order, search *self
     self->run->pick_shorts(matches->spare, &matches->set, of_part->wide);
     if (ends != NULL)
         count_wide_runs(counts, places, count, ends);
-    for (size_t i = 0; ends == NULL && i < count; i++)
-        counts[places[i]]++;
+    else
+        count_wide(counts, places, count);
     return true;
 }

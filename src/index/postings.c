@@ -56,14 +56,15 @@ holders postings_get(const postings *self, uint32_t number)
     uint32_t end = start_of(self, number + 1);
 
     if (end > start)
-        return (holders){end - start, self->lists + start, NULL, self->list_impacts + start};
+        return (holders){end - start, self->lists + start, .impacts = self->list_impacts + start};
 
     size_t at = first_frequent_from(self, number);
 
     if (at == self->frequent_count || self->frequent[at].number != number)
         return (holders){0};
     return (holders){self->frequent[at].count, NULL, self->bits + at * self->words,
-                     self->bit_impacts + self->frequent[at].first_impact};
+                     self->bit_impacts + self->frequent[at].first_impact,
+                     &self->frequent[at].survey};
 }
 
 void holders_add_to(uint64_t *bits, size_t words, holders found)
@@ -102,6 +103,16 @@ void postings_add_range(uint64_t *bits, const postings *self, uint32_t first, ui
     for (size_t at = first_frequent_from(self, first);
          at < self->frequent_count && self->frequent[at].number < end; at++)
         kernels_best()->unite(bits, self->bits + at * self->words, self->words);
+}
+
+void holders_survey(impact_survey *survey, holders found)
+{
+    if (found.survey != NULL) {
+        survey->highest = MAXIMUM(survey->highest, found.survey->highest);
+        survey->has_code |= found.survey->has_code;
+    } else if (found.count > 0) {
+        kernels_best()->survey_impacts(survey, found.impacts, found.count);
+    }
 }
 
 size_t holders_count_among(holders found, const uint64_t *among, size_t words)

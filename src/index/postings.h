@@ -5,6 +5,7 @@
 #define AISLE_INDEX_POSTINGS_H
 
 #include "base/bitset.h"
+#include "index/scoring.h"
 #include "store/container.h"
 
 /* Consecutive sections of the segment. */
@@ -24,7 +25,9 @@ enum { POSTINGS_GROUP = 32 };
 typedef struct frequent_entry {
     uint32_t number;
     uint32_t count;
-    uint64_t first_impact;
+    uint32_t first_impact;
+    impact_survey survey;
+    uint16_t unused;
 } frequent_entry;
 
 /* Either `list` or `bits` is set, unless `count` is zero. */
@@ -33,6 +36,7 @@ typedef struct holders {
     const uint16_t *list;
     const uint64_t *bits;
     const uint8_t *impacts;
+    const impact_survey *survey; /* of those; NULL unless it is stored */
 } holders;
 
 typedef struct postings {
@@ -60,6 +64,9 @@ void holders_add_to(uint64_t *bits, size_t words, holders found);
 
 /* Only those with at least that impact. */
 void holders_add_strong(uint64_t *bits, size_t words, holders found, uint8_t least_impact);
+
+/* Takes their impacts into account too. */
+void holders_survey(impact_survey *survey, holders found);
 
 /* How many of them are in `among`, which NULL stands for all. */
 size_t holders_count_among(holders found, const uint64_t *among, size_t words);

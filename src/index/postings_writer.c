@@ -37,7 +37,7 @@ static void add_bits(postings_writer *writer, const uint32_t *items, size_t coun
     frequent_entry entry = {
         .number = start_count(writer) - 1,
         .count = (uint32_t)count,
-        .first_impact = writer->sections[POSTINGS_BIT_IMPACTS].length,
+        .first_impact = (uint32_t)writer->sections[POSTINGS_BIT_IMPACTS].length,
     };
 
     buffer_append_bytes(&writer->sections[POSTINGS_FREQUENT], &entry, sizeof entry);
@@ -52,6 +52,13 @@ static void add_list(postings_writer *writer, const uint32_t *items, size_t coun
 
     for (size_t i = 0; i < count; i++)
         list[i] = (uint16_t)(items[i] >> 8);
+}
+
+static frequent_entry *last_frequent(const postings_writer *writer)
+{
+    const buffer *entries = &writer->sections[POSTINGS_FREQUENT];
+
+    return (frequent_entry *)(entries->data + entries->length) - 1;
 }
 
 void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t count)
@@ -73,6 +80,8 @@ void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t 
 
     for (size_t i = 0; i < count; i++)
         impacts[i] = (uint8_t)items[i];
+    if (is_frequent)
+        holders_survey(&last_frequent(writer)->survey, (holders){count, .impacts = impacts});
 }
 
 void postings_writer_finish(postings_writer *writer, container_writer *file, size_t first_section)

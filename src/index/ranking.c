@@ -193,34 +193,48 @@ bool ranking_score_bar(float *out, const ranking *best)
     return true;
 }
 
-/* In a sort by price, most blocks have no price that could pass the worst of the best. */
+static bool is_by_price(const engine_query *query)
+{
+    return query->sort_count > 0 && !query->sort->by_relevance &&
+           query->sort->which.id == FIELD_PRICE;
+}
+
+bool ranking_can_narrow(const ranking *best)
+{
+    const engine_query *query = best->within->query;
+
+    return best->list.wanted > 0 &&
+           (is_by_price(query) ||
+            (query->sort_count > 0 && query->sort->by_relevance && query->text.count > 0));
+}
+
 bool ranking_narrow(uint64_t *bits, const ranking *best)
 {
     enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS };
     const search *self = best->within;
-    const sort_term *first = self->query->sort;
     size_t words = self->segment->words;
-    size_t dropped = 0;
 
-    if (best->list.wanted == 0) {
-        bitset_clear(bits, words);
-        return true;
-    }
-    if (self->query->sort_count == 0 || first->by_relevance || first->which.id != FIELD_PRICE ||
-        best->list.kept_count < best->list.wanted)
+    if (best->list.wanted == 0)
         return false;
+    if (!is_by_price(self->query) || best->list.kept_count < best->list.wanted ||
+        best->list.kept[best->list.wanted - 1].key == SORT_KEY_MISSING)
+        return true;
 
     int64_t bar = best->list.kept[best->list.wanted - 1].key;
+    amount_range hopeful =
+        self->query->sort->descending ? (amount_range){-bar, AMOUNT_LIMIT} : (amount_range){0, bar};
 
     for (size_t start = 0; start < words; start += BLOCK_WORDS) {
         amount_range bounds = self->prices->bounds[start / BLOCK_WORDS];
+        size_t length = MINIMUM(words - start, BLOCK_WORDS);
 
-        if ((first->descending ? -bounds.most : bounds.least) > bar) {
-            bitset_clear(bits + start, MINIMUM(words - start, BLOCK_WORDS));
-            dropped += BLOCK_WORDS;
-        }
+        if (bounds.least > hopeful.most || bounds.most < hopeful.least)
+            bitset_clear(bits + start, length);
+        else
+            self->run->keep_within(bits + start, length, self->prices->price[start / BLOCK_WORDS],
+                                   hopeful.least, hopeful.most);
     }
-    return 2 * dropped > words;
+    return true;
 }
 
 void ranking_add(ranking *best, const match_list *matches, const match_list *split,

@@ -6,9 +6,6 @@
 /* Far more than the rounding of a score's few operations. */
 #define MARGIN 1.001F
 
-/* A pass over a word's postings costs about as much as scoring this many offers. */
-enum { FEW_OFFERS = 192 };
-
 /* What some words can come to. */
 typedef struct word_worth {
     float named;
@@ -19,21 +16,23 @@ typedef struct word_worth {
 typedef struct word_bounds {
     word_worth weights; /* what the worth of an impact is multiplied by */
     bool is_thing;
-    impact_survey found; /* this and the next are of the segment being searched */
+    impact_survey found;
     word_worth best;
 } word_bounds;
+
+typedef struct part_bounds {
+    word_bounds *of_words;
+    word_worth best;      /* of all the words */
+    float of_description; /* the factor of the shortest */
+    float of_boosts;      /* and of popularity */
+} part_bounds;
 
 struct score_bounds {
     const found_word *words;
     const impact_worth *worth;
     const tally_scale *scale;
-    word_bounds *of_words;
     float of_boosts;
-
-    /* Of the segment being searched. */
-    float of_title; /* the factors of the shortest lengths */
-    float of_description;
-    bool has_short_title; /* which the query could be the whole of */
+    part_bounds *parts;
 };
 
 static word_bounds bounds_of_word(const text_query *query, const text_word *word)
@@ -53,14 +52,10 @@ static word_bounds bounds_of_word(const text_query *query, const text_word *word
 score_bounds *score_bounds_new(search *self, const found_word *words, const impact_worth *worth,
                                const tally_scale *scale)
 {
-    const text_query *query = &self->query->text;
     score_bounds *bounds = ARENA_NEW(self->pool, score_bounds);
 
-    *bounds =
-        (score_bounds){words, worth, scale, ARENA_ARRAY(self->pool, word_bounds, query->count),
-                       .of_boosts = MARGIN};
-    for (size_t i = 0; i < query->count; i++)
-        bounds->of_words[i] = bounds_of_word(query, &query->words[i]);
+    *bounds = (score_bounds){words, worth, scale, MARGIN,
+                             ARENA_ARRAY(self->pool, part_bounds, self->index->count)};
     for (size_t i = 0; i < self->query->boosts.count; i++)
         bounds->of_boosts *= MAXIMUM(self->query->boosts.items[i].factor, 1);
     return bounds;
@@ -85,18 +80,17 @@ static unsigned next_impact(const word_bounds *word, unsigned impact)
     return impact + 1 < fields << IMPACT_FIELD_SHIFT ? impact + 1 : 1 << IMPACT_ROLE_SHIFT;
 }
 
-static void survey_word(score_bounds *bounds, const search *self, size_t number)
+static void survey_word(word_bounds *word, const score_bounds *bounds, const search *self,
+                        size_t number)
 {
     const found_word *found = &bounds->words[number];
-    word_bounds *word = &bounds->of_words[number];
 
-    word->found = (impact_survey){0};
-    word->best = (word_worth){0};
+    *word = bounds_of_word(&self->query->text, &self->query->text.words[number]);
     for (size_t i = 0; i < found->term_count; i++) {
         const term_holders *term = &found->terms[i].in_part[self->part_number];
 
-        self->run->survey_impacts(&word->found, term->runs.impacts, term->runs.count);
-        self->run->survey_impacts(&word->found, term->offers.impacts, term->offers.count);
+        holders_survey(&word->found, term->runs);
+        holders_survey(&word->found, term->offers);
     }
     for (unsigned impact = 0; impact <= word->found.highest; impact = next_impact(word, impact)) {
         word_worth each = worth_at(bounds, word, impact);
@@ -107,84 +101,114 @@ static void survey_word(score_bounds *bounds, const search *self, size_t number)
     }
 }
 
-static void survey_segment(score_bounds *bounds, const search *self)
-{
-    const tally_scale *scale = bounds->scale;
-    uint32_t title = self->segment->summary.shortest_title;
-    float description = (float)self->segment->summary.shortest_description;
-    float spread = scale->description.base + scale->description.slope * description;
-
-    bounds->has_short_title = (int)title <= scale->full_span;
-    bounds->of_title =
-        1 / (scale->title.base + scale->title.slope * (float)MAXIMUM(title, SHORT_TITLE_WORDS));
-    bounds->of_description = 1 / MINIMUM(spread, MOST_SPREAD);
-    for (size_t i = 0; i < self->query->text.count; i++)
-        survey_word(bounds, self, i);
-}
-
 static word_worth together(word_worth left, word_worth right)
 {
     return (word_worth){left.named + right.named, left.described + right.described,
                         left.factor * right.factor};
 }
 
-/* `untitled` is the span of a word that the title lacks. */
-static float bound_of(const score_bounds *bounds, word_worth all, int untitled)
+/* For a title of at least that length. `untitled` is the span of a word that the title lacks. */
+static float bound_of(const score_bounds *bounds, const search *self, word_worth all,
+                      uint32_t title, int untitled)
 {
+    const part_bounds *part = &bounds->parts[self->part_number];
     const tally_scale *scale = bounds->scale;
     int closeness = MAXIMUM(scale->full_closeness - (untitled > 0 ? CLOSENESS_NEXT : 0), 0);
-    float named = all.named * bounds->of_title;
-    float described = all.described * bounds->of_description;
+    float named = all.named / (scale->title.base +
+                               scale->title.slope * (float)MAXIMUM(title, SHORT_TITLE_WORDS));
+    float described = all.described * part->of_description;
     float proximity = 1 + MAXIMUM(scale->for_closeness, 0) * (float)closeness;
-    bool may_be_whole = untitled == 0 && bounds->has_short_title;
+    bool may_be_whole = untitled == 0 && (int)title <= scale->full_span;
 
     described /= 1 + LONE_DESCRIPTION * (float)untitled * scale->per_span * described;
     return (MAXIMUM(named, described) + WEAKER_FIELD * MINIMUM(named, described)) * all.factor *
            proximity * (may_be_whole ? 1 + MAXIMUM(scale->for_whole_title, 0) : 1) *
-           bounds->of_boosts;
+           part->of_boosts;
+}
+
+float score_bounds_survey(score_bounds *bounds, const search *self)
+{
+    const text_query *query = &self->query->text;
+    const segment_summary *summary = &self->segment->summary;
+    length_norm norm = bounds->scale->description;
+    float spread = norm.base + norm.slope * (float)summary->shortest_description;
+    part_bounds *part = &bounds->parts[self->part_number];
+
+    *part = (part_bounds){ARENA_ARRAY(self->pool, word_bounds, query->count),
+                          {.factor = 1},
+                          1 / MINIMUM(spread, MOST_SPREAD),
+                          bounds->of_boosts};
+    if (segment_popularity_shares(self->segment) != NULL)
+        part->of_boosts *= MAXIMUM(query->weights->popularity, 1);
+    for (size_t i = 0; i < query->count; i++) {
+        survey_word(&part->of_words[i], bounds, self, i);
+        part->best = together(part->best, part->of_words[i].best);
+    }
+    return bound_of(bounds, self, part->best, summary->shortest_title, 0);
+}
+
+bool score_bounds_keep_short(uint64_t *bits, const score_bounds *bounds, search *self, float bar)
+{
+    const segment *offers = self->segment;
+    word_worth best = bounds->parts[self->part_number].best;
+    uint32_t longest = 0;
+
+    for (uint32_t step = (UINT8_MAX + 1) / 2; step > 0; step /= 2)
+        longest += bound_of(bounds, self, best, longest + step, 0) >= bar ? step : 0;
+    return longest == UINT8_MAX ||
+           self->run->keep_octets(bits, offers->words, offers->shortest_titles, (uint8_t)longest);
 }
 
 /* IMPACT_COUNT if none will do. */
-static unsigned least_impact(const score_bounds *bounds, const text_query *query, size_t number,
+static unsigned least_impact(const score_bounds *bounds, const search *self, size_t number,
                              float bar)
 {
-    const word_bounds *word = &bounds->of_words[number];
+    const text_query *query = &self->query->text;
+    const word_bounds *of_words = bounds->parts[self->part_number].of_words;
+    const word_bounds *word = &of_words[number];
     word_worth others = {.factor = 1};
 
     for (size_t i = 0; i < query->count; i++)
-        others = i != number ? together(others, bounds->of_words[i].best) : others;
+        others = i != number ? together(others, of_words[i].best) : others;
     for (unsigned impact = 0; impact <= word->found.highest; impact = next_impact(word, impact)) {
         int untitled = impact_is_in_title((uint8_t)impact) ? 0 : query->words[number].span;
 
-        if (bound_of(bounds, together(others, worth_at(bounds, word, impact)), untitled) >= bar)
+        if (bound_of(bounds, self, together(others, worth_at(bounds, word, impact)),
+                     self->segment->summary.shortest_title, untitled) >= bar)
             return impact;
     }
     return IMPACT_COUNT;
 }
 
-bool score_bounds_narrow(uint64_t *bits, score_bounds *bounds, search *self, float bar)
+bool score_bounds_keep_strong(uint64_t *bits, const score_bounds *bounds, search *self, float bar)
 {
-    const text_query *query = &self->query->text;
-    term_sieve sieve = {.offers = bits};
-    bool has_tried = false;
+    term_sieve sieve = term_sieve_over(bits);
 
-    if (query->count == 0 ||
-        self->run->count_common(bits, bits, self->segment->words) <= FEW_OFFERS)
-        return false;
-    if (segment_popularity_shares(self->segment) != NULL)
-        bar /= MAXIMUM(query->weights->popularity, 1);
-    survey_segment(bounds, self);
-    for (size_t i = 0; i < query->count && !sieve.is_empty; i++) {
+    for (size_t i = 0; i < self->query->text.count && !sieve.is_empty; i++) {
         const found_word *word = &bounds->words[i];
-        unsigned least = least_impact(bounds, query, i, bar);
+        unsigned least = least_impact(bounds, self, i, bar);
 
         /* A match's impact for a word is always that of one of the word's terms. */
         if (least == IMPACT_COUNT)
             sieve.is_empty = true;
         else if (least > 1)
             term_sieve_keep(&sieve, self, word->terms, word->term_count, (uint8_t)least);
-        has_tried |= least > 1;
+    }
+    return term_sieve_finish(&sieve, self);
+}
+
+void score_bounds_keep_best(uint64_t *bits, const score_bounds *bounds, search *self)
+{
+    const text_query *query = &self->query->text;
+    term_sieve sieve = term_sieve_over(bits);
+
+    for (size_t i = 0; i < query->count; i++) {
+        const word_bounds *word = &bounds->parts[self->part_number].of_words[i];
+        unsigned role = word->is_thing ? word->found.highest >> IMPACT_ROLE_SHIFT : 1;
+
+        if (query->words[i].need == NEED_REQUIRED && impact_is_in_title(word->found.highest))
+            term_sieve_keep(&sieve, self, bounds->words[i].terms, bounds->words[i].term_count,
+                            (uint8_t)(role << IMPACT_ROLE_SHIFT));
     }
     term_sieve_finish(&sieve, self);
-    return has_tried;
 }

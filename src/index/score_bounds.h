@@ -12,8 +12,15 @@ typedef struct score_bounds score_bounds;
 score_bounds *score_bounds_new(search *self, const found_word *words, const impact_worth *worth,
                                const tally_scale *scale);
 
-/* Takes offers of the segment being searched out of `bits`, but none that scores `bar` or more.
- * False if it did not try. */
-bool score_bounds_narrow(uint64_t *bits, score_bounds *bounds, search *self, float bar);
+/* The most that an offer of the segment being searched can score. It comes before the rest. */
+float score_bounds_survey(score_bounds *bounds, const search *self);
+
+/* These take offers out of `bits`, but none that scores `bar` or more, and say whether any is
+ * left. The first goes by the length of their titles, and the slower second by their impacts. */
+bool score_bounds_keep_short(uint64_t *bits, const score_bounds *bounds, search *self, float bar);
+bool score_bounds_keep_strong(uint64_t *bits, const score_bounds *bounds, search *self, float bar);
+
+/* Keeps those that are likely to score the most, with no promise. */
+void score_bounds_keep_best(uint64_t *bits, const score_bounds *bounds, search *self);
 
 #endif

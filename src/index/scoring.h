@@ -54,7 +54,7 @@ static inline bool impact_is_in_title(uint8_t impact)
 /* What some postings have. A whole code is worth more than the higher impacts of a title. */
 typedef struct impact_survey {
     uint8_t highest;
-    bool has_code;
+    uint8_t has_code; /* a byte, since it is stored */
 } impact_survey;
 
 enum { CLOSENESS_NEXT = 4, CLOSENESS_NEAR = 2, CLOSENESS_REVERSED = 1, NEAR_WORDS = 2 };

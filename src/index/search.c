@@ -7,9 +7,8 @@
 #include "index/hit_details.h"
 #include "index/match_aggregate.h"
 #include "index/match_survey.h"
-#include "index/ranking.h"
+#include "index/part_ranking.h"
 #include "index/text_match.h"
-#include "index/text_score.h"
 
 typedef struct search_plan {
     const found_word *words;
@@ -20,8 +19,7 @@ typedef struct search_plan {
     facet_count **facets;
     ranking *best;
     match_list *matches;
-    match_list *split; /* those of them in split products; NULL until needed */
-    uint64_t *split_bits;
+    match_list *split; /* those of them in split products */
 } search_plan;
 
 /* A vector that straddles two cache lines takes twice as long. */
@@ -107,18 +105,7 @@ static void make_plan(search_plan *plan, search *self)
             plan->kept[i] = search_take_bits(self);
     }
     plan->matches = match_list_new(self);
-}
-
-/* NULL if the segment has no split products, or products do not matter. */
-static match_list *list_split(search_plan *plan, search *self, const uint64_t *bits)
-{
-    if (self->split_offers == NULL)
-        return NULL;
-    if (plan->split == NULL) {
-        plan->split = match_list_new(self);
-        plan->split_bits = search_take_bits(self);
-    }
-    return match_list_fill_split(plan->split, self, bits, plan->split_bits);
+    plan->split = match_list_new(self);
 }
 
 /* Applies the terms of every facet but one. */
@@ -151,50 +138,26 @@ static void count_wider_facets(search_plan *plan, search *self, const uint64_t *
         if (apply_own_terms(bits, plan, self, i) &&
             !facet_count_add_set(plan->facets[i], self, bits))
             facet_count_add(plan->facets[i], self, match_list_take(plan->matches, self, bits),
-                            list_split(plan, self, bits));
+                            match_list_fill_split(plan->split, self, bits));
     }
     search_return_bits(self, bits);
 }
 
-/* The matches that may be among the best. False if that is not worth telling. */
-static bool find_hopeful(uint64_t *out, search_plan *plan, search *self, const uint64_t *bits)
-{
-    float bar;
-
-    bitset_copy(out, bits, self->segment->words);
-    if (ranking_score_bar(&bar, plan->best))
-        return text_score_narrow(out, plan->scores, self, bar);
-    return ranking_narrow(out, plan->best);
-}
-
-static void count_and_rank(search_plan *plan, search *self, const uint64_t *bits)
+static void count_matches(search_plan *plan, search *self, const uint64_t *bits)
 {
     match_list *matches = NULL;
-    match_list *split = list_split(plan, self, bits);
+    match_list *split = NULL;
 
     for (size_t i = 0; i < self->query->facets.count; i++) {
         if (plan->kept[i] != NULL || facet_count_add_set(plan->facets[i], self, bits))
             continue;
-        matches = matches != NULL ? matches : match_list_take(plan->matches, self, bits);
+        if (matches == NULL) {
+            matches = match_list_take(plan->matches, self, bits);
+            split = match_list_fill_split(plan->split, self, bits);
+        }
         facet_count_add(plan->facets[i], self, matches, split);
     }
     ranking_count(plan->best, bits);
-    if (ranking_only_counts(plan->best))
-        return;
-
-    uint64_t *hopeful = search_take_bits(self);
-    bool is_narrowed = find_hopeful(hopeful, plan, self, bits);
-
-    /* Split products stay, since the ranking also counts them. */
-    if (is_narrowed && split != NULL)
-        self->run->unite(hopeful, split->set.bits, self->segment->words);
-    if (is_narrowed || matches == NULL)
-        matches = match_list_fill(plan->matches, self, is_narrowed ? hopeful : bits);
-    match_list_complete(matches, self);
-    if (matches->set.count > 0)
-        ranking_add(plan->best, matches, split,
-                    plan->scores != NULL ? text_score_matches(plan->scores, self, matches) : NULL);
-    search_return_bits(self, hopeful);
 }
 
 /* Keeps `bits` if it has any matches. */
@@ -212,7 +175,7 @@ static void search_part(search_plan *plan, search *self, uint64_t *bits)
     if (!apply_own_terms(bits, plan, self, SIZE_MAX))
         return;
 
-    count_and_rank(plan, self, bits);
+    count_matches(plan, self, bits);
     self->parts[self->part_number].matches = bits;
 }
 
@@ -302,6 +265,7 @@ status index_search(engine_result *out, const generation *index, field_orders *o
         query->prices->prepare(query->prices, generation_batches(index, pool));
     make_plan(&plan, &self);
     search_parts(&plan, &self);
+    rank_parts(plan.best, plan.scores, &self, plan.matches, plan.split);
     for (size_t i = 0; i < query->facets.count; i++)
         out->facets[i] = facet_count_finish(plan.facets[i], &self);
     if (query->survey != NULL)

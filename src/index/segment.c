@@ -39,6 +39,8 @@ static bool open_offer_arrays(segment *self)
     self->run_of = array(&whole, self, SEGMENT_RUN_OF, count, sizeof(uint16_t));
     self->ranks = array(&whole, self, SEGMENT_RANKS, count, sizeof(uint16_t));
     self->lengths = array(&whole, self, SEGMENT_LENGTHS, count, sizeof(text_lengths));
+    self->shortest_titles =
+        array(&whole, self, SEGMENT_SHORTEST_TITLES, self->words, sizeof(uint64_t));
     self->popularity = container_array(file, SEGMENT_POPULARITY, count, sizeof(float));
     self->named = array(&whole, self, SEGMENT_WORDS_NAMED, self->spellings.count, sizeof(uint32_t));
     self->hashes = array(&whole, self, SEGMENT_HASHES, count, sizeof(uint64_t));

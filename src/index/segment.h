@@ -57,7 +57,8 @@ typedef struct segment {
     const uint16_t *ranks;
     const uint16_t *by_rank;
     const text_lengths *lengths;
-    const float *popularity; /* shares, without patches; NULL if no offer has one */
+    const uint8_t *shortest_titles; /* of each octet of offers, in whole words */
+    const float *popularity;        /* shares, without patches; NULL if no offer has one */
     const uint64_t *hashes;
     const int64_t
         *stored_prices[QUICK_SALE_ENDS + 1]; /* by quick_field; NULL if no offer has one */

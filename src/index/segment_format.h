@@ -34,15 +34,16 @@ enum segment_section {
     SEGMENT_FIELD_NAMES = SEGMENT_VALUE_POSTINGS + POSTINGS_SECTION_COUNT, /* hashed */
     SEGMENT_FIELDS, /* stored_field for each name */
     SEGMENT_DENSE,  /* u16 for each offer of each dense column: the entry plus one, or zero */
-    SEGMENT_SPARSE_OFFERS, /* u16: the columns of rare or repeated fields, each by offer */
-    SEGMENT_SPARSE_VALUES, /* u32, beside those */
-    SEGMENT_ID_SLOTS,      /* id_slot: a hash table of the values of the field `id` */
-    SEGMENT_RUN_STARTS,    /* u16 for each run, and for the end */
-    SEGMENT_RUN_ENDS,      /* a bit for the last offer of each run */
-    SEGMENT_FIRST_RUNS,    /* u16 for each word of those */
-    SEGMENT_RUN_KEYS,      /* product_key for each run */
-    SEGMENT_RUNS_BY_KEY,   /* u16 */
-    SEGMENT_BY_RANK,       /* u16 */
+    SEGMENT_SPARSE_OFFERS,   /* u16: the columns of rare or repeated fields, each by offer */
+    SEGMENT_SPARSE_VALUES,   /* u32, beside those */
+    SEGMENT_ID_SLOTS,        /* id_slot: a hash table of the values of the field `id` */
+    SEGMENT_RUN_STARTS,      /* u16 for each run, and for the end */
+    SEGMENT_RUN_ENDS,        /* a bit for the last offer of each run */
+    SEGMENT_FIRST_RUNS,      /* u16 for each word of those */
+    SEGMENT_RUN_KEYS,        /* product_key for each run */
+    SEGMENT_RUNS_BY_KEY,     /* u16 */
+    SEGMENT_SHORTEST_TITLES, /* u8 for each eight offers, as in text_lengths */
+    SEGMENT_BY_RANK,         /* u16 */
     SEGMENT_STORES, /* a hashed dictionary; this and the next two are as in store_stock.h, or empty
                      */
     SEGMENT_STORE_POSTINGS,
@@ -64,7 +65,7 @@ enum segment_section {
 
 /* Raise the version with any change to the layout or to text analysis: the index is then rebuilt.
  */
-#define SEGMENT_KIND (&(container_kind){"AISLESEG", 7, SEGMENT_SECTION_COUNT, NULL})
+#define SEGMENT_KIND (&(container_kind){"AISLESEG", 8, SEGMENT_SECTION_COUNT, NULL})
 
 typedef struct segment_summary {
     uint32_t offer_count;

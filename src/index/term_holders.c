@@ -16,21 +16,26 @@ term_holders segment_term(const segment *self, slice term)
                                                         : (term_holders){0};
 }
 
-void segment_add_runs(uint64_t *bits, const segment *self, const uint64_t *runs)
+void segment_spread_runs(uint64_t *out, const segment *self, const uint64_t *runs)
 {
-    enum { FEW_RUNS = 48 };
+    enum { FEW_RUNS = 384 };
     const kernels *run = kernels_best();
     size_t words = bitset_words(self->run_count);
     uint16_t listed[FEW_RUNS + KERNEL_SLACK];
     uint16_t unused[SEGMENT_MAX_WORDS];
 
     if (self->run_count == self->count) {
-        run->unite(bits, runs, words);
-    } else if (run->count_common(runs, runs, words) > FEW_RUNS) {
-        run->add_runs(bits, self->words, runs, words, self->run_ends);
+        bitset_copy(out, runs, words);
+    } else if (run->count_common(runs, runs, words) > MINIMUM(FEW_RUNS, self->words / 2)) {
+        run->spread_runs(out, self->words, runs, words, self->run_ends);
     } else {
-        for (size_t i = 0, count = run->list(listed, unused, runs, words); i < count; i++)
-            run_add_offers(bits, self, listed[i]);
+        size_t count = run->list(listed, unused, runs, words);
+
+        for (size_t i = 0; i < count; i++)
+            __builtin_prefetch(&self->run_starts[listed[i]]);
+        bitset_clear(out, self->words);
+        for (size_t i = 0; i < count; i++)
+            run_add_offers(out, self, listed[i]);
     }
 }
 
@@ -38,11 +43,13 @@ void term_holders_add_to(uint64_t *bits, const segment *self, const term_holders
                          uint8_t least_impact)
 {
     uint64_t runs[SEGMENT_MAX_WORDS];
+    uint64_t offers[SEGMENT_MAX_WORDS];
 
     if (found->runs.count > 0) {
         bitset_clear(runs, bitset_words(self->run_count));
         holders_add_strong(runs, bitset_words(self->run_count), found->runs, least_impact);
-        segment_add_runs(bits, self, runs);
+        segment_spread_runs(offers, self, runs);
+        kernels_best()->unite(bits, offers, self->words);
     }
     holders_add_strong(bits, self->words, found->offers, least_impact);
 }

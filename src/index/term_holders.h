@@ -19,8 +19,8 @@ static inline bool term_is_held(const term_holders *found)
 term_holders segment_term(const segment *self, slice term);
 term_holders segment_term_at(const segment *self, uint32_t number);
 
-/* Sets the bit of each offer of those runs. */
-void segment_add_runs(uint64_t *bits, const segment *self, const uint64_t *runs);
+/* Every offer of those runs. */
+void segment_spread_runs(uint64_t *out, const segment *self, const uint64_t *runs);
 
 /* Sets the bit of each offer that has the term with at least that impact. */
 void term_holders_add_to(uint64_t *bits, const segment *self, const term_holders *found,

@@ -5,12 +5,17 @@
 
 #include "index/found_words.h"
 
-/* Starts with only `offers` set, a set of the segment being searched. */
 typedef struct term_sieve {
     uint64_t *offers;
     uint64_t *runs; /* NULL while all will do */
     bool is_empty;
 } term_sieve;
+
+/* `offers` is a set of the segment being searched, which the sieve changes. */
+static inline term_sieve term_sieve_over(uint64_t *offers)
+{
+    return (term_sieve){offers, NULL, false};
+}
 
 /* Keeps those that have one of the terms with at least that impact. */
 void term_sieve_keep(term_sieve *sieve, search *self, const found_term *terms, size_t count,

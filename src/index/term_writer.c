@@ -1,5 +1,6 @@
 #include "index/term_writer.h"
 
+#include "index/kernels.h"
 #include "store/dictionary.h"
 
 /* The occurrences of one offer or run after another. */
@@ -284,6 +285,18 @@ static void write_lexicon(container_writer *file, const term_memo *memo)
     free(named.items);
 }
 
+static void write_lengths(container_writer *file, const text_lengths *lengths, size_t count)
+{
+    uint8_t shortest[KERNEL_MAX_WORDS * sizeof(uint64_t)];
+    size_t size = bitset_words(count) * sizeof(uint64_t);
+
+    memset(shortest, UINT8_MAX, size);
+    for (size_t i = 0; i < count; i++)
+        shortest[i / OCTET] = MINIMUM(shortest[i / OCTET], lengths[i].title);
+    container_write_section(file, SEGMENT_SHORTEST_TITLES, shortest, size);
+    container_write_section(file, SEGMENT_LENGTHS, lengths, count * sizeof *lengths);
+}
+
 void term_writer_finish(term_writer *writer, segment_summary *summary, container_writer *file)
 {
     const term_memo *memo = term_reader_memo(writer->reader);
@@ -293,6 +306,5 @@ void term_writer_finish(term_writer *writer, segment_summary *summary, container
     summary->shortest_description = writer->shortest.description;
     write_terms(file, writer, &memo->terms);
     write_lexicon(file, memo);
-    container_write_section(file, SEGMENT_LENGTHS, writer->lengths.items,
-                            writer->lengths.count * sizeof(text_lengths));
+    write_lengths(file, writer->lengths.items, writer->lengths.count);
 }

@@ -29,7 +29,7 @@ static void add_word(uint64_t *bits, search *self, const found_word *word)
             term_holders_add_to(bits, self->segment, &choice->terms[0].in_part[self->part_number],
                                 0);
         } else if (choice_is_possible(choice, self->part_number)) {
-            term_sieve all = {.offers = search_take_bits(self)};
+            term_sieve all = term_sieve_over(search_take_bits(self));
 
             bitset_fill(all.offers, self->segment->count);
             keep_choice(&all, self, choice);
@@ -91,13 +91,13 @@ static bool keep_enough(uint64_t *bits, search *self, const found_word *words)
 
 static void prefetch_holders(holders found, bool with_impacts)
 {
-    enum { MOST_BYTES = 2 * KIB }; /* the processor follows on by itself */
+    enum { MOST_BYTES = 4 * KIB }; /* the processor follows on by itself */
 
     if (found.list != NULL)
         prefetch_bytes(found.list, MINIMUM(found.count * sizeof *found.list, MOST_BYTES));
     else if (found.bits != NULL)
         prefetch_bytes(found.bits, MOST_BYTES);
-    if (found.impacts != NULL && with_impacts)
+    if (found.impacts != NULL && found.survey == NULL && with_impacts)
         prefetch_bytes(found.impacts, MINIMUM(found.count, MOST_BYTES));
 }
 
@@ -117,7 +117,7 @@ static void prefetch_postings(const found_word *words, const search *self)
 bool text_match_find(uint64_t *bits, const found_word *words, search *self)
 {
     const text_query *query = &self->query->text;
-    term_sieve sieve = {.offers = bits};
+    term_sieve sieve = term_sieve_over(bits);
 
     for (size_t i = 0; i < query->count; i++) {
         if (query->words[i].need == NEED_REQUIRED &&

@@ -26,8 +26,7 @@ struct text_score {
     impact_worth worth;
     tally_scale scale;
     match_tally tally;
-    float *scores;        /* the product of the factors, until the tally is added up */
-    score_bounds *bounds; /* NULL until needed */
+    float *scores; /* the product of the factors, until the tally is added up */
     uint8_t *of_runs;
     uint8_t *gathered;
     uint8_t *weakest;
@@ -322,14 +321,26 @@ static void apply_boost(text_score *text, search *self, const score_boost *boost
     search_return_bits(self, passed);
 }
 
-bool text_score_narrow(uint64_t *bits, text_score *text, search *self, float bar)
+score_bounds *text_score_bounds(const text_score *text, search *self)
 {
-    if (text->bounds == NULL)
-        text->bounds = score_bounds_new(self, text->words, &text->worth, &text->scale);
-    return score_bounds_narrow(bits, text->bounds, self, bar);
+    return score_bounds_new(self, text->words, &text->worth, &text->scale);
 }
 
-const float *text_score_matches(text_score *text, search *self, match_list *matches)
+/* A boost's filter goes over the whole segment, however few the matches are. */
+static bool may_reach(const float *scores, size_t count, boost_list boosts, float bar)
+{
+    int reached = 0;
+
+    for (size_t i = 0; i < boosts.count; i++) {
+        if (boosts.items[i].factor > 1)
+            return true;
+    }
+    for (size_t i = 0; i < count; i++)
+        reached |= scores[i] >= bar;
+    return reached != 0;
+}
+
+const float *text_score_matches(text_score *text, search *self, match_list *matches, float bar)
 {
     size_t count = matches->set.count;
     float *scores = text->scores;
@@ -339,6 +350,8 @@ const float *text_score_matches(text_score *text, search *self, match_list *matc
     if (self->query->text.count > 0)
         score_words(text, self, matches);
     weigh_popularity(text, self, matches);
+    if (!may_reach(scores, count, self->query->boosts, bar))
+        return scores;
     for (size_t i = 0; i < self->query->boosts.count; i++)
         apply_boost(text, self, &self->query->boosts.items[i], &matches->set);
     return scores;
@@ -355,7 +368,7 @@ score_explanation *text_score_explain(text_score *text, search *self, match_list
                     FACTORS_PER_WORD * query->text.count + query->boosts.count + FIXED_FACTORS);
     text->why = why;
     text->shares = ARENA_ZEROED(self->pool, word_share, query->text.count);
-    text_score_matches(text, self, one);
+    text_score_matches(text, self, one, 0);
     if (query->text.count > 0) {
         tally_factors found = tally_factors_of(&text->tally, 0, &text->scale);
 

@@ -10,11 +10,12 @@ typedef struct text_score text_score;
 
 text_score *text_score_new(search *self, const found_word *words);
 
-/* As score_bounds_narrow. */
-bool text_score_narrow(uint64_t *bits, text_score *text, search *self, float bar);
+/* New ones, which follow these scores. */
+struct score_bounds *text_score_bounds(const text_score *text, search *self);
 
-/* One score for each of the offers, borrowed until the next call. */
-const float *text_score_matches(text_score *text, search *self, match_list *matches);
+/* One score for each of the offers, borrowed until the next call. Those that are below `bar` are
+ * only sure to be so. */
+const float *text_score_matches(text_score *text, search *self, match_list *matches, float bar);
 
 /* For a list of one offer. */
 score_explanation *text_score_explain(text_score *text, search *self, match_list *one);

@@ -9,7 +9,10 @@ enum {
     SHORTEST_REPEAT = 8, /* the compressor does as well on shorter ones */
     COMPRESSION_LEVEL = 1,
     SMALLEST_TRAINING_BYTES = 768 * KIB,
-    TRAINED_BYTES = 64 * KIB,
+    MOST_TRAINED_BYTES = 256 * KIB,
+    TRAINING_PER_TRAINED = 4,
+    TRAINED_HASH_BITS = 16,
+    SHORTEST_MATCH = 7,
 };
 
 snapshot_batch *snapshot_batch_new(void)
@@ -19,6 +22,10 @@ snapshot_batch *snapshot_batch_new(void)
     batch->zstd = ZSTD_createCCtx();
     ASSERT(batch->zstd != NULL);
     ZSTD_CCtx_setParameter(batch->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(batch->zstd, ZSTD_c_hashLog, TRAINED_HASH_BITS);
+    ZSTD_CCtx_setParameter(batch->zstd, ZSTD_c_minMatch, SHORTEST_MATCH);
+    /* At this level, that leaves literals uncoded: a hit is then unpacked in 60% of the time. */
+    ZSTD_CCtx_setParameter(batch->zstd, ZSTD_c_targetLength, 1);
     ZSTD_CCtx_setParameter(batch->zstd, ZSTD_c_checksumFlag, 1);
     ZSTD_CCtx_setParameter(batch->zstd, ZSTD_c_dictIDFlag, 0);
     return batch;
@@ -102,11 +109,14 @@ void snapshot_batch_add(snapshot_batch *batch, const record *fields, const snaps
         append_field(batch, fields->fields[i]);
 }
 
-void snapshot_batch_pack(snapshot_batch *batch, const ZSTD_CDict *trained)
+void snapshot_batch_pack(snapshot_batch *batch, slice trained)
 {
     const char *block = batch->raw.data;
+    uint64_t hash = slice_hash(trained);
 
-    ZSTD_CCtx_refCDict(batch->zstd, trained);
+    if (hash != batch->trained_hash)
+        ASSERT(!ZSTD_isError(ZSTD_CCtx_loadDictionary(batch->zstd, trained.data, trained.length)));
+    batch->trained_hash = hash;
     for (size_t i = 0; i < batch->block_lengths.count; i++) {
         size_t length = batch->block_lengths.items[i];
         size_t room = ZSTD_compressBound(length);
@@ -120,7 +130,7 @@ void snapshot_batch_pack(snapshot_batch *batch, const ZSTD_CDict *trained)
     }
 }
 
-ZSTD_CDict *snapshot_batch_train(buffer *out, const snapshot_batch *batch)
+void snapshot_batch_train(buffer *out, const snapshot_batch *batch)
 {
     /* Fixed parameters: the search for the best ones takes longer than it could ever save. */
     ZDICT_fastCover_params_t parameters = {
@@ -132,20 +142,15 @@ ZSTD_CDict *snapshot_batch_train(buffer *out, const snapshot_batch *batch)
     };
 
     if (batch->raw.length < SMALLEST_TRAINING_BYTES)
-        return NULL;
+        return;
 
+    size_t room = MINIMUM(batch->raw.length / TRAINING_PER_TRAINED, MOST_TRAINED_BYTES);
     size_t length = ZDICT_trainFromBuffer_fastCover(
-        buffer_reserve(out, TRAINED_BYTES), TRAINED_BYTES, batch->raw.data,
-        batch->block_lengths.items, (unsigned)batch->block_lengths.count, parameters);
+        buffer_reserve(out, room), room, batch->raw.data, batch->block_lengths.items,
+        (unsigned)batch->block_lengths.count, parameters);
 
-    if (ZDICT_isError(length))
-        return NULL; /* too few blocks to learn from; they compress without */
-    out->length = length;
-
-    ZSTD_CDict *trained = ZSTD_createCDict(out->data, length, COMPRESSION_LEVEL);
-
-    ASSERT(trained != NULL);
-    return trained;
+    /* With too few blocks to learn from, they compress without. */
+    out->length = ZDICT_isError(length) ? 0 : length;
 }
 
 void snapshot_batch_clear(snapshot_batch *batch)

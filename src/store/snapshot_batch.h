@@ -32,6 +32,7 @@ struct snapshot_batch {
     VECTOR(staged_entry) entries; /* their blocks are numbered from the batch's first */
     buffer ids;
     ZSTD_CCtx *zstd;
+    uint64_t trained_hash; /* of the dictionary that it has loaded */
     buffer packed;
     VECTOR(size_t) packed_ends;
 };
@@ -39,12 +40,12 @@ struct snapshot_batch {
 /* Closes the last block, after which `block_lengths` covers all of `raw`. */
 void snapshot_batch_seal(snapshot_batch *batch);
 
-/* Fills `packed` and `packed_ends`. `trained` may be NULL. */
-void snapshot_batch_pack(snapshot_batch *batch, const ZSTD_CDict *trained);
+/* Fills `packed` and `packed_ends`. `trained` may be empty. */
+void snapshot_batch_pack(snapshot_batch *batch, slice trained);
 
-/* Appends a zstd dictionary learnt from the sealed batch, if that is large enough to gain from one,
- * and returns it prepared; else NULL. */
-ZSTD_CDict *snapshot_batch_train(buffer *out, const snapshot_batch *batch);
+/* Fills `out` with a zstd dictionary learnt from the sealed batch, if that is large enough to gain
+ * from one. */
+void snapshot_batch_train(buffer *out, const snapshot_batch *batch);
 
 void snapshot_batch_clear(snapshot_batch *batch);
 

@@ -21,7 +21,6 @@ struct snapshot_writer {
     container_writer *file;
     bool started; /* the first batch decides whether there is a zstd dictionary */
     buffer trained_bytes;
-    ZSTD_CDict *trained;
     VECTOR(uint64_t) block_offsets;
     VECTOR(staged_entry) entries;
     VECTOR(entry_run) runs;
@@ -86,11 +85,11 @@ status snapshot_writer_append(snapshot_writer *writer, snapshot_batch *batch, ui
 
     pthread_mutex_lock(&writer->mutex);
     if (!writer->started)
-        writer->trained = snapshot_batch_train(&writer->trained_bytes, batch);
+        snapshot_batch_train(&writer->trained_bytes, batch);
     writer->started = true;
     pthread_mutex_unlock(&writer->mutex);
 
-    snapshot_batch_pack(batch, writer->trained);
+    snapshot_batch_pack(batch, buffer_slice(&writer->trained_bytes));
 
     pthread_mutex_lock(&writer->mutex);
     status result = store_batch(writer, batch, sequence, err);
@@ -216,7 +215,6 @@ void snapshot_writer_free(snapshot_writer *writer)
         return;
     container_writer_free(writer->file);
     pthread_mutex_destroy(&writer->mutex);
-    ZSTD_freeCDict(writer->trained);
     buffer_free(&writer->trained_bytes);
     free(writer->block_offsets.items);
     free(writer->entries.items);

@@ -41,7 +41,8 @@ static void check_gathering(uint64_t *seed, const kernels *run)
     draw(&matches, seed, run);
     draw(&holders, seed, run);
 
-    const ranked_bits ranked = {matches.bits, matches.list, matches.before, WORDS, matches.count};
+    const ranked_bits ranked = {matches.bits, matches.list, matches.before, WORDS,
+                                .count = matches.count};
     uint8_t *impacts = NEW_ARRAY(uint8_t, holders.count);
 
     memset(by_offer, 0, sizeof by_offer);
@@ -71,14 +72,14 @@ static void check_runs(uint64_t *seed, const kernels *run)
     static offer_group matches;
     static offer_group ends;
     uint64_t leaders[WORDS];
-    uint64_t spread[WORDS] = {0};
+    uint64_t spread[WORDS];
     bool has_match = false;
     size_t count = 0;
 
     draw(&matches, seed, run);
     draw_ends(&ends, seed, run);
     run->find_leaders(leaders, matches.bits, ends.bits, WORDS);
-    run->add_runs(spread, WORDS, matches.bits, WORDS, ends.bits);
+    run->spread_runs(spread, WORDS, matches.bits, WORDS, ends.bits);
     for (size_t i = 0, number = 0; i < OFFERS; number += bitset_has(ends.bits, i++)) {
         assert_int_equal(bitset_has(leaders, i), bitset_has(matches.bits, i) && !has_match);
         assert_int_equal(bitset_has(spread, i), bitset_has(matches.bits, number));
@@ -103,7 +104,8 @@ static void check_run_numbers(uint64_t *seed, const kernels *run)
     for (size_t i = 0; i < WORDS; i++)
         first_runs[i] = run_of[i * WORD_BITS];
     run->number_runs(
-        found, &(ranked_bits){matches.bits, matches.list, matches.before, WORDS, matches.count},
+        found,
+        &(ranked_bits){matches.bits, matches.list, matches.before, WORDS, .count = matches.count},
         ends.bits, first_runs);
     for (size_t i = 0; i < matches.count; i++)
         assert_int_equal(found[i], run_of[matches.list[i]]);
@@ -115,6 +117,7 @@ static void check_picking(uint64_t *seed, const kernels *run)
     static offer_group marked;
     static uint8_t bytes[OFFERS];
     static uint16_t shorts[OFFERS];
+    static uint16_t octets[OFFERS / OCTET + KERNEL_SLACK];
     static uint8_t picked_bytes[ROOM];
     static uint16_t picked_shorts[ROOM];
     uint64_t picked_bits[WORDS + 1] = {0};
@@ -126,8 +129,14 @@ static void check_picking(uint64_t *seed, const kernels *run)
     for (size_t i = 0; i < OFFERS; i++)
         bytes[i] = (uint8_t)(shorts[i] = (uint16_t)random_below(seed, UINT16_MAX));
 
-    const ranked_bits ranked = {matches.bits, matches.list, matches.before, WORDS, matches.count};
+    ranked_bits ranked = {matches.bits, matches.list, matches.before, WORDS,
+                          .count = matches.count};
 
+    if (run->prepare_picks != NULL && random_below(seed, 2) == 0) {
+        ranked = (ranked_bits){matches.bits, .words = WORDS};
+        run->prepare_picks(&ranked, octets);
+        assert_int_equal(ranked.count, matches.count);
+    }
     run->pick_bytes(picked_bytes, &ranked, bytes);
     run->pick_shorts(picked_shorts, &ranked, shorts);
     run->pick_bits(picked_bits, &ranked, marked.bits);
@@ -167,6 +176,17 @@ static void check_places(uint64_t *seed, const kernels *run)
     }
 }
 
+/* More of one place than a byte can count, in every lane. */
+static void check_crowded_place(const kernels *run)
+{
+    static uint8_t places[KERNEL_MAX_WORDS * WORD_BITS + KERNEL_SLACK];
+    uint32_t counts[2] = {0};
+
+    memset(places, 1, UINT16_MAX);
+    run->count_places(counts, 1, places, UINT16_MAX, NULL);
+    assert_int_equal(counts[1], UINT16_MAX);
+}
+
 static void check_ranges(uint64_t *seed, const kernels *run)
 {
     static offer_group given;
@@ -192,6 +212,26 @@ static void check_ranges(uint64_t *seed, const kernels *run)
     assert_int_equal(run->find_at_most(values, 3, OFFERS, -2), OFFERS);
 }
 
+static void check_octets(uint64_t *seed, const kernels *run)
+{
+    static offer_group given;
+    uint8_t values[OFFERS / OCTET];
+    uint64_t kept[WORDS];
+    uint8_t most = (uint8_t)random_below(seed, UINT8_MAX + 1);
+
+    draw(&given, seed, run);
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        values[i] = (uint8_t)random_below(seed, UINT8_MAX + 1);
+    bitset_copy(kept, given.bits, WORDS);
+
+    bool is_any_left = run->keep_octets(kept, WORDS, values, most);
+
+    assert_int_equal(is_any_left, bitset_next(kept, WORDS, 0) < OFFERS);
+    for (size_t i = 0; i < OFFERS; i++)
+        assert_int_equal(bitset_has(kept, i),
+                         bitset_has(given.bits, i) && values[i / OCTET] <= most);
+}
+
 static void check_scoring(uint64_t *seed, const kernels *run)
 {
     static offer_group matches;
@@ -212,7 +252,8 @@ static void check_scoring(uint64_t *seed, const kernels *run)
     run->add_by_impact(scores, impacts, matches.count, table, 2);
     run->multiply_by_impact(scores, impacts, matches.count, table);
     run->multiply_among(
-        scores, &(ranked_bits){matches.bits, matches.list, matches.before, WORDS, matches.count},
+        scores,
+        &(ranked_bits){matches.bits, matches.list, matches.before, WORDS, .count = matches.count},
         chosen.bits, 3);
     for (size_t i = 0; i < matches.count; i++)
         assert_int_equal((int)scores[i], (1 + 2 * impacts[i]) * impacts[i] *
@@ -224,6 +265,7 @@ TEST(kernels_agree_with_the_obvious)
     uint64_t seed = 1;
 
     for (processor_level level = 0; level <= processor_best_level(); level++) {
+        check_crowded_place(kernels_for(level));
         for (int round = 0; round < ROUNDS; round++) {
             check_gathering(&seed, kernels_for(level));
             check_runs(&seed, kernels_for(level));
@@ -231,6 +273,7 @@ TEST(kernels_agree_with_the_obvious)
             check_picking(&seed, kernels_for(level));
             check_places(&seed, kernels_for(level));
             check_scoring(&seed, kernels_for(level));
+            check_octets(&seed, kernels_for(level));
             check_ranges(&seed, kernels_for(level));
         }
     }
