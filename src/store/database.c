@@ -1,21 +1,7 @@
-#include "store/database.h"
-
-#include "store/files.h"
+#include "store/database_connection.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sqlite3.h>
-#include <unistd.h>
-
-enum { BUSY_MILLISECONDS = 60000 };
-
-static const char version_query[] = "SELECT user_version AS value FROM pragma_user_version";
-
-struct database {
-    sqlite3 *connection;
-    char *path;
-    bool is_in_doubt; /* a failed commit may be whole in the log, where a recovery would find it */
-};
 
 /* SQLite has the same words for a broken disk and for one that is full when it is synced. */
 static status disk_failure(const database *db, int code, int number, error *err)
@@ -27,7 +13,7 @@ static status disk_failure(const database *db, int code, int number, error *err)
     return error_system(err, "cannot use %s", db->path);
 }
 
-static status failure(const database *db, error *err)
+status database_failure(const database *db, error *err)
 {
     int number = errno;
     int code = sqlite3_errcode(db->connection);
@@ -41,10 +27,11 @@ static status failure(const database *db, error *err)
                      db->path, cause);
 }
 
-static status run_script(database *db, const char *script, error *err)
+status database_run_script(database *db, const char *script, error *err)
 {
-    return sqlite3_exec(db->connection, script, NULL, NULL, NULL) == SQLITE_OK ? STATUS_OK
-                                                                               : failure(db, err);
+    return sqlite3_exec(db->connection, script, NULL, NULL, NULL) == SQLITE_OK
+               ? STATUS_OK
+               : database_failure(db, err);
 }
 
 static int bind(sqlite3_stmt *prepared, int place, sql_value value)
@@ -134,7 +121,7 @@ static status run(row_taker taker, database *db, sql statement, error *err)
             result = visit_row(&taker, prepared, err);
     }
     if (result == STATUS_OK && code != SQLITE_DONE)
-        result = failure(db, err);
+        result = database_failure(db, err);
     sqlite3_finalize(prepared);
     return result;
 }
@@ -174,7 +161,7 @@ status database_visit(database *db, sql statement, sql_visitor visit, void *cont
 
 status database_begin_reading(database *db, error *err)
 {
-    return run_script(db, "SAVEPOINT reading", err);
+    return database_run_script(db, "SAVEPOINT reading", err);
 }
 
 void database_end_reading(database *db)
@@ -184,7 +171,7 @@ void database_end_reading(database *db)
 
 status database_begin(database *db, error *err)
 {
-    return run_script(db, "BEGIN IMMEDIATE", err);
+    return database_run_script(db, "BEGIN IMMEDIATE", err);
 }
 
 static status select_value(int64_t *out, database *db, const char *text, error *err)
@@ -197,6 +184,11 @@ static status select_value(int64_t *out, database *db, const char *text, error *
     return result;
 }
 
+status database_version(int64_t *out, database *db, error *err)
+{
+    return select_value(out, db, "SELECT user_version AS value FROM pragma_user_version", err);
+}
+
 /* Any later commit is written over the failed one, so this makes one that changes nothing. */
 status database_settle(database *db, error *err)
 {
@@ -206,10 +198,10 @@ status database_settle(database *db, error *err)
     if (!db->is_in_doubt)
         return STATUS_OK;
     if ((result = database_begin(db, err)) == STATUS_OK &&
-        (result = select_value(&version, db, version_query, err)) == STATUS_OK) {
+        (result = database_version(&version, db, err)) == STATUS_OK) {
         char *script = string_format("PRAGMA user_version = %" PRId64 "; COMMIT", version);
 
-        result = run_script(db, script, err);
+        result = database_run_script(db, script, err);
         free(script);
     }
     db->is_in_doubt = result != STATUS_OK;
@@ -223,7 +215,7 @@ status database_end(database *db, status outcome, error *err)
     bool commits = outcome == STATUS_OK;
     error ignored;
 
-    if (commits && (outcome = run_script(db, "COMMIT", err)) == STATUS_OK)
+    if (commits && (outcome = database_run_script(db, "COMMIT", err)) == STATUS_OK)
         return STATUS_OK;
 
     bool may_be_written = commits && sqlite3_errcode(db->connection) == SQLITE_IOERR;
@@ -240,123 +232,6 @@ status database_change_mark(int64_t *out, database *db, error *err)
     return select_value(out, db, "SELECT data_version AS value FROM pragma_data_version", err);
 }
 
-static status read_version(int64_t *out, database *db, int64_t newest, error *err)
-{
-    status result = select_value(out, db, version_query, err);
-
-    if (result == STATUS_OK && (*out > newest || *out < 0))
-        return error_set(err, STATUS_TOO_NEW,
-                         "%s has format %" PRId64 ", and this Aisle reads %" PRId64
-                         "; upgrade Aisle",
-                         db->path, *out, newest);
-    return result;
-}
-
-static status migrate(database *db, const char *const *migrations, int64_t newest, error *err)
-{
-    int64_t version;
-    status result;
-
-    if ((result = run_script(db, "PRAGMA journal_mode = WAL", err)) != STATUS_OK ||
-        (result = database_begin(db, err)) != STATUS_OK)
-        return result;
-
-    char *stamp = string_format("PRAGMA user_version = %" PRId64, newest);
-
-    result = read_version(&version, db, newest, err);
-    for (; result == STATUS_OK && version < newest; version++)
-        result = run_script(db, migrations[version], err);
-    if (result == STATUS_OK)
-        result = run_script(db, stamp, err);
-    free(stamp);
-    return database_end(db, result, err);
-}
-
-static status prepare(database *db, const char *folder, const char *const *migrations, error *err)
-{
-    folder_lock lock = {0};
-    int64_t newest = 0;
-    int64_t version;
-    status result;
-
-    while (migrations[newest] != NULL)
-        newest++;
-    sqlite3_busy_timeout(db->connection, BUSY_MILLISECONDS);
-    if ((result = run_script(db,
-                             "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                             "PRAGMA journal_size_limit = 16777216",
-                             err)) != STATUS_OK ||
-        (result = read_version(&version, db, newest, err)) != STATUS_OK || version == newest)
-        return result;
-
-    /* Of two connections that switch to WAL at once, one fails without waiting. */
-    if ((result = folder_lock_take(&lock, folder, LOCK_EXCLUSIVE, err)) == STATUS_OK &&
-        (result = migrate(db, migrations, newest, err)) == STATUS_OK)
-        result = files_sync(folder, err);
-    folder_lock_release(&lock);
-    return result;
-}
-
-/* With no log beside it, nobody has the database open. SQLite would still need to make one. */
-static int connect_to_frozen(database *db)
-{
-    buffer uri = {0};
-
-    buffer_append_string(&uri, "file:");
-    for (const char *byte = db->path; *byte != '\0'; byte++)
-        buffer_printf(&uri, "%%%02X", (unsigned char)*byte);
-    buffer_append_string(&uri, "?immutable=1");
-
-    int code = sqlite3_open_v2(buffer_string(&uri), &db->connection,
-                               SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
-
-    buffer_free(&uri);
-    return code;
-}
-
-static status open_file(database **out, const char *folder, const char *name,
-                        const char *const *migrations, bool only_reads, error *err)
-{
-    database *db = NEW(database);
-    char *log = string_format("%s/%s-wal", folder, name);
-    bool is_frozen = only_reads && access(folder, W_OK) != 0 && !files_exist(log);
-    status result;
-
-    free(log);
-    db->path = string_format("%s/%s", folder, name);
-    if ((is_frozen ? connect_to_frozen(db) : sqlite3_open(db->path, &db->connection)) != SQLITE_OK)
-        result = failure(db, err);
-    else
-        result = prepare(db, folder, migrations, err);
-    if (result != STATUS_OK) {
-        database_close(db);
-        db = NULL;
-    }
-    *out = db;
-    return result;
-}
-
-status database_open(database **out, const char *folder, const char *name,
-                     const char *const *migrations, error *err)
-{
-    return open_file(out, folder, name, migrations, false, err);
-}
-
-status database_open_to_read(database **out, const char *folder, const char *name,
-                             const char *const *migrations, error *err)
-{
-    return open_file(out, folder, name, migrations, true, err);
-}
-
-void database_close(database *db)
-{
-    if (db == NULL)
-        return;
-    sqlite3_close(db->connection);
-    free(db->path);
-    free(db);
-}
-
 status database_execute_all(database *db, const sql *statements, size_t count, error *err)
 {
     status result = STATUS_OK;
@@ -369,22 +244,4 @@ status database_execute_all(database *db, const sql *statements, size_t count, e
 const char *database_path(const database *db)
 {
     return db->path;
-}
-
-status database_copy(database *db, const char *path, error *err)
-{
-    database copy = {.path = memory_copy_string(path)};
-    sqlite3_backup *copying = NULL;
-
-    if (sqlite3_open(path, &copy.connection) == SQLITE_OK &&
-        run_script(&copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", err) == STATUS_OK)
-        copying = sqlite3_backup_init(copy.connection, "main", db->connection, "main");
-
-    bool is_done = copying != NULL && sqlite3_backup_step(copying, -1) == SQLITE_DONE;
-    status result =
-        sqlite3_backup_finish(copying) == SQLITE_OK && is_done ? STATUS_OK : failure(&copy, err);
-
-    sqlite3_close(copy.connection);
-    free(copy.path);
-    return result;
 }
