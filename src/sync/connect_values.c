@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "model/instant.h"
+#include "sync/connect_types.h"
 
 #include <gmp.h>
 #include <sodium.h>
@@ -13,96 +14,6 @@ enum { MOST_DECIMAL_BYTES = 512, MOST_SCALE = 1000 };
 
 #define LAST_SECOND INT64_C(253402300799) /* of the year 9999 */
 #define FIRST_SECOND INT64_C(-62135596800)
-
-typedef enum column_kind {
-    COLUMN_PLAIN,
-    COLUMN_DECIMAL,
-    COLUMN_DATE,
-    COLUMN_TIMESTAMP,
-    COLUMN_TIME,
-    COLUMN_JSON,
-} column_kind;
-
-typedef struct column_type {
-    column_kind kind;
-    int64_t scale; /* the digits after the point, of a decimal or of seconds */
-} column_type;
-
-static column_type type_of_schema(json_object *schema)
-{
-    static const struct {
-        const char *name;
-        column_type type;
-    } known[] = {
-        {"org.apache.kafka.connect.data.Date", {COLUMN_DATE, 0}},
-        {"org.apache.kafka.connect.data.Time", {COLUMN_TIME, 3}},
-        {"org.apache.kafka.connect.data.Timestamp", {COLUMN_TIMESTAMP, 3}},
-        {"io.debezium.data.Json", {COLUMN_JSON, 0}},
-        {"io.debezium.time.Date", {COLUMN_DATE, 0}},
-        {"io.debezium.time.Time", {COLUMN_TIME, 3}},
-        {"io.debezium.time.MicroTime", {COLUMN_TIME, 6}},
-        {"io.debezium.time.NanoTime", {COLUMN_TIME, 9}},
-        {"io.debezium.time.Timestamp", {COLUMN_TIMESTAMP, 3}},
-        {"io.debezium.time.MicroTimestamp", {COLUMN_TIMESTAMP, 6}},
-        {"io.debezium.time.NanoTimestamp", {COLUMN_TIMESTAMP, 9}},
-    };
-    slice name = json_slice(json_member(schema, "name"));
-
-    if (slice_is(name, "org.apache.kafka.connect.data.Decimal"))
-        return (column_type){COLUMN_DECIMAL,
-                             json_member_integer(json_member(schema, "parameters"), "scale")};
-    for (size_t i = 0; name.length > 0 && i < COUNT_OF(known); i++) {
-        if (slice_is(name, known[i].name))
-            return known[i].type;
-    }
-    return (column_type){0};
-}
-
-/* As SQL has it: `decimal(10,2)`, `timestamp(3)`, `date`. */
-static column_type type_of_setting(slice text)
-{
-    slice name = {0};
-    slice last = {0};
-    int64_t digits = -1;
-
-    slice_split(&name, &text, '(');
-    name = slice_trim(name);
-    text = slice_trim(text);
-
-    bool has_scale = text.length > 0 && memchr(text.data, ',', text.length) != NULL;
-
-    for (slice rest = text; slice_split(&last, &rest, ',');)
-        continue;
-    if (text.length > 0 &&
-        (!slice_ends_with(last, SLICE(")")) ||
-         !slice_to_integer(&digits, slice_trim(slice_first(last, last.length - 1)))))
-        return (column_type){0};
-
-    /* Debezium counts in milliseconds up to three digits, and else in microseconds. */
-    int64_t unit = digits >= 0 && digits <= 3 ? 3 : 6;
-
-    if (slice_is_ignoring_case(name, "decimal") || slice_is_ignoring_case(name, "numeric"))
-        return (column_type){has_scale ? COLUMN_DECIMAL : COLUMN_PLAIN, digits};
-    if (slice_is_ignoring_case(name, "timestamp"))
-        return (column_type){COLUMN_TIMESTAMP, unit};
-    if (slice_is_ignoring_case(name, "datetime"))
-        return (column_type){COLUMN_TIMESTAMP, digits < 0 ? 3 : unit};
-    if (slice_is_ignoring_case(name, "date"))
-        return (column_type){COLUMN_DATE, 0};
-    if (slice_is_ignoring_case(name, "json") || slice_is_ignoring_case(name, "jsonb"))
-        return (column_type){COLUMN_JSON, 0};
-    return (column_type){0};
-}
-
-status connect_check_type(json_object *value, error *err)
-{
-    if (type_of_setting(json_slice(value)).kind != COLUMN_PLAIN)
-        return STATUS_OK;
-    return error_set(err, STATUS_INVALID,
-                     "\"%.*s\" is no type that needs decoding; write one such as "
-                     "\"decimal(10,2)\", date, timestamp, timestamp(3), datetime or json",
-                     SLICE_ARGUMENTS(slice_excerpt(json_slice(value))));
-}
 
 /* The count of bytes, which is zero if it is not base64. */
 static size_t read_base64(unsigned char bytes[MOST_DECIMAL_BYTES], json_object *value)
@@ -286,7 +197,7 @@ static status decode(json_object **out, json_object *value, json_object *schema,
     if (json_object_is_type(value, json_type_object))
         result = connect_decode_row(value, schema, NULL, err);
     if ((schema = json_member(schema, "items")) != NULL)
-        type = type_of_schema(schema);
+        type = connect_type_of_schema(schema);
     for (size_t i = 0; result == STATUS_OK && i < json_length(value); i++) {
         json_object *item;
 
@@ -325,11 +236,11 @@ status connect_decode_row(json_object *row, json_object *schema, json_object *co
 
     json_object_object_foreach (row, name, value) {
         json_object *field = find_field(schema, name, number++);
-        column_type type = type_of_schema(field);
+        column_type type = connect_type_of_schema(field);
         json_object *plain;
 
         if (field == NULL && json_member(column_types, name) != NULL)
-            type = type_of_setting(json_slice(json_member(column_types, name)));
+            type = connect_type_of_setting(json_slice(json_member(column_types, name)));
         if (connect_is_unavailable(value))
             continue;
         if (decode(&plain, value, field, type, err) == STATUS_OK) {

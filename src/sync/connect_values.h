@@ -9,9 +9,6 @@
 status connect_decode_row(json_object *row, json_object *schema, json_object *column_types,
                           error *err);
 
-/* A value of the setting `column_types`. */
-status connect_check_type(json_object *value, error *err);
-
 /* The schema of a struct's field, or NULL. */
 json_object *connect_field_schema(json_object *schema, const char *name);
 

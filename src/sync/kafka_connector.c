@@ -1,6 +1,6 @@
 /* The settings of `type: kafka`. */
 #include "base/kafka_settings.h"
-#include "sync/connect_values.h"
+#include "sync/connect_types.h"
 #include "sync/kafka_topic.h"
 #include "sync/queue_connectors.h"
 #include "sync/topic_changes.h"
@@ -17,7 +17,7 @@ static status check_setting_name(slice name, error *err)
 
 static const char *const formats[] = {"json", "debezium", "canal", NULL};
 static const json_rule table = {.kind = RULE_TEXT};
-static const json_rule column_type = {.kind = RULE_TEXT, .check = connect_check_type};
+static const json_rule type_name = {.kind = RULE_TEXT, .check = connect_check_type};
 static const json_rule setting = {.check = kafka_check_value};
 
 static const json_rule members[] = {
@@ -25,7 +25,7 @@ static const json_rule members[] = {
     {"topic", RULE_TEXT, .is_required = true, .check = kafka_check_topic},
     {"format", RULE_TEXT, .choices = formats},
     {"table", RULE_LIST, .each = &table, .takes_one = true},
-    {"column_types", RULE_MAP, .each = &column_type},
+    {"column_types", RULE_MAP, .each = &type_name},
     {"settings", RULE_MAP, .each = &setting, .check_name = check_setting_name},
     {0},
 };
