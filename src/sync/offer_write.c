@@ -1,6 +1,8 @@
 #include "sync/offer_write.h"
 
+#include "base/utf8_text.h"
 #include "feed/byte_scan.h"
+#include "feed/characters.h"
 #include "model/record.h"
 
 static bool read_kind(change_kind *out, slice word)
@@ -208,4 +210,46 @@ status offer_write_check_source(const offer_write *asked, slice_list allowed, er
         err, STATUS_FORBIDDEN,
         "this key may not write to the source \"%.*s\"; use one of its own, such as %.*s",
         SLICE_ARGUMENTS(slice_excerpt(asked->source)), SLICE_ARGUMENTS(allowed.items[0]));
+}
+
+static status check_own_member(json_object *body, const char *name, slice expected, error *err)
+{
+    json_object *given = json_member(body, name);
+
+    if (given == NULL || slice_equals(characters_trim(json_slice(given)), expected))
+        return STATUS_OK;
+    return error_set(err, STATUS_INVALID,
+                     "the offer's %s is \"%.*s\", but it is written to \"%.*s\"; leave it out",
+                     name, SLICE_ARGUMENTS(slice_excerpt(json_slice(given))),
+                     SLICE_ARGUMENTS(slice_excerpt(expected)));
+}
+
+status offer_write_check_body(json_object *body, const change *made, bool is_record, error *err)
+{
+    if (!json_object_is_type(body, json_type_object))
+        return error_set(err, STATUS_INVALID, "give the offer's fields as a JSON object");
+    if (!is_record && json_object_object_get_ex(body, "regular_price", NULL))
+        return error_set(err, STATUS_INVALID,
+                         "regular_price is computed for a channel, as the price beside it was; "
+                         "write `price` and `sale_price` as GET /offers gives them");
+    if (!is_record && json_object_object_get_ex(body, "version", NULL))
+        return error_set(err, STATUS_INVALID,
+                         "version is not one of the offer's fields; give the write's version as "
+                         "`?version=`, or in a bulk line beside `offer`. For an attribute of that "
+                         "name, write `attributes.version`");
+    if (check_own_member(body, "source", made->source, err) != STATUS_OK)
+        return STATUS_INVALID;
+    return check_own_member(body, "id", made->id, err);
+}
+
+status offer_write_check_id(slice id, error *err)
+{
+    bool is_text = utf8_is_text(id);
+
+    for (size_t i = 0; i < id.length; i++)
+        is_text &= (unsigned char)id.data[i] >= ' ' || id.data[i] == '\t' || id.data[i] == '\n';
+    if (id.length == 0 || !is_text)
+        return error_set(err, STATUS_INVALID,
+                         "id is blank, or has a control character; correct it");
+    return STATUS_OK;
 }

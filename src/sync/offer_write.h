@@ -26,4 +26,9 @@ bool version_parse(int64_t *out, slice text);
 /* STATUS_FORBIDDEN if a key lists sources, and not the write's. */
 status offer_write_check_source(const offer_write *asked, slice_list allowed, error *err);
 
+status offer_write_check_id(slice id, error *err);
+
+/* Refuses what only looks like a field, and a source or an id that is not that of `made`. */
+status offer_write_check_body(json_object *body, const change *made, bool is_record, error *err);
+
 #endif

@@ -1,6 +1,5 @@
 #include "sync/write_session.h"
 
-#include "base/utf8_text.h"
 #include "feed/characters.h"
 #include "model/offer_copy.h"
 #include "release/catalog_config.h"
@@ -155,36 +154,6 @@ static status prepare_reader(record_reader **out, write_session *self, const wri
     return result;
 }
 
-static status check_own_member(json_object *body, const char *name, slice expected, error *err)
-{
-    json_object *given = json_member(body, name);
-
-    if (given == NULL || slice_equals(characters_trim(json_slice(given)), expected))
-        return STATUS_OK;
-    return error_set(err, STATUS_INVALID,
-                     "the offer's %s is \"%.*s\", but it is written to \"%.*s\"; leave it out",
-                     name, SLICE_ARGUMENTS(slice_excerpt(json_slice(given))),
-                     SLICE_ARGUMENTS(slice_excerpt(expected)));
-}
-
-static status check_body(json_object *body, const change *made, bool is_record, error *err)
-{
-    if (!json_object_is_type(body, json_type_object))
-        return error_set(err, STATUS_INVALID, "give the offer's fields as a JSON object");
-    if (!is_record && json_object_object_get_ex(body, "regular_price", NULL))
-        return error_set(err, STATUS_INVALID,
-                         "regular_price is computed for a channel, as the price beside it was; "
-                         "write `price` and `sale_price` as GET /offers gives them");
-    if (!is_record && json_object_object_get_ex(body, "version", NULL))
-        return error_set(err, STATUS_INVALID,
-                         "version is not one of the offer's fields; give the write's version as "
-                         "`?version=`, or in a bulk line beside `offer`. For an attribute of that "
-                         "name, write `attributes.version`");
-    if (check_own_member(body, "source", made->source, err) != STATUS_OK)
-        return STATUS_INVALID;
-    return check_own_member(body, "id", made->id, err);
-}
-
 /* An unpublished offer is left out, as from a feed. */
 static status read_put(change *made, write_session *self, const write_source *from,
                        json_object *body, error *err)
@@ -237,18 +206,6 @@ static status read_patch(change *made, write_session *self, const write_source *
     return result;
 }
 
-static status check_id(slice id, error *err)
-{
-    bool is_text = utf8_is_text(id);
-
-    for (size_t i = 0; i < id.length; i++)
-        is_text &= (unsigned char)id.data[i] >= ' ' || id.data[i] == '\t' || id.data[i] == '\n';
-    if (id.length == 0 || !is_text)
-        return error_set(err, STATUS_INVALID,
-                         "id is blank, or has a control character; correct it");
-    return STATUS_OK;
-}
-
 /* Once for each batch. */
 static status learn_terms(write_session *self, error *err)
 {
@@ -277,7 +234,7 @@ status write_session_add(write_session *self, const offer_write *asked, error *e
     status result;
 
     if ((result = learn_terms(self, err)) != STATUS_OK ||
-        (result = check_id(id, err)) != STATUS_OK ||
+        (result = offer_write_check_id(id, err)) != STATUS_OK ||
         (result = write_sources_find(&from, &self->sources, self->target, asked->source, err)) !=
             STATUS_OK)
         return result;
@@ -289,7 +246,7 @@ status write_session_add(write_session *self, const offer_write *asked, error *e
                    .patch = asked->quick};
 
     if (asked->kind != CHANGE_DELETE && asked->quick.fields == 0)
-        result = check_body(asked->body, &made, self->terms.schema.is_records, err);
+        result = offer_write_check_body(asked->body, &made, self->terms.schema.is_records, err);
     if (result == STATUS_OK && asked->kind == CHANGE_PUT)
         result = read_put(&made, self, from, asked->body, err);
     else if (result == STATUS_OK && asked->kind == CHANGE_PATCH)
