@@ -95,6 +95,19 @@ static void print_report(const invocation *call, json_object *report)
     output_send(&page);
 }
 
+static bool is_used_rightly(const invocation *call)
+{
+    if (call->operands.count != 1) {
+        output_complain("apply takes one file, as in `aisle apply shop.yaml`");
+        return false;
+    }
+    if (json_member(call->flags, "at") != NULL && !invocation_is_on(call, "dry_run")) {
+        output_complain("--at goes with --dry-run; to start a rule later, give it `starts`");
+        return false;
+    }
+    return true;
+}
+
 static exit_status run_apply(const invocation *call)
 {
     json_object *report = NULL;
@@ -108,14 +121,8 @@ static exit_status run_apply(const invocation *call)
     };
     error err;
 
-    if (call->operands.count != 1) {
-        output_complain("apply takes one file, as in `aisle apply shop.yaml`");
+    if (!is_used_rightly(call))
         return EXIT_WRONG_USAGE;
-    }
-    if (json_member(call->flags, "at") != NULL && !options.is_dry_run) {
-        output_complain("--at goes with --dry-run; to start a rule later, give it `starts`");
-        return EXIT_WRONG_USAGE;
-    }
     if (preview_read_time(&options.preview_at, json_slice(json_member(call->flags, "at")), &err) !=
         STATUS_OK)
         return command_fail(STATUS_INVALID, &err);

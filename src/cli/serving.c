@@ -89,6 +89,18 @@ static void serve_until_told(const backend *served, const sigset_t *stop_signals
         follow_releases(served, stop_signals, clock_microseconds() + delay);
 }
 
+/* Before any thread starts, so that only this one takes them. */
+static sigset_t block_stop_signals(void)
+{
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return signals;
+}
+
 /* With `following`, it only answers shoppers. */
 static status serve(listener *entrance, const char *data_folder, replica *following,
                     const cache_settings *caches, const operation_settings *settings, error *err)
@@ -100,14 +112,7 @@ static status serve(listener *entrance, const char *data_folder, replica *follow
     deliverer *deliveries = NULL;
     live_supervisor *followers = NULL;
     index_watcher *watcher = NULL;
-    sigset_t stop_signals;
-
-    /* Blocked before any thread starts, so that only this one takes them. */
-    sigemptyset(&stop_signals);
-    sigaddset(&stop_signals, SIGINT);
-    sigaddset(&stop_signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
-
+    sigset_t stop_signals = block_stop_signals();
     status result = backend_open(&served, data_folder, log, err);
 
     if (result != STATUS_OK)
