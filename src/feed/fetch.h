@@ -10,16 +10,14 @@
 /* True for any `scheme://`, so that fetch_feed can say which schemes there are. */
 bool fetch_is_url(const char *location);
 
-/* Whether this member of a source's settings is one of ours:
+/* Checks these members of a source's settings, and ignores the others:
  *   auth      {"user", "password"} or {"token"}
  *   headers   {"Name": "value"}
  *   timeout   for each attempt: a duration, or seconds (30m)
  *   retries   0 to 10 (2)
  *   max_size  a size, or bytes (no limit)
- *   ca_file   certificates to trust in place of the system's */
-bool fetch_has_setting(const char *name);
-
-/* Checks those members and ignores the others. `settings` may be NULL. A value with `${` in it
+ *   ca_file   certificates to trust in place of the system's
+ * `settings` may be NULL. A value with `${` in it
  * passes, since fetch_feed checks again once the caller has expanded it. */
 status fetch_check_settings(json_object *settings, error *err);
 

@@ -123,15 +123,6 @@ static const struct {
     {"retries", read_retries}, {"max_size", read_max_size}, {"ca_file", read_ca_file},
 };
 
-bool fetch_has_setting(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (strcmp(name, readers[i].name) == 0)
-            return true;
-    }
-    return false;
-}
-
 static status read_all(http_request *out, json_object *settings, bool is_expanded, arena *pool,
                        error *err)
 {

@@ -184,23 +184,6 @@ static status finish_record(offer *out, bool *is_kept, lane *which, status so_fa
     return result;
 }
 
-status record_read_row(offer *out, bool *is_kept, record_reader *self, slice_list names,
-                       const slice *values, error *err)
-{
-    row_list *rows = start_record(self, &self->common);
-    status result = STATUS_OK;
-
-    for (size_t i = 0; result == STATUS_OK && i < names.count; i++) {
-        uint32_t name;
-
-        if ((result = rows_number_name(&name, rows, names.items[i], err)) == STATUS_OK)
-            rows_add_copy(rows, name, values[i]);
-    }
-    if (result == STATUS_OK)
-        result = rows_end_row(rows, (feed_row){0}, err);
-    return finish_record(out, is_kept, &self->common, result, err);
-}
-
 static bool is_exported(json_object *object)
 {
     static const char *const always[] = {"categories", "price", "currency", "availability",

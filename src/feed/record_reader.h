@@ -31,12 +31,8 @@ status record_reader_set_terms(record_reader *self, const record_terms *terms, e
 const field_schema *record_reader_schema(const record_reader *self);
 
 /* *out is borrowed until the next call. If the record is unpublished or dropped, *is_kept is false.
- * STATUS_INVALID: it is rejected. Either way the id is set if it could be read. */
-status record_read_row(offer *out, bool *is_kept, record_reader *self, slice_list names,
-                       const slice *values, error *err);
-
-/* JSON that has only an Offer's own names, and all those that `export` always writes, is taken as
- * it stands. */
+ * STATUS_INVALID: it is rejected. Either way the id is set if it could be read. JSON that has only
+ * an Offer's own names, and all those that `export` always writes, is taken as it stands. */
 status record_read_json(offer *out, bool *is_kept, record_reader *self, json_object *object,
                         error *err);
 

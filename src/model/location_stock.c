@@ -86,7 +86,8 @@ bool locations_find(int64_t *out, slice list, slice name)
     return false;
 }
 
-void locations_apply(buffer *out, slice list, slice patch)
+/* Appends the list with the patch laid over it. Neither lies in `out`. */
+static void locations_apply(buffer *out, slice list, slice patch)
 {
     location_writer writer = {.out = out};
     location_cursor old;

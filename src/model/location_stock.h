@@ -40,9 +40,6 @@ void location_write(location_writer *self, slice name, int64_t stock);
 
 bool locations_find(int64_t *out, slice list, slice name);
 
-/* Appends the list with the patch laid over it. Neither lies in `out`. */
-void locations_apply(buffer *out, slice list, slice patch);
-
 typedef struct added_location {
     size_t name_end;
     int64_t stock;

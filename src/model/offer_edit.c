@@ -37,7 +37,7 @@ static const struct {
     MEMBER(FIELD_UPDATED_AT, updated_at),
 };
 
-bool edited_fields_have(slice list, field which)
+static bool edited_fields_have(slice list, field which)
 {
     for (slice name; slice_split(&name, &list, '\n');) {
         if (field_equals(field_resolve(name), which))

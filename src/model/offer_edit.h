@@ -9,8 +9,6 @@
 /* Adds the fields that differ to the list, which is not empty afterwards even if none does. */
 void edited_fields_add(buffer *list, const offer *before, const offer *after);
 
-bool edited_fields_have(slice list, field which);
-
 /* `base`, but with the listed fields as `edited` has them. It borrows from both, and from `pool`.
  */
 offer offer_redo_edit(offer base, const offer *edited, slice list, arena *pool);

@@ -4,7 +4,7 @@
 
 #include "opensearch/bulk.h"
 
-/* Leaves out of the answer all that bulk_batch_settle does not read. */
+/* Leaves out of the answer all that bulk_part_settle does not read. */
 #define BULK_ANSWER_FILTER "filter_path=items.*.status,items.*.error,error"
 
 /* Starts as {0}. */

@@ -123,11 +123,6 @@ const cluster_settings *cluster_settings_of(const cluster *self)
     return &self->settings;
 }
 
-bool cluster_is_down(cluster *self)
-{
-    return node_pool_is_down(self->nodes);
-}
-
 static int64_t time_left_ms(const cluster_request *request)
 {
     if (request->cancelled != NULL && atomic_load(request->cancelled))

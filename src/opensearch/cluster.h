@@ -25,9 +25,6 @@ void cluster_release(cluster *self);
 
 const cluster_settings *cluster_settings_of(const cluster *self);
 
-/* Whether the last request to every node found it dead, and none is yet due for another try. */
-bool cluster_is_down(cluster *self);
-
 /* Everything but `path` may be left zero. It may be sent more than once, so it has to bear that. */
 typedef struct cluster_request {
     const char *method; /* NULL: GET, or POST if there is a body. Not HEAD */

@@ -107,15 +107,3 @@ void node_pool_give_back(node_pool *self, size_t number, http_client *client, no
         note_outcome(used, outcome);
     pthread_mutex_unlock(&self->lock);
 }
-
-bool node_pool_is_down(node_pool *self)
-{
-    int64_t now = now_ms();
-    bool is_down = true;
-
-    pthread_mutex_lock(&self->lock);
-    for (size_t i = 0; i < self->count; i++)
-        is_down &= self->nodes[i].dead_until > now;
-    pthread_mutex_unlock(&self->lock);
-    return is_down;
-}

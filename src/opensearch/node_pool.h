@@ -25,6 +25,4 @@ void node_pool_order(size_t *out, node_pool *self);
 http_client *node_pool_borrow(node_pool *self, size_t number);
 void node_pool_give_back(node_pool *self, size_t number, http_client *client, node_outcome outcome);
 
-bool node_pool_is_down(node_pool *self);
-
 #endif

@@ -127,7 +127,7 @@ bool price_convert(int64_t *out, const conversion *exchange, const price_terms *
     return *out < AMOUNT_LIMIT / minor_unit(exchange->decimals);
 }
 
-int64_t price_with_ending(const channel *sold_on, int64_t minor)
+static int64_t price_with_ending(const channel *sold_on, int64_t minor)
 {
     int64_t step = sold_on->ending_step;
 

@@ -61,7 +61,6 @@ price_outcome price_compute(offer_prices *out, const channel *sold_on, const con
 /* The parts of that, in minor units. The first is false if the result is too large. */
 bool price_convert(int64_t *out, const conversion *exchange, const price_terms *terms,
                    amount value);
-int64_t price_with_ending(const channel *sold_on, int64_t minor);
 int64_t price_keep(int64_t minor, int32_t kept);
 
 /* The amount of one minor unit. */

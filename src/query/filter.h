@@ -50,11 +50,9 @@ typedef struct filter {
 #define FILTER_EVERYTHING ((filter){.kind = FILTER_AND})
 #define FILTER_NOTHING ((filter){.kind = FILTER_OR})
 
-/* Empty text gives FILTER_EVERYTHING. An error says at which character, and what was expected. */
-status filter_parse(filter *out, slice text, arena *pool, error *err);
-
-/* The same in a catalog with this schema. With NULL, for a catalog that is not known yet, *out is
- * of no use, and only what is wrong in every catalog is refused. */
+/* Empty text gives FILTER_EVERYTHING. An error says at which character, and what was expected.
+ * With a NULL schema, for a catalog that is not known yet, *out is of no use, and only what is
+ * wrong in every catalog is refused. */
 status filter_parse_in(filter *out, slice text, const field_schema *schema, arena *pool,
                        error *err);
 

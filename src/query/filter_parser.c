@@ -245,11 +245,6 @@ static void name_the_place(slice text, token blamed, error *err)
                      SLICE_ARGUMENTS(slice_excerpt(blamed.typed)));
 }
 
-status filter_parse(filter *out, slice text, arena *pool, error *err)
-{
-    return filter_parse_in(out, text, &(const field_schema){0}, pool, err);
-}
-
 status filter_parse_in(filter *out, slice text, const field_schema *schema, arena *pool, error *err)
 {
     parser self = {.rest = text, .schema = schema, .pool = pool, .err = err};

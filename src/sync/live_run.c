@@ -83,16 +83,6 @@ static status check_currency(const live_run *run, const offer *item, status so_f
                      run->source);
 }
 
-status live_run_read_row(offer *out, bool *is_kept, live_run *run, live_row row, error *err)
-{
-    status result = learn_terms(run, err);
-
-    if (result != STATUS_OK)
-        return result;
-    result = record_read_row(out, is_kept, run->reader, row.names, row.values, err);
-    return check_currency(run, out, result, err);
-}
-
 status live_run_read_json(offer *out, bool *is_kept, live_run *run, json_object *object, error *err)
 {
     status result = learn_terms(run, err);

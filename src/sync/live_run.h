@@ -31,15 +31,9 @@ bool live_run_sleep(live_run *run, int64_t milliseconds);
 size_t live_run_batch_size(const live_run *run);
 int64_t live_run_batch_wait(const live_run *run); /* in milliseconds */
 
-typedef struct live_row {
-    slice_list names;
-    const slice *values; /* beside the names; NULL is empty */
-} live_row;
-
-/* These read a record as a feed's would be read, with the source's map, rules and currency. *out is
+/* Reads a record as a feed's would be read, with the source's map, rules and currency. *out is
  * borrowed until the next call. If the record is unpublished or dropped, *is_kept is false and only
  * the id is set. STATUS_INVALID: it is rejected; the id is set if it could be read. */
-status live_run_read_row(offer *out, bool *is_kept, live_run *run, live_row row, error *err);
 status live_run_read_json(offer *out, bool *is_kept, live_run *run, json_object *object,
                           error *err);
 

@@ -20,7 +20,8 @@ static bool takes(const char *text)
     item.categories = (slice_list){categories, COUNT_OF(categories)};
     item.attributes = attributes;
     item.attribute_count = COUNT_OF(attributes);
-    assert_int_equal(filter_parse(&parsed, slice_of(text), &pool, &err), STATUS_OK);
+    assert_int_equal(filter_parse_in(&parsed, slice_of(text), &(field_schema){0}, &pool, &err),
+                     STATUS_OK);
 
     bool taken = matcher_takes(&tester, &parsed, &item, (offer_prices){75000, 100000});
 
@@ -85,7 +86,8 @@ TEST(any_text_parses_or_names_a_place)
         for (size_t i = 1 + random_below(&seed, 7); i > 0; i--)
             buffer_append_string(&text, pieces[random_below(&seed, COUNT_OF(pieces))]);
         text.data = memory_resize(text.data, text.length, 1);
-        if (filter_parse(&parsed, buffer_slice(&text), &pool, &err) == STATUS_OK)
+        if (filter_parse_in(&parsed, buffer_slice(&text), &(field_schema){0}, &pool, &err) ==
+            STATUS_OK)
             parsed_count++;
         else
             assert_true(slice_starts_with(slice_of(err.message), SLICE("filter, at ")));

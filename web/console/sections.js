@@ -30,7 +30,7 @@
  */
 
 /** @type {Section[]} */
-export const SECTIONS = [
+const SECTIONS = [
   {
     name: "overview",
     title: "Overview",
