@@ -79,7 +79,7 @@ bool proxy_list_add(proxy_list *self, slice typed)
     return true;
 }
 
-static bool proxy_list_has(const proxy_list *self, client_address asked)
+bool proxy_list_has(const proxy_list *self, client_address asked)
 {
     for (size_t i = 0; i < self->count; i++) {
         const uint8_t *start = self->items[i].start.bytes;

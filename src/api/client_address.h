@@ -28,6 +28,7 @@ uint64_t client_address_id(client_address caller);
 
 /* An address, or a range such as 10.0.0.0/8. False if it is neither. */
 bool proxy_list_add(proxy_list *self, slice typed);
+bool proxy_list_has(const proxy_list *self, client_address asked);
 
 /* The last address of an X-Forwarded-For that is no trusted proxy's. What stands before that, the
  * caller may have made up. */
