@@ -40,11 +40,6 @@ typedef struct client {
     watched_connection watched;
 } client;
 
-static int64_t clock_milliseconds(void)
-{
-    return clock_microseconds() / MICROSECONDS_PER_MILLISECOND;
-}
-
 static int socket_of(struct MHD_Connection *connection)
 {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;

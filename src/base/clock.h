@@ -31,6 +31,11 @@ static inline int64_t clock_microseconds(void)
     return (int64_t)instant.tv_sec * 1000000 + instant.tv_nsec / 1000;
 }
 
+static inline int64_t clock_milliseconds(void)
+{
+    return clock_microseconds() / MICROSECONDS_PER_MILLISECOND;
+}
+
 static inline struct timespec clock_timespec(int64_t microseconds)
 {
     return (struct timespec){microseconds / MICROSECONDS_PER_SECOND,

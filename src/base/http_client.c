@@ -162,7 +162,7 @@ static status judge_answer(http_response *response, const http_request *request,
 static status attempt(http_response *out, http_client *client, const http_request *request,
                       error *err)
 {
-    int64_t started_ms = clock_microseconds() / 1000;
+    int64_t started_ms = clock_milliseconds();
     char *url = memory_copy_string(request->url);
     status result = STATUS_OK;
 

@@ -5,11 +5,6 @@
 
 enum { REFUSAL_KEPT = 64 * KIB, RECEIVE_SIZE = 256 * KIB, LONGEST_RETRY_AFTER = 365 * 86400 };
 
-static int64_t now_ms(void)
-{
-    return clock_microseconds() / 1000;
-}
-
 bool http_is_cancelled(const http_patience *patience)
 {
     return patience->cancelled != NULL && atomic_load(patience->cancelled);
@@ -55,7 +50,7 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
     buffer *body = &transfer->response->body;
     slice piece = {bytes, size * count};
 
-    transfer->moved_ms = now_ms();
+    transfer->moved_ms = clock_milliseconds();
     if (transfer->is_http && answer_code(transfer) / 100 != 2) {
         buffer_append(body, slice_first(piece, REFUSAL_KEPT - body->length));
         return body->length < REFUSAL_KEPT ? piece.length : CURL_WRITEFUNC_ERROR;
@@ -165,9 +160,9 @@ static status check_patience(http_transfer *transfer)
 
     if (http_is_cancelled(patience))
         return error_set(transfer->err, STATUS_SYSTEM, "the request was cancelled");
-    if (patience->total_ms > 0 && now_ms() - transfer->started_ms > patience->total_ms)
+    if (patience->total_ms > 0 && clock_milliseconds() - transfer->started_ms > patience->total_ms)
         return timed_out(transfer, "the answer was not complete after", patience->total_ms);
-    if (now_ms() - transfer->moved_ms > patience->stall_ms)
+    if (clock_milliseconds() - transfer->moved_ms > patience->stall_ms)
         return timed_out(transfer, "the server sent nothing for", patience->stall_ms);
     return STATUS_OK;
 }
@@ -190,7 +185,7 @@ static CURLcode drive(http_transfer *transfer, CURLM *connections)
         }
         curl_easy_getinfo(transfer->handle, CURLINFO_SIZE_UPLOAD_T, &sent);
         if (sent > sent_before)
-            transfer->moved_ms = now_ms();
+            transfer->moved_ms = clock_milliseconds();
         sent_before = sent;
         curl_multi_poll(connections, NULL, 0, HTTP_CANCEL_CHECK_MS, NULL);
     }
@@ -242,7 +237,7 @@ status http_transfer_run(http_transfer *transfer, http_client *client, error *er
     transfer->handle = curl_easy_init();
     ASSERT(transfer->handle != NULL);
     transfer->is_http = ascii_lower(transfer->url[0]) == 'h';
-    transfer->moved_ms = now_ms();
+    transfer->moved_ms = clock_milliseconds();
     transfer->err = err;
     set_options(transfer);
     ASSERT(curl_multi_add_handle(client->connections, transfer->handle) == CURLM_OK);

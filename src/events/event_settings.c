@@ -1,6 +1,7 @@
 #include "events/event_settings.h"
 
 #include "base/json_check.h"
+#include "base/json_members.h"
 #include "store/config.h"
 
 enum { USUAL_RETENTION_DAYS = 365, MOST_RETENTION_DAYS = 36500 };
@@ -18,11 +19,6 @@ status event_settings_check(json_object *section, error *err)
     return json_check_members(section, members, EVENTS_SECTION, err);
 }
 
-static int64_t setting_or(json_object *section, const char *name, int64_t usual)
-{
-    return json_member(section, name) != NULL ? json_member_integer(section, name) : usual;
-}
-
 status event_settings_read(event_settings *out, catalog *target, error *err)
 {
     json_object *section = NULL;
@@ -30,9 +26,9 @@ status event_settings_read(event_settings *out, catalog *target, error *err)
 
     if (result == STATUS_OK && out->revision > 0)
         result = config_read_at(&section, target, EVENTS_SECTION, out->revision, err);
-    out->retention_days = setting_or(section, "retention_days", USUAL_RETENTION_DAYS);
-    out->public_per_minute = setting_or(section, "public_per_minute", USUAL_PER_MINUTE);
-    out->public_per_day = setting_or(section, "public_per_day", USUAL_PER_DAY);
+    out->retention_days = json_member_integer_or(section, "retention_days", USUAL_RETENTION_DAYS);
+    out->public_per_minute = json_member_integer_or(section, "public_per_minute", USUAL_PER_MINUTE);
+    out->public_per_day = json_member_integer_or(section, "public_per_day", USUAL_PER_DAY);
     json_object_put(section);
     return result;
 }

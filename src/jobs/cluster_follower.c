@@ -38,11 +38,6 @@ struct cluster_follower {
     int64_t retry_ms; /* zero while all is well */
 };
 
-static int64_t now_ms(void)
-{
-    return clock_microseconds() / MICROSECONDS_PER_MILLISECOND;
-}
-
 static status open_live(view **out, void *context, error *err)
 {
     served_catalog *served = ((cluster_follower *)context)->served;
@@ -107,7 +102,7 @@ static bool is_due(const cluster_follower *self, const view *live)
 
     if (live->cluster == NULL)
         return false;
-    if (tried == NULL || now_ms() >= self->next_attempt_ms)
+    if (tried == NULL || clock_milliseconds() >= self->next_attempt_ms)
         return true;
     if (self->retry_ms == 0)
         return live != tried || clock_now() >= self->state.holds_until;
@@ -133,7 +128,8 @@ static void note_outcome(cluster_follower *self, status outcome, const error *er
                          ? 0
                          : MINIMUM(2 * self->retry_ms + FIRST_RETRY_MS,
                                    may_pass ? LONGEST_RETRY_MS : LONGEST_REFUSED_RETRY_MS);
-    self->next_attempt_ms = now_ms() + (outcome == STATUS_OK ? CHECK_MS : self->retry_ms);
+    self->next_attempt_ms =
+        clock_milliseconds() + (outcome == STATUS_OK ? CHECK_MS : self->retry_ms);
 }
 
 static void attempt(cluster_follower *self)
@@ -162,10 +158,10 @@ static void look(cluster_follower *self)
 {
     error unserved; /* such as for want of a release, which requests tell of */
 
-    if (self->worker == NULL &&
-        (now_ms() < self->next_attempt_ms || open_catalog(self, &unserved) != STATUS_OK)) {
-        if (now_ms() >= self->next_attempt_ms)
-            self->next_attempt_ms = now_ms() + 2 * FIRST_RETRY_MS;
+    if (self->worker == NULL && (clock_milliseconds() < self->next_attempt_ms ||
+                                 open_catalog(self, &unserved) != STATUS_OK)) {
+        if (clock_milliseconds() >= self->next_attempt_ms)
+            self->next_attempt_ms = clock_milliseconds() + 2 * FIRST_RETRY_MS;
         return;
     }
 

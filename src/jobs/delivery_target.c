@@ -41,7 +41,7 @@ static const char *label_of(const delivery_config *config, arena *pool)
 static void add_target(delivery_targets *self, const char *channel_name, json_object *deliver,
                        size_t number)
 {
-    json_object *settings = delivery_config_item(deliver, number);
+    json_object *settings = listed_item(deliver, number);
     delivery_config config = delivery_config_get(settings, 0);
     char *identity = string_format("%s %s %s %s", channel_name, delivery_kind_name(config.kind),
                                    config.topic != NULL ? config.topic : "", config.address);
@@ -53,8 +53,7 @@ static void add_target(delivery_targets *self, const char *channel_name, json_ob
     };
 
     /* A webhook's path may be secret, so its place in the list tells it from others. */
-    if (config.kind != DELIVER_FILE && config.kind != DELIVER_KAFKA &&
-        delivery_config_count(deliver) > 1)
+    if (config.kind != DELIVER_FILE && config.kind != DELIVER_KAFKA && listed_count(deliver) > 1)
         target.label = arena_printf(&self->strings, "#%zu %s", number + 1, target.label);
     snprintf(target.key.text, sizeof target.key.text, "%016" PRIx64,
              slice_hash(slice_of(identity)));
@@ -72,7 +71,7 @@ status delivery_targets_read(delivery_targets *out, catalog *owner, error *err)
         json_object_object_foreach (channels, name, settings) {
             json_object *deliver = json_member(settings, "deliver");
 
-            for (size_t i = 0; i < delivery_config_count(deliver); i++)
+            for (size_t i = 0; i < listed_count(deliver); i++)
                 add_target(out, name, deliver, i);
         }
     }

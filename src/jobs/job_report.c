@@ -1,5 +1,6 @@
 #include "jobs/job_report.h"
 
+#include "base/json_members.h"
 #include "base/variables.h"
 #include "base/webhook.h"
 #include "release/catalog_config.h"
@@ -17,11 +18,6 @@ enum { ALERT_RETRIES = 2 };
     "  ORDER BY retry_at_ms DESC LIMIT 1) AS error"                                                \
     " FROM jobs JOIN tasks ON job = id WHERE " condition " GROUP BY id ORDER BY id DESC"
 
-static void copy_member(json_object *to, json_object *from, const char *name)
-{
-    json_object_object_add(to, name, json_object_get(json_member(from, name)));
-}
-
 static json_object *describe(json_object *row)
 {
     json_object *report = json_object_new_object();
@@ -29,19 +25,19 @@ static json_object *describe(json_object *row)
     bool is_retrying = slice_is(json_slice(json_member(row, "state")), "running") &&
                        json_member(row, "error") != NULL;
 
-    copy_member(report, row, "id");
-    copy_member(report, row, "kind");
+    json_share_member(report, row, "id");
+    json_share_member(report, row, "kind");
     json_set_string(report, "state", is_retrying ? "retrying" : json_member_string(row, "state"));
     json_object_object_foreach (detail, name, value)
         json_object_object_add(report, name, json_object_get(value));
-    copy_member(report, row, "total");
-    copy_member(report, row, "done");
-    copy_member(report, row, "failures");
-    copy_member(report, row, "error");
+    json_share_member(report, row, "total");
+    json_share_member(report, row, "done");
+    json_share_member(report, row, "failures");
+    json_share_member(report, row, "error");
     json_set_time(report, "retry_at", is_retrying ? json_member_integer(row, "retry_at") : 0);
     json_set_time(report, "created_at", json_member_integer(row, "created_at"));
     json_set_time(report, "finished_at", json_member_integer(row, "finished_at"));
-    copy_member(report, row, "webhook_error");
+    json_share_member(report, row, "webhook_error");
     return report;
 }
 

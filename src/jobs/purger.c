@@ -63,11 +63,6 @@ struct purger {
     http_client *client;
 };
 
-static int64_t now_ms(void)
-{
-    return clock_microseconds() / 1000;
-}
-
 static bool is_same(const served_state *left, const served_state *right)
 {
     return memcmp(left, right, sizeof *left) == 0;
@@ -110,7 +105,7 @@ static status purge_changes(purger *self, watched_catalog *watched, const view *
         watched->purged = served;
     }
     if (!is_same(&watched->repeated, &watched->to_repeat)) {
-        if (now_ms() < watched->repeat_at && !self->is_stopping)
+        if (clock_milliseconds() < watched->repeat_at && !self->is_stopping)
             return STATUS_OK;
         if ((result = purge_between(self, watched, live, &watched->repeated, &watched->to_repeat,
                                     err)) != STATUS_OK)
@@ -118,7 +113,7 @@ static status purge_changes(purger *self, watched_catalog *watched, const view *
         watched->repeated = watched->to_repeat;
     }
     watched->to_repeat = served;
-    watched->repeat_at = now_ms() + REPEAT_MS;
+    watched->repeat_at = clock_milliseconds() + REPEAT_MS;
     return STATUS_OK;
 }
 
@@ -198,7 +193,7 @@ static void look(purger *self)
 {
     self->looks_begun++;
 
-    int64_t start = now_ms();
+    int64_t start = clock_milliseconds();
     uint64_t failures = self->failures;
     uint64_t pending = 0;
     error err;
@@ -215,20 +210,20 @@ static void look(purger *self)
         pending += outcome != STATUS_OK || !is_same(&watched->repeated, &watched->purged);
     }
     self->pending = pending;
-    note_outcome(self, result, now_ms() - start, &err);
+    note_outcome(self, result, clock_milliseconds() - start, &err);
 }
 
 /* `paced_until` runs a tick ahead for each look that sent something. A change cuts a back-off
  * short, since the proxy may be back and the change's caller would then see an old answer. */
 static void pause_after_look(purger *self, int64_t paced_until)
 {
-    int64_t start = now_ms();
+    int64_t start = clock_milliseconds();
     int64_t earliest = MAXIMUM(start + (self->is_unresponsive ? self->retry_ms : 0),
                                paced_until - MOST_IN_A_BURST * TICK_MS);
     int64_t latest = MAXIMUM(earliest, start + MAXIMUM(TICK_MS, self->retry_ms));
     const struct timespec limit = {latest / 1000, latest % 1000 * 1000 * 1000};
 
-    while (now_ms() < earliest && !self->is_stopping)
+    while (clock_milliseconds() < earliest && !self->is_stopping)
         usleep(TICK_MS * 1000);
     sem_clockwait(&self->woken, CLOCK_MONOTONIC, &limit);
     while (sem_trywait(&self->woken) == 0)
@@ -245,7 +240,7 @@ static void *run(void *context)
 
         look(self);
         if (self->purges + self->failures != before)
-            paced_until = MAXIMUM(paced_until, now_ms()) + TICK_MS;
+            paced_until = MAXIMUM(paced_until, clock_milliseconds()) + TICK_MS;
         pause_after_look(self, paced_until);
     }
     if (self->retry_ms == 0)

@@ -1,6 +1,7 @@
 #include "navigation/page_store.h"
 
 #include "base/clock.h"
+#include "base/json_members.h"
 #include "navigation/category_slug.h"
 #include "navigation/page.h"
 #include "store/page_revision.h"
@@ -42,11 +43,6 @@ static sql_value sql_buffer(const buffer *text)
     return sql_slice(buffer_slice(text));
 }
 
-static void copy_member(json_object *out, json_object *from, const char *name)
-{
-    json_object_object_add(out, name, json_object_get(json_member(from, name)));
-}
-
 /* The caller puts the result. */
 static json_object *summary_of(json_object *row)
 {
@@ -71,9 +67,9 @@ status page_store_find(json_object **out, catalog *store, slice slug, bool with_
 
     *out = row != NULL ? summary_of(row) : NULL;
     if (row != NULL) {
-        copy_member(*out, row, "search");
-        copy_member(*out, row, "body");
-        copy_member(*out, row, "html");
+        json_share_member(*out, row, "search");
+        json_share_member(*out, row, "body");
+        json_share_member(*out, row, "html");
     }
     json_object_put(row);
     return result;
@@ -135,8 +131,8 @@ status page_store_read_attached(json_object **out, catalog *store, error *err)
         json_object *row = json_object_array_get_idx(rows, i);
         json_object *page = json_add_object(*out, json_member_string(row, "category_key"));
 
-        copy_member(page, row, "slug");
-        copy_member(page, row, "title");
+        json_share_member(page, row, "slug");
+        json_share_member(page, row, "title");
     }
     json_object_put(rows);
     return result;

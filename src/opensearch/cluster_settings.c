@@ -2,6 +2,7 @@
 
 #include "base/http_client.h"
 #include "base/json_check.h"
+#include "base/json_members.h"
 #include "base/quantity.h"
 #include "base/url.h"
 #include "base/variables.h"
@@ -182,11 +183,6 @@ static status read_urls(slice_list *out, json_object *written, arena *pool, erro
     return result;
 }
 
-static int64_t integer_or(json_object *section, const char *name, int64_t fallback)
-{
-    return has(section, name) ? json_member_integer(section, name) : fallback;
-}
-
 const char *cluster_alias(json_object *section, slice catalog_name, arena *pool)
 {
     slice prefix =
@@ -214,8 +210,8 @@ status cluster_settings_read(cluster_settings *out, json_object *section, slice 
                                                             : CLUSTER_OPENSEARCH,
         .alias = cluster_alias(section, catalog_name, pool),
         .shards = json_member_integer(section, "shards"),
-        .replicas = integer_or(section, "replicas", REPLICAS_IF_POSSIBLE),
-        .keep_indexes = integer_or(section, "keep_indexes", FEWEST_KEPT_INDEXES),
+        .replicas = json_member_integer_or(section, "replicas", REPLICAS_IF_POSSIBLE),
+        .keep_indexes = json_member_integer_or(section, "keep_indexes", FEWEST_KEPT_INDEXES),
         .timeout_ms = seconds * 1000,
         .builds_manually = member_is(section, "full_builds", "manual"),
     };

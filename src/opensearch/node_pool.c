@@ -20,11 +20,6 @@ struct node_pool {
     size_t turn;
 };
 
-static int64_t now_ms(void)
-{
-    return clock_microseconds() / MICROSECONDS_PER_MILLISECOND;
-}
-
 node_pool *node_pool_new(size_t count)
 {
     node_pool *self = NEW(node_pool);
@@ -51,7 +46,7 @@ void node_pool_free(node_pool *self)
 
 void node_pool_order(size_t *out, node_pool *self)
 {
-    int64_t now = now_ms();
+    int64_t now = clock_milliseconds();
     size_t ready = 0;
     size_t resting = self->count;
 
@@ -85,7 +80,7 @@ http_client *node_pool_borrow(node_pool *self, size_t number)
 
 static void note_outcome(node *used, node_outcome outcome)
 {
-    int64_t now = now_ms();
+    int64_t now = clock_milliseconds();
 
     if (outcome == NODE_WELL) {
         used->rest_ms = 0;

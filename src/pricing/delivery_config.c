@@ -90,7 +90,7 @@ static status check_one_kind(json_object *target, error *err)
 
 static status check_distinct(json_object *deliver, error *err)
 {
-    size_t count = delivery_config_count(deliver);
+    size_t count = listed_count(deliver);
 
     if (count > MOST_TARGETS)
         return error_set(err, STATUS_INVALID, "a channel has at most %d targets; remove some",
@@ -141,11 +141,6 @@ status delivery_config_check(json_object *deliver, error *err)
     return json_check(deliver, &targets, "", err);
 }
 
-size_t delivery_config_count(json_object *deliver)
-{
-    return json_object_is_type(deliver, json_type_array) ? json_length(deliver) : deliver != NULL;
-}
-
 static const char *text_of(json_object *object, const char *name)
 {
     return json_object_get_string(json_member(object, name));
@@ -156,16 +151,9 @@ static size_t count_or(json_object *object, const char *name, size_t fallback)
     return json_member(object, name) != NULL ? (size_t)json_member_integer(object, name) : fallback;
 }
 
-json_object *delivery_config_item(json_object *deliver, size_t number)
-{
-    bool is_list = json_object_is_type(deliver, json_type_array);
-
-    return is_list ? json_object_array_get_idx(deliver, number) : deliver;
-}
-
 delivery_config delivery_config_get(json_object *deliver, size_t number)
 {
-    json_object *target = delivery_config_item(deliver, number);
+    json_object *target = listed_item(deliver, number);
     json_object *receiver = json_member(target, "webhook");
     json_object *kafka = json_member(target, "kafka");
     delivery_config config = {

@@ -22,9 +22,7 @@ typedef struct delivery_config {
     size_t parallel;
 } delivery_config;
 
-/* These take what delivery_config_check accepted, or NULL for no targets. */
-size_t delivery_config_count(json_object *deliver);
-json_object *delivery_config_item(json_object *deliver, size_t number);
+/* Takes what delivery_config_check accepted, and a number below its listed_count. */
 delivery_config delivery_config_get(json_object *deliver, size_t number);
 
 /* `file`, `webhook` or `kafka`. */

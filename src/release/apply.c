@@ -1,6 +1,7 @@
 #include "release/apply.h"
 
 #include "base/json_check.h"
+#include "base/json_members.h"
 #include "events/event_settings.h"
 #include "release/api_section.h"
 #include "release/catalog_config.h"
@@ -206,8 +207,8 @@ static status settle_sources(json_object *report, const catalog_address *address
         error_prefix(err, "the configuration is stored, and the next import will act on it: ");
         return result;
     }
-    json_object_object_add(report, "release", json_object_get(json_member(settled, "release")));
-    json_object_object_add(report, "sources", json_object_get(json_member(settled, "sources")));
+    json_share_member(report, settled, "release");
+    json_share_member(report, settled, "sources");
     if (json_member(settled, "webhook_error") != NULL)
         json_set_string(report, "webhook_error", json_member_string(settled, "webhook_error"));
     json_object_put(settled);

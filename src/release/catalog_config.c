@@ -1,6 +1,7 @@
 #include "release/catalog_config.h"
 
 #include "base/json_check.h"
+#include "base/json_members.h"
 #include "base/variables.h"
 #include "model/product.h"
 #include "opensearch/cluster_settings.h"
@@ -283,11 +284,6 @@ status catalog_config_allows(catalog *target, const catalog_settings *given, err
     return result;
 }
 
-static int64_t integer_or(json_object *section, const char *name, int64_t fallback)
-{
-    return json_member(section, name) != NULL ? json_member_integer(section, name) : fallback;
-}
-
 static const char *copy_text(json_object *object, const char *name, arena *pool)
 {
     json_object *value = json_member(object, name);
@@ -301,8 +297,8 @@ status catalog_config_read(catalog_config *out, catalog *target, arena *pool, er
     status result = config_read(&section, target, "catalog", err);
 
     *out = (catalog_config){
-        .keep_releases = integer_or(section, "keep_releases", DEFAULT_KEPT_RELEASES),
-        .keep_held_days = integer_or(section, "keep_held_days", DEFAULT_KEEP_HELD_DAYS),
+        .keep_releases = json_member_integer_or(section, "keep_releases", DEFAULT_KEPT_RELEASES),
+        .keep_held_days = json_member_integer_or(section, "keep_held_days", DEFAULT_KEEP_HELD_DAYS),
         .merge_after = json_member_integer(section, "merge_after"),
         .webhook_url = copy_text(json_member(section, "webhook"), "url", pool),
         .webhook_secret = copy_text(json_member(section, "webhook"), "secret", pool),

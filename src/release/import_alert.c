@@ -1,4 +1,5 @@
 /* Tells the catalog's webhook of the sources that need a person. */
+#include "base/json_members.h"
 #include "release/alert.h"
 #include "release/import_job.h"
 
@@ -37,7 +38,7 @@ static status post(json_object *troubled, json_object *report, const import_job 
 {
     json_object *data = json_object_new_object();
 
-    json_object_object_add(data, "release", json_object_get(json_member(report, "release")));
+    json_share_member(data, report, "release");
     json_object_object_add(data, "sources", json_object_get(troubled));
     return alert_post(job->target, "sources.attention", data, job->options->cancelled, err);
 }

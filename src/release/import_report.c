@@ -1,4 +1,5 @@
 /* What an import tells of each source. */
+#include "base/json_members.h"
 #include "release/import_job.h"
 #include "release/pricing_state.h"
 #include "release/source_config.h"
@@ -61,11 +62,6 @@ static void count_hidden(json_object *out, const import_source *source, const pr
     json_set_integer(out, "hidden", hidden);
 }
 
-static void copy_member(json_object *out, json_object *from, const char *name)
-{
-    json_object_object_add(out, name, json_object_get(json_member(from, name)));
-}
-
 static void describe(json_object *out, const import_source *source, const pricing_state *prices)
 {
     static const char *const compared[] = {"added", "changed", "removed"};
@@ -85,7 +81,7 @@ static void describe(json_object *out, const import_source *source, const pricin
         json_set_integer(out, staged[i], json_member_integer(report, staged[i]));
     json_set_integer(out, "hidden", 0);
     if (json_member(report, "messages") != NULL)
-        copy_member(out, report, "messages");
+        json_share_member(out, report, "messages");
     else
         json_add_array(out, "messages");
     if (source->notice != NULL && source->failure == NULL)
@@ -99,9 +95,9 @@ static void describe(json_object *out, const import_source *source, const pricin
 
 static void describe_reading(json_object *out, const import_source *source)
 {
-    copy_member(out, source->report, "format");
-    copy_member(out, source->report, "dialect");
-    copy_member(out, source->report, "mapping");
+    json_share_member(out, source->report, "format");
+    json_share_member(out, source->report, "dialect");
+    json_share_member(out, source->report, "mapping");
     json_object_object_add(out, "first_offers", json_object_get(source->first_offers));
     json_object_object_add(out, "difference", json_object_get(source->difference));
 }
@@ -113,7 +109,7 @@ static void describe_preview(json_object *out, const import_source *source, cons
 
     for (const char *const *name = source_reading_names; *name != NULL; name++) {
         if (json_member(settings, *name) != NULL)
-            copy_member(remembered, settings, *name);
+            json_share_member(remembered, settings, *name);
     }
     json_set_boolean(out, "replaces_sample", job->replaces_sample);
     json_add_array(out, "columns");

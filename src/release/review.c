@@ -1,5 +1,6 @@
 #include "release/review.h"
 
+#include "base/json_members.h"
 #include "feed/rejected_rows.h"
 #include "release/import_job.h"
 #include "release/source_state.h"
@@ -32,7 +33,7 @@ static status add_findings(json_object *out, const offer_set *latest, error *err
                                       json_length(rows) - SHOWN_REJECTED_ROWS);
         json_set_integer(out, "rejected", json_member_integer(staged, "rejected"));
         json_object_object_add(out, "rejected_rows", json_object_get(rows));
-        json_object_object_add(out, "messages", json_object_get(json_member(staged, "messages")));
+        json_share_member(out, staged, "messages");
     }
     json_object_put(staged);
     json_object_put(rows);
@@ -58,7 +59,7 @@ static status add_source(json_object *list, const import_job *job, json_object *
                  sql_string(json_member_string(state, is_held ? "held" : "live"))),
         err);
 
-    json_object_object_add(out, "difference", json_object_get(json_member(row, "difference")));
+    json_share_member(out, row, "difference");
     json_object_put(row);
     if (result == STATUS_OK && (result = open_latest(&latest, job, state, err)) == STATUS_OK &&
         latest != NULL)

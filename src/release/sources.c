@@ -1,6 +1,7 @@
 #include "release/sources.h"
 
 #include "base/clock.h"
+#include "base/json_members.h"
 #include "release/live_state.h"
 #include "release/source_config.h"
 #include "release/source_state.h"
@@ -99,7 +100,7 @@ json_object *source_describe(json_object *state, const catalog *target)
     if (json_member(state, "held") != NULL) {
         json_set_slice(out, "snapshot", snapshot_public_id(json_member(state, "held")));
         json_set_time(out, "held_at", json_member_integer(state, "held_at"));
-        json_object_object_add(out, "reasons", json_object_get(json_member(state, "reasons")));
+        json_share_member(out, state, "reasons");
     }
     if (source_config_is_live(settings))
         describe_following(out, state, target);

@@ -1,6 +1,7 @@
 #include "search/plugin_set.h"
 
 #include "base/json_check.h"
+#include "base/json_members.h"
 #include "search/plugin_call.h"
 #include "store/catalog.h"
 #include "text/language.h"
@@ -169,11 +170,6 @@ static status load(plugin *out, plugin_set *set, slice source, analyzer *words, 
     return result == STATUS_OK ? plugin_call(out, words, note_hooks, out, err) : result;
 }
 
-static int64_t integer_or(json_object *object, const char *name, int64_t usual)
-{
-    return json_member(object, name) != NULL ? json_member_integer(object, name) : usual;
-}
-
 static plugin plugin_of(json_object *given, const char *folder, arena *pool)
 {
     json_object *limits = json_member(given, "limits");
@@ -181,10 +177,10 @@ static plugin plugin_of(json_object *given, const char *folder, arena *pool)
     plugin made = {
         .name = arena_copy(pool, json_slice(json_member(given, "name"))).data,
         .options = json_member(given, "options"),
-        .window = (size_t)integer_or(given, "window", USUAL_WINDOW),
-        .limits = {integer_or(limits, "instructions", USUAL_INSTRUCTIONS),
-                   integer_or(limits, "memory_mb", USUAL_MEBIBYTES),
-                   integer_or(limits, "milliseconds", USUAL_MILLISECONDS)},
+        .window = (size_t)json_member_integer_or(given, "window", USUAL_WINDOW),
+        .limits = {json_member_integer_or(limits, "instructions", USUAL_INSTRUCTIONS),
+                   json_member_integer_or(limits, "memory_mb", USUAL_MEBIBYTES),
+                   json_member_integer_or(limits, "milliseconds", USUAL_MILLISECONDS)},
     };
 
     if (folder != NULL && json_member(given, "source") == NULL)

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { POLL_MS = 100, MICROSECONDS_PER_MS = 1000 };
+enum { POLL_MS = 100 };
 
 typedef struct follower {
     const id_queue_kind *kind;
@@ -87,11 +87,12 @@ static status gather(follower *self, error *err)
     id_queue *queue = self->queue;
     size_t size = live_run_batch_size(queue->run);
     status result = self->kind->take(queue, size, POLL_MS, err);
-    int64_t due = clock_microseconds() + live_run_batch_wait(queue->run) * MICROSECONDS_PER_MS;
+    int64_t due =
+        clock_microseconds() + live_run_batch_wait(queue->run) * MICROSECONDS_PER_MILLISECOND;
 
     while (result == STATUS_OK && queue->message_count > 0 && !is_full(queue) &&
            !live_run_is_stopping(queue->run)) {
-        int64_t left = (due - clock_microseconds()) / MICROSECONDS_PER_MS;
+        int64_t left = (due - clock_microseconds()) / MICROSECONDS_PER_MILLISECOND;
 
         /* A sleep, since Redis ends its own waits only ten times a second. */
         live_run_sleep(queue->run, MINIMUM(left, POLL_MS));
@@ -115,7 +116,8 @@ static status report(follower *self, bool is_behind, error *err)
         self->emptied_at = now;
     if (result == STATUS_OK)
         live_run_report(self->queue->run,
-                        is_behind + (now - self->emptied_at) / MICROSECONDS_PER_MS, self->waiting);
+                        is_behind + (now - self->emptied_at) / MICROSECONDS_PER_MILLISECOND,
+                        self->waiting);
     return result;
 }
 

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { POLL_MS = 100, MICROSECONDS_PER_MS = 1000, MOST_BATCH_BYTES = 32 * MIB };
+enum { POLL_MS = 100, MOST_BATCH_BYTES = 32 * MIB };
 
 typedef struct partition_state {
     bool has_answered;
@@ -66,8 +66,8 @@ static status start_partitions(follower *self, error *err)
     size_t count;
     status result = kafka_topic_count_partitions(&count, &self->topic, err);
 
-    self->look_at =
-        clock_microseconds() + kafka_topic_refresh_interval(&self->topic) * MICROSECONDS_PER_MS;
+    self->look_at = clock_microseconds() +
+                    kafka_topic_refresh_interval(&self->topic) * MICROSECONDS_PER_MILLISECOND;
     if (result != STATUS_OK || count == started)
         return result;
 
@@ -118,7 +118,7 @@ static status take_message(follower *self, const rd_kafka_message_t *message, er
         return STATUS_OK;
     }
     if (__builtin_mul_overflow(MAXIMUM(rd_kafka_message_timestamp(message, NULL), 0),
-                               MICROSECONDS_PER_MS, &taken.time))
+                               MICROSECONDS_PER_MILLISECOND, &taken.time))
         taken.time = 0;
     state->time = taken.time;
     if (taken.offset < partition->next) {
@@ -135,7 +135,7 @@ static status take_message(follower *self, const rd_kafka_message_t *message, er
 /* Until the batch is full or due, or nothing comes. */
 static status gather(follower *self, error *err)
 {
-    int64_t due = clock_microseconds() + (int64_t)POLL_MS * MICROSECONDS_PER_MS;
+    int64_t due = clock_microseconds() + (int64_t)POLL_MS * MICROSECONDS_PER_MILLISECOND;
     size_t count = 0;
     size_t bytes = 0;
     status result = STATUS_OK;
@@ -143,7 +143,7 @@ static status gather(follower *self, error *err)
     while (result == STATUS_OK && count < live_run_batch_size(self->run) &&
            bytes < MOST_BATCH_BYTES && !self->is_another_topic &&
            !live_run_is_stopping(self->run)) {
-        int64_t left = (due - clock_microseconds()) / MICROSECONDS_PER_MS;
+        int64_t left = (due - clock_microseconds()) / MICROSECONDS_PER_MILLISECOND;
         rd_kafka_message_t *message;
 
         result =
@@ -153,7 +153,8 @@ static status gather(follower *self, error *err)
         if (message == NULL)
             continue;
         if (message->err == RD_KAFKA_RESP_ERR_NO_ERROR && count++ == 0)
-            due = clock_microseconds() + live_run_batch_wait(self->run) * MICROSECONDS_PER_MS;
+            due = clock_microseconds() +
+                  live_run_batch_wait(self->run) * MICROSECONDS_PER_MILLISECOND;
         bytes += message->len;
         result = take_message(self, message, err);
         rd_kafka_message_destroy(message);
@@ -179,7 +180,7 @@ static void report(const follower *self)
         waiting += MAXIMUM(behind, 0);
         lag = MAXIMUM(lag, 1);
         if (behind > 0 && state->time > 0)
-            lag = MAXIMUM(lag, (now - state->time) / MICROSECONDS_PER_MS);
+            lag = MAXIMUM(lag, (now - state->time) / MICROSECONDS_PER_MILLISECOND);
     }
     if (has_answered)
         live_run_report(self->run, lag, waiting);

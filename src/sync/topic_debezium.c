@@ -1,4 +1,5 @@
 /* Debezium's change events: in their envelope, or as ExtractNewRecordState leaves them. */
+#include "base/json_members.h"
 #include "sync/connect_values.h"
 #include "sync/topic_formats.h"
 
@@ -126,7 +127,7 @@ static void take_unavailable(json_object *after, json_object *before)
 {
     json_object_object_foreach (after, name, value) {
         if (connect_is_unavailable(value) && json_member(before, name) != NULL)
-            json_object_object_add(after, name, json_object_get(json_member(before, name)));
+            json_share_member(after, before, name);
     }
 }
 
