@@ -16,6 +16,7 @@ pytestmark = [
 ]
 
 REBUILT = "the index of the catalog main is rebuilt, as release"
+FORMAT_AT = 8
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +68,12 @@ def cut(path):
     os.truncate(path, path.stat().st_size // 2)
 
 
+def make_newer(path):
+    with path.open("r+b") as file:
+        file.seek(FORMAT_AT)
+        file.write(struct.pack("<Q", 999))
+
+
 def hits(answer):
     return answer["total"], answer["hits"]
 
@@ -103,6 +110,32 @@ def test_a_server_rebuilds_the_index(original, shop, when):
     assert path.name in server.process.stderr
     assert hits(server.search(q="shirt")) == expected
     shop.run("verify")
+
+
+@pytest.mark.parametrize("ending", ["segment", "generation"])
+def test_a_command_rebuilds_an_index_of_a_newer_format(original, shop, ending):
+    make_newer(shop.data / newest(original, ending).relative_to(original.data))
+    ended = shop.run("--json", "search", "--sort", "price")
+    assert hits(ended.json) == hits(original.json("search", "--sort", "price"))
+    assert "the format of a newer Aisle" in ended.stderr
+    assert REBUILT in ended.stderr
+    shop.run("verify")
+
+
+def test_a_server_rebuilds_a_newer_index_only_once(original, shop):
+    """A second one means that a newer Aisle is at work in the folder."""
+    for path in shop.data.rglob("*.generation"):
+        make_newer(path)
+    server = shop.serve()
+    wait_until(lambda: REBUILT in server.process.stderr)
+    assert hits(server.search(q="shirt")) == hits(original.json("search", "shirt"))
+    make_newer(newest(shop, "generation"))
+
+    # Catalogs are looked at in turn, so by the time of this one's repair the first has been.
+    shop.run("import", shop.write("later.csv", feed(3)), "--catalog", "other")
+    newest(shop, "generation").unlink()
+    wait_until(lambda: "the index of the catalog other is rebuilt" in server.process.stderr)
+    assert server.process.stderr.count(REBUILT) == 1
 
 
 def test_commands_that_find_the_same_damage_make_one_release(shop):

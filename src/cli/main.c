@@ -59,7 +59,7 @@ static exit_status dispatch(invocation *call)
         return EXIT_WRONG_USAGE;
     }
     if (needs_sound_index(call->command))
-        index_mend(&call->address, output_complain);
+        index_mend(&(index_mender){.log = output_complain}, &call->address);
 
     exit_status outcome = cluster_update_after(call, call->command->run(call));
 

@@ -14,6 +14,7 @@ typedef struct watched_index {
     char *catalog_name;
     char *folder;   /* NULL until the catalog could be opened */
     uint64_t stamp; /* of the folder, when it was last checked */
+    index_mender mender;
     bool is_sound;
     int64_t retry_at; /* unless it is, on clock_microseconds */
 } watched_index;
@@ -30,7 +31,8 @@ static void add_catalog(void *context, const char *name)
 {
     index_watcher *self = context;
 
-    VECTOR_PUSH(&self->indexes, (watched_index){.catalog_name = memory_copy_string(name)});
+    VECTOR_PUSH(&self->indexes,
+                (watched_index){.catalog_name = memory_copy_string(name), .mender.log = self->log});
 }
 
 static char *find_index_folder(const catalog_address *address)
@@ -61,7 +63,7 @@ static void look_at(const index_watcher *self, watched_index *watched)
     if (stamp == watched->stamp && (watched->is_sound || clock_microseconds() < watched->retry_at))
         return;
     watched->stamp = stamp;
-    watched->is_sound = index_mend(&address, self->log);
+    watched->is_sound = index_mend(&watched->mender, &address);
     watched->retry_at = clock_microseconds() + RETRY_SECONDS * MICROSECONDS_PER_SECOND;
 }
 

@@ -3,7 +3,7 @@
 #include "index/generation.h"
 #include "store/manifest.h"
 
-static bool is_damaged(error *cause, const catalog_address *address)
+static status try_index(error *cause, const catalog_address *address)
 {
     catalog *target = NULL;
     folder_lock lock = {0};
@@ -20,21 +20,23 @@ static bool is_damaged(error *cause, const catalog_address *address)
     manifest_free(&live);
     folder_lock_release(&lock);
     catalog_close(target);
-
-    /* Not a newer format: two versions that share a folder would take turns at it for ever. */
-    return opened == STATUS_CORRUPT || opened == STATUS_TOO_OLD;
+    return opened;
 }
 
-bool index_mend(const catalog_address *address, void (*log)(const char *message))
+bool index_mend(index_mender *self, const catalog_address *address)
 {
     json_object *report;
     error news;
+    status opened = try_index(&news, address);
 
-    if (!is_damaged(&news, address))
+    /* Only once, or two versions that share a folder would take turns at it for ever. */
+    if (opened == STATUS_TOO_NEW && !self->has_replaced_newer)
+        error_write(&news, "a file of the index is in the format of a newer Aisle");
+    else if (opened != STATUS_CORRUPT && opened != STATUS_TOO_OLD)
         return true;
     error_write(&news, "%s; rebuilding the index of the catalog %s from its stored offers",
                 news.message, address->name);
-    log(news.message);
+    self->log(news.message);
 
     status result =
         reindex_run(&report, address, &(reindex_options){.only_if_damaged = true}, &news);
@@ -44,7 +46,8 @@ bool index_mend(const catalog_address *address, void (*log)(const char *message)
                     json_member_string(report, "release"));
     else
         error_prefix(&news, "cannot rebuild the index of the catalog %s: ", address->name);
-    log(news.message);
+    self->log(news.message);
+    self->has_replaced_newer |= opened == STATUS_TOO_NEW && result == STATUS_OK;
     json_object_put(report);
     return result == STATUS_OK;
 }
