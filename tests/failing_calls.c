@@ -1,7 +1,6 @@
 /* Preloaded by failing_disk.py. It numbers the calls that change a file or a folder, lists them in
- * $CALLS_LOG, and gives those from $FIRST_FAILURE to $LAST_FAILURE the error $FAILURE_NUMBER.
+ * $CALLS_LOG, and fails those that the file $FAILURE_PLAN names at the time: "FIRST LAST ERRNO".
  * The kernel hands them over (seccomp), since the writes inside stdio cannot be interposed. */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -47,12 +46,35 @@ static void require(int is_so, const char *what)
     }
 }
 
+static int open_named_by(const char *variable, int flags)
+{
+    const char *path = getenv(variable);
+
+    require(path != NULL, variable);
+    return open(path, flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
+}
+
 static int is_on_disk(int descriptor)
 {
     struct stat facts;
 
     return descriptor > STDERR_FILENO && fstat(descriptor, &facts) == 0 &&
            (S_ISREG(facts.st_mode) || S_ISDIR(facts.st_mode));
+}
+
+static int planned_error(long number)
+{
+    char plan[128] = "";
+    char *rest = plan;
+    int file = open_named_by("FAILURE_PLAN", O_RDONLY);
+
+    require(file >= 0 && read(file, plan, sizeof plan - 1) > 0, "read the plan");
+    close(file);
+
+    long first = strtol(rest, &rest, 10);
+    long last = strtol(rest, &rest, 10);
+
+    return number >= first && number <= last ? (int)strtol(rest, NULL, 10) : 0;
 }
 
 /* The errno that the call is to get, or zero. */
@@ -71,15 +93,12 @@ static int judge(const struct seccomp_data *call, int log)
             return 0;
     }
     dprintf(log, "%s %s\n", kind->name, path);
-    count++;
-    if (count < atol(getenv("FIRST_FAILURE")) || count > atol(getenv("LAST_FAILURE")))
-        return 0;
-    return atoi(getenv("FAILURE_NUMBER"));
+    return planned_error(++count);
 }
 
 static void *answer_calls(void *unused)
 {
-    int log = open(getenv("CALLS_LOG"), O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+    int log = open_named_by("CALLS_LOG", O_WRONLY | O_CREAT | O_TRUNC);
 
     require(log >= 0 && sem_wait(&is_listening) == 0, "open the log");
     for (;;) {

@@ -1,6 +1,7 @@
 """A disk on which chosen writes, syncs and renames fail, and one that is really full."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 from harness import TIMEOUT_SECONDS, Result, environment
 
 FOR_GOOD = sys.maxsize
+IS_EXHAUSTIVE = "AISLE_EVERY_FAULT" in os.environ
+CLEAR_ERROR = re.compile(r"(aisle-data|out\b).*(Input/output error|No space left on device)")
 UNSHARE = ["unshare", "--map-root-user", "--mount"]
 
 # The mount is the script's own and ends with it, so the folder is copied in and out.
@@ -47,20 +50,27 @@ class FailingDisk:
     def __init__(self, folder):
         self.library = folder / "failing_calls.so"
         self.log = folder / "calls"
+        self.plan = folder / "plan"
         source = Path(__file__).with_name("failing_calls.c")
+        options = ["-shared", "-fPIC", "-Wall", "-D_GNU_SOURCE"]
         subprocess.run(
-            [os.environ.get("CC", "cc"), "-shared", "-fPIC", "-Wall", "-o", self.library, source],
+            [os.environ.get("CC", "cc"), *options, "-o", self.library, source],
             check=True,
         )
 
+    def fail(self, first=0, last=0, error=0):
+        """The calls from `first` to `last`, also of a running process. They count from 1."""
+        draft = self.plan.with_suffix(".draft")
+        draft.write_text(f"{first} {last} {error}")
+        draft.replace(self.plan)
+
     def env(self, first=0, last=0, error=0):
-        """For a process whose calls from `first` to `last` are to fail. They count from 1."""
+        """For a process that starts with those failures."""
+        self.fail(first, last, error)
         return {
             "LD_PRELOAD": str(self.library),
             "CALLS_LOG": str(self.log),
-            "FIRST_FAILURE": str(first),
-            "LAST_FAILURE": str(last),
-            "FAILURE_NUMBER": str(error),
+            "FAILURE_PLAN": str(self.plan),
             "ASAN_OPTIONS": environment()["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
         }
 

@@ -5,7 +5,6 @@ A sample of the calls is failed. With AISLE_EVERY_FAULT=1, each one is.
 
 import errno
 import json
-import os
 import random
 import re
 import shutil
@@ -15,7 +14,7 @@ from dataclasses import dataclass
 import pytest
 
 from delivering import Book
-from failing_disk import FOR_GOOD, FailingDisk, can_mount, run_with_room
+from failing_disk import CLEAR_ERROR, FOR_GOOD, IS_EXHAUSTIVE, FailingDisk, can_mount, run_with_room
 from harness import ENGINE, aisle_in
 from releasing import configure, feed, send
 from writing import json_lines, line
@@ -25,10 +24,8 @@ pytestmark = [
     pytest.mark.skipif(ENGINE != "embedded", reason="no cluster is written to"),
 ]
 
-IS_EXHAUSTIVE = "AISLE_EVERY_FAULT" in os.environ
 SAMPLED_CALLS = 3
 COMMITS = 4
-CLEAR_ERROR = re.compile(r"(aisle-data|out\b).*(Input/output error|No space left on device)")
 
 
 def offers(aisle):
@@ -189,3 +186,18 @@ def test_a_full_disk_leaves_the_old_or_the_new_state(trial):
         trial.check(ended)
         statuses.add(ended.status)
     assert statuses == {0, 1}
+
+
+def test_a_write_tells_of_its_failed_merge(aisle, disk):
+    send(aisle, feed(20))
+    prepare_merge(aisle)
+    with aisle_in(aisle.folder / "rehearsal") as rehearsal:
+        shutil.copytree(aisle.data, rehearsal.data)
+        assert rehearsal.run("write", "../writes.jsonl", env=disk.env()).stderr == ""
+        expected = offers(rehearsal)
+    merging = next(n for n, call in enumerate(disk.calls(), 1) if call.endswith(".changes"))
+    ended = aisle.run("write", "writes.jsonl", env=disk.env(merging, FOR_GOOD, errno.ENOSPC))
+    assert "4 applied" in ended.stdout
+    assert "live changes are stored, but their merge has to wait" in ended.stderr
+    assert CLEAR_ERROR.search(ended.stderr)
+    assert offers(aisle) == expected

@@ -10,7 +10,7 @@ status backend_open(backend *out, const char *data_folder, http_logger log, erro
     status result = search_service_open(&out->service, data_folder, err);
 
     if (result == STATUS_OK) {
-        out->writers = change_writers_new(out->service, data_folder);
+        out->writers = change_writers_new(out->service, data_folder, log);
         out->desk = write_desk_new(out->writers, data_folder);
         out->events = event_service_new(out->service, data_folder);
         out->settings = api_settings_new(data_folder, log);

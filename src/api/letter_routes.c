@@ -44,7 +44,7 @@ status answer_replay_letters(http_reply *reply, const route_call *call, error *e
     status result = read_choice(&choice, call, no_parameters, err);
 
     if (result == STATUS_OK)
-        result = letters_replay(&report, &choice, call->backend->writers, err);
+        result = letters_replay(&report, &choice, call->backend->writers, NULL, err);
     return http_reply_json(reply, result, report);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 
+#include <errno.h>
 #include <microhttpd.h>
 
 unsigned problem_code_of(status failure)
@@ -32,9 +33,28 @@ unsigned problem_code_of(status failure)
     }
 }
 
+/* By its words, which outlast each wrapping of the message on its way up. */
+static bool has_cause(const error *err, int number)
+{
+    char scratch[256];
+
+    return strstr(err->message, strerror_r(number, scratch, sizeof scratch)) != NULL;
+}
+
+/* The message itself names the server's files, which are no business of a caller. */
+static const char *describe_our_fault(const error *err)
+{
+    if (has_cause(err, ENOSPC) || has_cause(err, EDQUOT))
+        return "the server's disk is full, and its log names the file; send this again once there "
+               "is room";
+    if (has_cause(err, EIO) || has_cause(err, EROFS))
+        return "the server's disk failed, and its log names the file; send this again once it "
+               "works";
+    return "the server could not answer; its log says why";
+}
+
 void problem_write(http_reply *reply, unsigned code, const error *err)
 {
-    static const char our_fault[] = "the server could not answer; its log says why";
     bool is_ours = code == HTTP_INTERNAL_ERROR;
     buffer *out = &reply->body;
 
@@ -54,7 +74,7 @@ void problem_write(http_reply *reply, unsigned code, const error *err)
     JSON_WRITE_KEY(out, "status");
     json_write_integer(out, code);
     JSON_WRITE_KEY(out, "detail");
-    json_write_string(out, slice_of(is_ours ? our_fault : err->message));
+    json_write_string(out, slice_of(is_ours ? describe_our_fault(err) : err->message));
     if (!is_ours && err->parameter[0] != '\0') {
         JSON_WRITE_KEY(out, "parameter");
         json_write_string(out, slice_of(err->parameter));

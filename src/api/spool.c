@@ -11,7 +11,7 @@ void spool_open(spool *out, const char *folder)
 {
     char *name = string_format("%s/upload-XXXXXX", folder);
 
-    *out = (spool){.is_open = true, .descriptor = mkostemp(name, O_CLOEXEC)};
+    *out = (spool){.is_open = true, .folder = folder, .descriptor = mkostemp(name, O_CLOEXEC)};
     if (out->descriptor < 0 || unlink(name) != 0)
         out->failure = errno;
     snprintf(out->path, sizeof out->path, "/proc/self/fd/%d", out->descriptor);
@@ -41,7 +41,8 @@ status spool_path(const char **out, const spool *self, error *err)
                          "the server's disk has no room for the file; compress it, or have some "
                          "space freed");
     errno = self->failure;
-    return self->failure == 0 ? STATUS_OK : error_system(err, "cannot store the upload");
+    return self->failure == 0 ? STATUS_OK
+                              : error_system(err, "cannot store the upload in %s", self->folder);
 }
 
 void spool_close(spool *self)

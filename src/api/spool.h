@@ -11,6 +11,7 @@ enum { SPOOL_PATH_SIZE = 32 };
 /* Starts as {0}. */
 typedef struct spool {
     bool is_open;
+    const char *folder; /* borrowed */
     int descriptor;
     int failure; /* the first errno, after which the bytes are dropped */
     char path[SPOOL_PATH_SIZE];

@@ -63,7 +63,7 @@ static status act(json_object **report, buffer *page, const invocation *call, er
         buffer_append(page, json_slice(json_member(*report, "message")));
         buffer_append_byte(page, '\n');
     } else if (invocation_is_action(call, "replay", operands)) {
-        result = letters_replay(report, &choice, NULL, err);
+        result = letters_replay(report, &choice, NULL, output_complain, err);
         buffer_printf(page, "%s replayed, %s failed again.\n",
                       count_format(json_member_integer(*report, "replayed")).digits,
                       count_format(json_member_integer(*report, "failed")).digits);

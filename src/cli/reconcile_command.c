@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/drift_page.h"
+#include "cli/output.h"
 #include "sync/reconcile.h"
 
 static exit_status run_reconcile(const invocation *call)
@@ -7,6 +8,7 @@ static exit_status run_reconcile(const invocation *call)
     const reconcile_options options = {
         .is_forced = invocation_is_on(call, "force"),
         .is_dry_run = invocation_is_on(call, "dry_run"),
+        .warn = output_complain,
     };
     exit_status worst = EXIT_DONE;
     json_object *report;

@@ -62,7 +62,8 @@ static exit_status print_report(const invocation *call, bulk_write *bulk, const 
 static exit_status write_from(const invocation *call, search_service *service, int input,
                               const char *name)
 {
-    change_writers *writers = change_writers_new(service, call->address.data_folder);
+    change_writers *writers =
+        change_writers_new(service, call->address.data_folder, output_complain);
     write_desk *desk = write_desk_new(writers, call->address.data_folder);
     bulk_write bulk = {0};
     exit_status verdict = EXIT_FAILED;

@@ -14,6 +14,7 @@ enum { ENOUGH_CHANGES = 50000 };
 struct catalog_writer {
     search_service *service;
     const char *data_folder;
+    void (*warn)(const char *message);
     catalog *store;         /* only the thread that commits uses its database */
     bool has_record_failed; /* likewise */
     served_catalog *served; /* this and the next are NULL until there is a release */
@@ -25,7 +26,7 @@ struct catalog_writer {
 };
 
 status catalog_writer_open(catalog_writer **out, search_service *service, const char *data_folder,
-                           slice name, error *err)
+                           slice name, void (*warn)(const char *message), error *err)
 {
     catalog *store;
     status result = catalog_open(&store, data_folder, name, CATALOG_CREATE, err);
@@ -34,7 +35,7 @@ status catalog_writer_open(catalog_writer **out, search_service *service, const 
     if (result != STATUS_OK)
         return result;
     *out = NEW(catalog_writer);
-    **out = (catalog_writer){service, data_folder, .store = store};
+    **out = (catalog_writer){service, data_folder, warn, .store = store};
     commit_queue_start(&(*out)->queue);
     return STATUS_OK;
 }
@@ -121,7 +122,7 @@ static status start_serving(catalog_writer *self, const change_batch *batch, err
     if (result == STATUS_OK &&
         (result = search_service_catalog(&self->served, self->service, slice_of(self->store->name),
                                          err)) == STATUS_OK)
-        result = change_merger_start(&merger, self->served, self->data_folder, err);
+        result = change_merger_start(&merger, self->served, self->data_folder, self->warn, err);
     self->merger = merger;
     return result;
 }

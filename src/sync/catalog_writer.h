@@ -10,7 +10,7 @@ typedef struct catalog_writer catalog_writer;
 /* Borrows the service and the folder's name. The caller closes *out, which is NULL after a failure.
  */
 status catalog_writer_open(catalog_writer **out, search_service *service, const char *data_folder,
-                           slice name, error *err);
+                           slice name, void (*warn)(const char *message), error *err);
 void catalog_writer_close(catalog_writer *self);
 
 const char *catalog_writer_name(const catalog_writer *self);

@@ -20,15 +20,18 @@ enum {
 /* Split products slow searches long before their number would matter to a restart. */
 enum { FEW_SPLIT_OFFERS = 1000, SPLIT_ONE_IN = 500, REUNITE_MS = 10000 };
 
-enum { TICK_MS = 50, IDLE_MS = 2000, RETRY_MS = 5000, MICROSECONDS_PER_MS = 1000 };
+enum { TICK_MS = 50, IDLE_MS = 2000, MICROSECONDS_PER_MS = 1000 };
+enum { FIRST_RETRY_MS = 250, LONGEST_RETRY_MS = 5000 };
 
 struct change_merger {
     served_catalog *served;
     catalog *store;
+    void (*warn)(const char *message);
     pthread_t thread;
     _Atomic int64_t written_at;
     _Atomic uint64_t merge_after;
     int64_t retry_at;
+    int64_t retry_ms; /* zero unless the last fold failed */
     int64_t folded_at;
     _Atomic size_t
         tidyings_left; /* so that segments too large to be merged are not tried for ever */
@@ -125,6 +128,26 @@ static bool is_due(change_merger *self)
             has_many_splits(self));
 }
 
+/* Trouble is told when it starts and when it ends. */
+static void note_outcome(change_merger *self, status result, const error *err)
+{
+    bool was_failing = self->retry_ms > 0;
+    error news;
+
+    if (result == STATUS_OK) {
+        self->retry_ms = 0;
+        error_write(&news, "%s: live changes are being merged again", self->store->name);
+    } else {
+        self->retry_ms =
+            was_failing ? MINIMUM(2 * self->retry_ms, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
+        self->retry_at = clock_microseconds() + self->retry_ms * MICROSECONDS_PER_MS;
+        error_write(&news, "%s: live changes are stored, but their merge has to wait: %s",
+                    self->store->name, err->message);
+    }
+    if (self->warn != NULL && was_failing != (result != STATUS_OK))
+        self->warn(news.message);
+}
+
 static void fold(change_merger *self, fold_kind kind)
 {
     error err;
@@ -139,6 +162,8 @@ static void fold(change_merger *self, fold_kind kind)
         result = served_catalog_refresh(self->served, clock_now(), &err);
     if (result == STATUS_OK)
         result = served_catalog_take_fold(self->served, &err);
+    if (result != STATUS_CONFLICT)
+        note_outcome(self, result, &err);
     pthread_mutex_lock(&self->lock);
     self->is_folding = false;
     if (result == STATUS_OK) {
@@ -152,7 +177,6 @@ static void fold(change_merger *self, fold_kind kind)
         self->trouble.message[0] = '\0';
     } else if (result != STATUS_CONFLICT) {
         self->trouble = err;
-        self->retry_at = clock_microseconds() + RETRY_MS * MICROSECONDS_PER_MS;
     }
     pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->lock);
@@ -202,13 +226,14 @@ static void free_merger(change_merger *self)
 }
 
 status change_merger_start(change_merger **out, served_catalog *served, const char *data_folder,
-                           error *err)
+                           void (*warn)(const char *message), error *err)
 {
     change_merger *self = NEW(change_merger);
     status result = catalog_open(&self->store, data_folder, slice_of(served->store->name),
                                  CATALOG_EXISTING, err);
 
     self->served = served;
+    self->warn = warn;
     self->folded_at = clock_microseconds();
     self->written_at = clock_microseconds();
     pthread_mutex_init(&self->lock, NULL);

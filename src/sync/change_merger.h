@@ -7,9 +7,10 @@
 
 typedef struct change_merger change_merger;
 
-/* Borrows the served catalog. The caller stops *out, which is NULL after a failure. */
+/* Borrows the served catalog. `warn` may be NULL. The caller stops *out, which is NULL after a
+ * failure. */
 status change_merger_start(change_merger **out, served_catalog *served, const char *data_folder,
-                           error *err);
+                           void (*warn)(const char *message), error *err);
 
 /* Waits for a fold that is under way or due. */
 void change_merger_stop(change_merger *self);

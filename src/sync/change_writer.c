@@ -5,18 +5,21 @@
 struct change_writers {
     search_service *service;
     char *data_folder;
+    void (*warn)(const char *message);
     commit_waiter waiter; /* or NULL */
     void *waiter_context;
     pthread_mutex_t lock;
     VECTOR(catalog_writer *) writers;
 };
 
-change_writers *change_writers_new(search_service *service, const char *data_folder)
+change_writers *change_writers_new(search_service *service, const char *data_folder,
+                                   void (*warn)(const char *message))
 {
     change_writers *self = NEW(change_writers);
 
     self->service = service;
     self->data_folder = memory_copy_string(data_folder);
+    self->warn = warn;
     pthread_mutex_init(&self->lock, NULL);
     return self;
 }
@@ -51,8 +54,9 @@ status change_writers_commit(change_writers *self, slice catalog_name, change_ba
 
     catalog_writer *writer = find_writer(self, catalog_name);
 
-    if (writer == NULL && (result = catalog_writer_open(&writer, self->service, self->data_folder,
-                                                        catalog_name, err)) == STATUS_OK)
+    if (writer == NULL &&
+        (result = catalog_writer_open(&writer, self->service, self->data_folder, catalog_name,
+                                      self->warn, err)) == STATUS_OK)
         VECTOR_PUSH(&self->writers, writer);
     pthread_mutex_unlock(&self->lock);
     return result == STATUS_OK ? catalog_writer_commit(writer, batch, err) : result;

@@ -61,8 +61,10 @@ typedef struct change_batch {
 /* The writers of all a data folder's catalogs. Any number of threads may share it. */
 typedef struct change_writers change_writers;
 
-/* Borrows the service, whose searches see each commit. It merges in the background. */
-change_writers *change_writers_new(search_service *service, const char *data_folder);
+/* Borrows the service, whose searches see each commit. It merges in the background, and tells
+ * `warn`, unless that is NULL, when merges begin to fail and when they work again. */
+change_writers *change_writers_new(search_service *service, const char *data_folder,
+                                   void (*warn)(const char *message));
 void change_writers_free(change_writers *self);
 
 /* All or nothing. On success the changes are durable, and visible but in a cluster. A catalog that

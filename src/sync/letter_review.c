@@ -185,12 +185,13 @@ static status replay_chosen(json_object *report, live_run *run, letter_choice ch
 }
 
 status letters_replay(json_object **report, const letter_choice *choice, change_writers *writers,
-                      error *err)
+                      void (*warn)(const char *message), error *err)
 {
     json_object *made = report_new(choice);
     live_run *run;
     status result = live_run_open(
-        &run, &(live_options){choice->address, choice->source, .writers = writers}, err);
+        &run, &(live_options){choice->address, choice->source, .writers = writers, .warn = warn},
+        err);
 
     if (result == STATUS_OK && live_run_connector(run)->replay == NULL)
         result = error_set(err, STATUS_INVALID,

@@ -27,9 +27,9 @@ status letters_list(json_object **report, const letter_choice *choice, error *er
 status letters_show(json_object **report, const letter_choice *choice, error *err);
 
 /* With the settings of today: {"source", "replayed", "failed"}. Those that fail again stay, under
- * new numbers. `writers` may be NULL. */
+ * new numbers. `writers` may be NULL, and `warn` is then told of a failed merge. */
 status letters_replay(json_object **report, const letter_choice *choice, change_writers *writers,
-                      error *err);
+                      void (*warn)(const char *message), error *err);
 
 /* {"source", "discarded"} */
 status letters_discard(json_object **report, const letter_choice *choice, error *err);

@@ -92,7 +92,7 @@ status live_run_open(live_run **out, const live_options *options, error *err)
         result = prepare(run, err);
     if (result == STATUS_OK && run->writers == NULL &&
         (result = search_service_open(&run->own_service, address->data_folder, err)) == STATUS_OK)
-        run->writers = change_writers_new(run->own_service, address->data_folder);
+        run->writers = change_writers_new(run->own_service, address->data_folder, options->warn);
     *out = result == STATUS_OK ? run : NULL;
     if (result != STATUS_OK)
         live_run_close(run);

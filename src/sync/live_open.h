@@ -20,8 +20,9 @@ typedef struct live_signals {
 typedef struct live_options {
     catalog_address address;
     const char *source;
-    change_writers *writers; /* NULL: the run has its own */
-    live_signals *signals;   /* or NULL */
+    change_writers *writers;           /* NULL: the run has its own */
+    live_signals *signals;             /* or NULL */
+    void (*warn)(const char *message); /* for writers of its own, or NULL */
 
     bool
         is_retiring; /* it has the settings and checkpoint of a removed source, and cannot commit */

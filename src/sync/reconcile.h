@@ -10,8 +10,9 @@
 #include "sync/live_run.h"
 
 typedef struct reconcile_options {
-    bool is_forced;  /* past the guards */
-    bool is_dry_run; /* changes nothing */
+    bool is_forced;                    /* past the guards */
+    bool is_dry_run;                   /* changes nothing */
+    void (*warn)(const char *message); /* is told by reconcile_run of a failed merge; or NULL */
 } reconcile_options;
 
 /* The caller puts *report, which tells of a failure too:

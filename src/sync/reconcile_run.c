@@ -43,7 +43,8 @@ static json_object *reconcile_one(const catalog_address *address, const char *so
     json_object *report = NULL;
     live_run *run;
     error err;
-    status result = live_run_open(&run, &(live_options){*address, .source = source}, &err);
+    status result = live_run_open(
+        &run, &(live_options){*address, .source = source, .warn = options.warn}, &err);
 
     /* A failure here may be this process's own, so it is not kept as the source's. */
     if (result == STATUS_OK &&
