@@ -1,11 +1,13 @@
 #include "api/backend.h"
 
 #include "base/clock.h"
+#include "base/heap.h"
 #include "events/event_service.h"
 
 status backend_open(backend *out, const char *data_folder, http_logger log, error *err)
 {
     *out = (backend){.data_folder = data_folder, .log = log};
+    heap_limit_hoarding();
 
     status result = search_service_open(&out->service, data_folder, err);
 

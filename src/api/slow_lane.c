@@ -1,5 +1,6 @@
 #include "api/slow_lane.h"
 
+#include "base/heap.h"
 #include "base/memory.h"
 
 #include <pthread.h>
@@ -96,5 +97,6 @@ bool slow_lane_run(slow_lane *lane, void (*work)(void *context), void *context)
     if (has_started)
         pthread_join(thread, NULL);
     leave(lane);
+    heap_give_back();
     return has_started;
 }

@@ -1,6 +1,7 @@
 #include "jobs/catalog_schedule.h"
 
 #include "base/clock.h"
+#include "base/heap.h"
 #include "jobs/expiry_schedule.h"
 #include "jobs/popularity_schedule.h"
 #include "jobs/rate_schedule.h"
@@ -9,8 +10,6 @@
 #include "jobs/timetable.h"
 #include "release/import_download.h"
 #include "store/workspace.h"
-
-#include <malloc.h>
 
 /* Work that has run for SLOW_MS no longer keeps other work from starting, up to the hard limits. */
 enum { SLOW_MS = 2000, BRISK_DOWNLOADS = 16, MOST_DOWNLOADS = 128, MOST_BATCHES = 4 };
@@ -80,9 +79,7 @@ static void run_batch(void *context)
     if (work->result != STATUS_OK && work->downloads.count == 0)
         schedule_log_failure(shared->log, address.name, NULL, &err);
     json_object_put(report);
-
-    /* A server should not keep the memory of its largest import. */
-    malloc_trim(0);
+    heap_give_back();
 }
 
 static void finish_batch(catalog_schedule *self, batch *done)

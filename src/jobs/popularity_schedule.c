@@ -1,6 +1,7 @@
 #include "jobs/popularity_schedule.h"
 
 #include "base/clock.h"
+#include "base/heap.h"
 #include "base/schedule.h"
 #include "jobs/schedule_log.h"
 #include "release/popularity.h"
@@ -8,7 +9,6 @@
 #include "store/config.h"
 
 #include <inttypes.h>
-#include <malloc.h>
 
 static void run_update(void *context)
 {
@@ -32,7 +32,7 @@ static void run_update(void *context)
 
         shared->log(line);
         free(line);
-        malloc_trim(0);
+        heap_give_back();
     }
     json_object_put(report);
 }

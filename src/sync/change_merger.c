@@ -1,6 +1,7 @@
 #include "sync/change_merger.h"
 
 #include "base/clock.h"
+#include "base/heap.h"
 #include "index/embedded.h"
 #include "index/kernels.h"
 #include "index/rebuild_choice.h"
@@ -180,6 +181,8 @@ static void fold(change_merger *self, fold_kind kind)
     }
     pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->lock);
+    if (result != STATUS_CONFLICT)
+        heap_give_back();
 }
 
 /* False once it is to stop. */
