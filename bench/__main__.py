@@ -26,6 +26,7 @@ import resources
 import scale
 import shapes
 import shoppers_typing
+import soak
 import stores
 import writes
 from generated_feed import COLUMNS, write_feed
@@ -68,6 +69,10 @@ def parse_arguments() -> argparse.Namespace:
     chain.add_argument("--percent", type=positive, default=60, help="a store lists; default: 60")
     chain.add_argument("--seconds", type=positive, default=3, help="for each turn; default: 3")
     chain.set_defaults(feed=None, seed=1)
+    day = names.add_parser("soak", help="whether memory, handles or disk grow under mixed use")
+    day.add_argument("--offers", type=positive, default=100_000, help="default: 100000")
+    day.add_argument("--seconds", type=positive, default=1200, help="default: 1200")
+    day.set_defaults(feed=None, seed=1)
     follow = names.add_parser("replication", parents=[common], help="PostgreSQL commit to search")
     follow.add_argument("--rate", type=positive, default=2000, help="changes/s; default: 2000")
     follow.add_argument("--seconds", type=positive, default=10, help="for each kind; default: 10")
@@ -186,6 +191,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> Json:
     if arguments.name == "stores":
         race = Race(choose_feed(arguments, scratch), scratch, arguments.seed, arguments.seconds)
         return stores.measure(BINARY, race, arguments.stores, arguments.percent)
+    if arguments.name == "soak":
+        feed = choose_feed(arguments, scratch)
+        return soak.measure(BINARY, feed, scratch, arguments.seed, arguments.seconds)
     if arguments.name == "resources":
         return resources.measure(BINARY, choose_feed(arguments, scratch), scratch, arguments.seed)
     if arguments.name == "deliveries":

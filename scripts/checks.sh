@@ -118,6 +118,10 @@ build_sanitized() {
     build_for_tests build/sanitized -DAISLE_SANITIZE=address,undefined
 }
 
+build_threads() {
+    build_for_tests build/threads -DAISLE_SANITIZE=thread
+}
+
 # Installing mostly waits for downloads, so the builds start meanwhile. Their checks come later, and
 # show any errors again.
 install_while_building() {
@@ -164,12 +168,28 @@ test_sanitized() {
     test_build sanitized build/sanitized "$@"
 }
 
+# One at a time, since the sanitizer makes each several times slower and some have deadlines.
+concurrent_tests() {
+    AISLE_BUSY_SECONDS=${AISLE_BUSY_SECONDS-300} program_tests build/threads --numprocesses 0 \
+        @tests/threads.txt "$@"
+}
+
+test_threads() {
+    install_tools
+    install_opensearch
+    set +e
+    check "threads build" build_threads || return 0
+    check "unit tests, threads" unit_tests build/threads
+    check "program tests, threads" concurrent_tests "$@"
+}
+
 run_tests() {
     case "${1-}" in
     "") test_everything ;;
     quick) test_quickly "${@:2}" ;;
     sanitized) test_sanitized "${@:2}" ;;
-    *) fail "usage: ./run test [quick|sanitized [PYTEST ARGUMENT]...]" ;;
+    threads) test_threads "${@:2}" ;;
+    *) fail "usage: ./run test [quick|sanitized|threads [PYTEST ARGUMENT]...]" ;;
     esac
     report_checks
 }

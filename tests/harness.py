@@ -29,6 +29,7 @@ def environment(extra=None):
     variables = {name: value for name, value in os.environ.items() if name != "AISLE_DATA"}
     variables["ASAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}"
     variables["UBSAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}:print_stacktrace=1"
+    variables["TSAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}:second_deadlock_stack=1"
     return variables | (extra or {})
 
 
