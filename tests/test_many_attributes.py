@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from harness import bearer
+from writing import Writes
+
 NAMES = [f"spec_{number}" for number in range(5000)]
 
 
@@ -37,3 +40,19 @@ def test_a_table_is_still_held_to_the_limits_of_names_and_fields(aisle, columns,
     row = ",".join(["x"] * filled + [""] * (columns - filled))
     feed = aisle.write("wide.csv", f"{header}\n{row}\n")
     assert complaint in aisle.run("import", feed, status=1).stderr
+
+
+def test_suggested_names_follow_live_writes_and_hide_private_ones(aisle):
+    aisle.run("import", aisle.write("acme.csv", "id,title,price,unit_cost\n1,Desk,5 EUR,2\n"))
+    server = aisle.serve()
+    writes = Writes(server, bearer(aisle, "admin"), "main")
+
+    def guesses():
+        warnings = server.search(facets=["matrial", "unit_cots"])["warnings"]
+        return [warning.partition("did you mean ")[2] for warning in warnings]
+
+    assert guesses() == ["", ""]
+    writes.one("put", "api", "2", {"title": "Lamp", "price": "7 EUR", "material": "oak"})
+    assert guesses() == ["material?", ""]
+    writes.one("delete", "api", "2")
+    assert guesses() == ["", ""]

@@ -3,6 +3,7 @@
 #include "model/private_fields.h"
 #include "search/reading_location.h"
 #include "search/response_shape.h"
+#include "search/view_attributes.h"
 
 #include <stdio.h>
 
@@ -132,14 +133,13 @@ status reading_parse_filter(filter *out, const reading *self, slice text, const 
 
 slice_list reading_attribute_names(const reading *self)
 {
-    engine *searched = self->view->engine;
-    slice_list all = searched->functions->attribute_names(searched, &self->desk->pool);
-    slice *seen = ARENA_ARRAY(&self->desk->pool, slice, all.count);
+    const attribute_list *all = view_attributes(self->view);
+    slice *seen = ARENA_ARRAY(&self->desk->pool, slice, all->names.count);
     size_t count = 0;
 
-    for (size_t i = 0; i < all.count; i++) {
-        if (!is_hidden(self, all.items[i]))
-            seen[count++] = all.items[i];
+    for (size_t i = 0; i < all->names.count; i++) {
+        if (self->sees_private || !is_private(self, all->names.items[i], all->private_by_name[i]))
+            seen[count++] = all->names.items[i];
     }
     return (slice_list){seen, count};
 }

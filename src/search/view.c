@@ -2,6 +2,7 @@
 
 #include "index/embedded.h"
 #include "opensearch/cluster_engine.h"
+#include "search/view_attributes.h"
 #include "store/config.h"
 #include "store/page_revision.h"
 
@@ -308,6 +309,7 @@ void view_release(view *self)
 {
     if (self == NULL || --self->holders > 0)
         return;
+    attribute_list_free(self->attributes);
     engine_release(self->engine);
     engine_release(self->embedded);
     if (self->root != NULL) {

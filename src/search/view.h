@@ -56,8 +56,9 @@ typedef struct view {
     engine *embedded; /* on a replica, the facts that are published of it */
     engine *engine;   /* the same, or the cluster's in front of it */
     atomic_size_t holders;
-    _Atomic int64_t pinned_until; /* by the cursors that it gave out */
-    atomic_bool is_walked;        /* one of them came back */
+    _Atomic int64_t pinned_until;              /* by the cursors that it gave out */
+    atomic_bool is_walked;                     /* one of them came back */
+    struct attribute_list *_Atomic attributes; /* see view_attributes.h */
 } view;
 
 /* What `earlier`, unless NULL, has mapped is shared with it. The caller releases *out, which is

@@ -66,6 +66,10 @@ TEST(only_close_names_are_suggested)
     assert_slice(guess_for("fitler"), "filter");
     assert_slice(guess_for("FACET"), "facets");
     assert_slice(guess_for("facetlimits"), "facet_limit");
+    assert_slice(guess_for("afcet_limti"), "facet_limit");
+    assert_slice(guess_for("cet_limit"), "facet_limit");
+    assert_slice(guess_for("myfacet_limit"), "facet_limit");
+    assert_slice(guess_for("et_limit"), "");
     assert_slice(guess_for("x"), "");
     assert_slice(guess_for("colour"), "");
 }
