@@ -35,6 +35,7 @@ test_packages=(default-jre-headless kcat libcmocka-dev maven openssl python3-ven
 test_packages+=(mariadb-client-core mariadb-server-core postgresql rabbitmq-server redis-server)
 test_packages+=(varnish varnish-modules)
 test_packages+=(chromium fonts-inter)
+test_packages+=(curl) # for the manual's examples
 # CPack needs both to find the libraries that the program uses.
 packaging_packages=(dpkg-dev file)
 bench_packages=(postgresql python3 python3-venv wrk)
