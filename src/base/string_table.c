@@ -44,6 +44,15 @@ static void grow(string_table *table)
     table->slot_count = count;
 }
 
+uint32_t string_table_append(string_table *table, slice text)
+{
+    ASSERT(table->ends.count < UINT32_MAX);
+    buffer_reserve(&table->bytes, text.length);
+    buffer_append(&table->bytes, text);
+    VECTOR_PUSH(&table->ends, table->bytes.length);
+    return (uint32_t)table->ends.count - 1;
+}
+
 uint32_t string_table_add(string_table *table, slice text)
 {
     if (table->ends.count * 2 >= table->slot_count)
@@ -52,13 +61,8 @@ uint32_t string_table_add(string_table *table, slice text)
     uint32_t hash = (uint32_t)slice_hash(text);
     string_slot *slot = find_slot(table, text, hash);
 
-    if (slot->number_plus_one == 0) {
-        ASSERT(table->ends.count < UINT32_MAX);
-        buffer_reserve(&table->bytes, text.length);
-        buffer_append(&table->bytes, text);
-        VECTOR_PUSH(&table->ends, table->bytes.length);
-        *slot = (string_slot){hash, (uint32_t)table->ends.count};
-    }
+    if (slot->number_plus_one == 0)
+        *slot = (string_slot){hash, string_table_append(table, text) + 1};
     return slot->number_plus_one - 1;
 }
 

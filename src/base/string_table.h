@@ -14,6 +14,9 @@ typedef struct string_table {
 /* The string's number. It is new if that equals the count before the call. */
 uint32_t string_table_add(string_table *table, slice text);
 
+/* Numbers it anew, without a look at the others. A table that is filled so cannot be searched. */
+uint32_t string_table_append(string_table *table, slice text);
+
 bool string_table_find(uint32_t *out, const string_table *table, slice text);
 
 static inline size_t string_table_count(const string_table *table)

@@ -27,6 +27,25 @@ static uint32_t add_category(field_values *values, slice path)
     return number;
 }
 
+/* Names of single offers or products seldom come again, so it is cheaper to let the sort find those
+ * that do. */
+static uint32_t add_spelling(field_values *values, slice value)
+{
+    switch (values->id) {
+    case FIELD_CATEGORIES:
+        return add_category(values, value);
+    case FIELD_ID:
+    case FIELD_GROUP_ID:
+    case FIELD_TITLE:
+    case FIELD_SKU:
+    case FIELD_GTIN:
+    case FIELD_MPN:
+        return string_table_append(&values->spellings, value);
+    default:
+        return string_table_add(&values->spellings, value);
+    }
+}
+
 size_t field_values_add(field_values *values, size_t offer_number, slice value)
 {
     size_t held_before = values->holdings.count;
@@ -36,8 +55,7 @@ size_t field_values_add(field_values *values, size_t offer_number, slice value)
 
     if (held_before == 0 ||
         !slice_equals(value, string_table_get(&values->spellings, values->latest)))
-        values->latest =
-            is_category ? add_category(values, value) : string_table_add(&values->spellings, value);
+        values->latest = add_spelling(values, value);
     values->repeats |=
         held_before > 0 && values->holdings.items[held_before - 1].offer == offer_number;
     values->given_count++;
@@ -105,17 +123,21 @@ static uint32_t *write_entries(const field_values *values, field_sections *secti
 
     uint32_t *order = string_sort(count, later_entry, &added);
 
-    for (uint32_t place = 0; place < count; place++) {
-        places[order[place]] = place;
-        VECTOR_PUSH(&sections->entry_order, added.first + order[place]);
+    for (uint32_t i = 0, distinct = 0; i < count; i++) {
+        if (i == 0 ||
+            !slice_equals(later_entry(&added, order[i]), later_entry(&added, order[i - 1]))) {
+            VECTOR_PUSH(&sections->entry_order, added.first + order[i]);
+            distinct++;
+        }
+        places[order[i]] = distinct - 1;
     }
     free(order);
     return places;
 }
 
-static void write_postings(const field_values *values, const uint32_t *places, postings_writer *out)
+static void write_postings(const field_values *values, const uint32_t *places, size_t count,
+                           postings_writer *out)
 {
-    size_t count = string_table_count(&values->spellings);
     uint32_t *starts = NEW_ARRAY(uint32_t, count + 1);
     uint32_t *lengths = NEW_ARRAY(uint32_t, count);
     uint32_t *inverted = NEW_ARRAY(uint32_t, values->holdings.count);
@@ -176,16 +198,16 @@ static void write_sparse(stored_field *out, const field_values *values, const ui
 
 stored_field field_values_write(const field_values *values, field_sections *sections)
 {
-    stored_field stored = {
-        .first_value = (uint32_t)sections->entry_order.count,
-        .value_count = (uint32_t)string_table_count(&values->spellings),
-    };
+    stored_field stored = {.first_value = (uint32_t)sections->entry_order.count};
     uint32_t *places = write_entries(values, sections);
+
+    stored.value_count = (uint32_t)sections->entry_order.count - stored.first_value;
+
     bool has_column = field_type_of(values->id) != FIELD_TYPE_PRESENCE;
     bool is_dense = !values->repeats && stored.value_count <= UINT16_MAX &&
                     values->given_count * DENSE_ONE_IN >= sections->offer_count;
 
-    write_postings(values, places, &sections->postings);
+    write_postings(values, places, stored.value_count, &sections->postings);
     if (has_column && is_dense)
         write_dense(&stored, values, places, sections);
     else if (has_column)

@@ -1,6 +1,7 @@
 #include "store/change_file.h"
 
 #include "model/offer_bytes.h"
+#include "model/shelf.h"
 #include "store/dictionary.h"
 #include "store/snapshot_writer.h"
 
@@ -123,6 +124,7 @@ status change_file_writer_add(change_file_writer *writer, slice key, const chang
         change_key_read(&item.source, &item.id, key);
         digest.hash = offer_hash(&item, &writer->scratch);
         digest.product = product_key_of(&item, writer->grouping, &writer->scratch).high;
+        digest.shelf = offer_shelf(&item);
     }
     snapshot_batch_add(writer->batch, &(record){&(record_field){0, body}, body.length > 0},
                        &digest);
