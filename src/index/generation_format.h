@@ -14,7 +14,7 @@ enum generation_section {
     GENERATION_SECTION_COUNT,
 };
 
-#define GENERATION_KIND (&(container_kind){"AISLEGEN", 4, GENERATION_SECTION_COUNT, NULL})
+#define GENERATION_KIND (&(container_kind){"AISLEGEN", 5, GENERATION_SECTION_COUNT, NULL})
 
 typedef struct stored_part {
     file_name name;

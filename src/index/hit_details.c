@@ -1,5 +1,6 @@
 #include "index/hit_details.h"
 
+#include "base/prefetch.h"
 #include "index/segment_patch.h"
 #include "index/store_view.h"
 
@@ -116,20 +117,19 @@ void hits_describe(engine_hit *out, search *self, const candidate *hits, size_t 
     for (size_t i = 0; i < count; i++) {
         const segment *offers = self->index->parts[hits[i].part].segment;
 
-        __builtin_prefetch(&offers->run_of[hits[i].offer]);
-        __builtin_prefetch(&offers->builtins[FIELD_ID].dense[hits[i].offer]);
-        __builtin_prefetch(&offers->builtins[FIELD_SOURCE].dense[hits[i].offer]);
-        __builtin_prefetch(
-            &self->parts[hits[i].part].prices->price[hits[i].offer / PRICE_BLOCK_OFFERS]
-                                                    [hits[i].offer % PRICE_BLOCK_OFFERS]);
+        prefetch(&offers->run_of[hits[i].offer]);
+        prefetch(&offers->builtins[FIELD_ID].dense[hits[i].offer]);
+        prefetch(&offers->builtins[FIELD_SOURCE].dense[hits[i].offer]);
+        prefetch(&self->parts[hits[i].part].prices->price[hits[i].offer / PRICE_BLOCK_OFFERS]
+                                                         [hits[i].offer % PRICE_BLOCK_OFFERS]);
     }
     for (size_t i = 0; i < count; i++) {
         const segment *offers = self->index->parts[hits[i].part].segment;
         const column *ids = &offers->builtins[FIELD_ID];
 
-        __builtin_prefetch(&offers->run_keys[offers->run_of[hits[i].offer]]);
-        __builtin_prefetch(&offers->run_starts[offers->run_of[hits[i].offer]]);
-        __builtin_prefetch(&offers->values.offsets[ids->first_value + ids->dense[hits[i].offer]]);
+        prefetch(&offers->run_keys[offers->run_of[hits[i].offer]]);
+        prefetch(&offers->run_starts[offers->run_of[hits[i].offer]]);
+        prefetch(&offers->values.offsets[ids->first_value + ids->dense[hits[i].offer]]);
     }
     for (size_t i = 0; i < count; i++)
         describe_hit(&out[i], self, &hits[i]);

@@ -1,5 +1,7 @@
 #include "index/id_guess.h"
 
+#include "base/prefetch.h"
+
 /* The value plus one of the first id with that hash, or zero. */
 static uint32_t guess_value(const segment *offers, uint64_t hash)
 {
@@ -14,12 +16,12 @@ static uint32_t guess_value(const segment *offers, uint64_t hash)
 
 static void prefetch_offer(const segment *offers, size_t number)
 {
-    __builtin_prefetch(&offers->builtins[FIELD_SOURCE].dense[number]);
+    prefetch(&offers->builtins[FIELD_SOURCE].dense[number]);
     for (quick_field which = 0; which < QUICK_COUNT; which++) {
         const int64_t *page = offers->patched[which][number / PRICE_BLOCK_OFFERS];
 
         if (page != NULL)
-            __builtin_prefetch(&page[number % PRICE_BLOCK_OFFERS]);
+            prefetch(&page[number % PRICE_BLOCK_OFFERS]);
     }
 }
 
@@ -48,9 +50,9 @@ void generation_guess_parts(uint32_t *parts, const generation *self, const uint6
 
         const column *ids = &self->parts[parts[i]].segment->builtins[FIELD_ID];
 
-        __builtin_prefetch(column_entry(ids, values[i] - 1).data);
+        prefetch(column_entry(ids, values[i] - 1).data);
         holders_of[i] = column_holders(ids, values[i] - 1).list;
-        __builtin_prefetch(holders_of[i]);
+        prefetch(holders_of[i]);
     }
     for (size_t i = 0; i < count; i++) {
         if (holders_of[i] != NULL)

@@ -3,11 +3,12 @@
 
 #ifdef PROCESSOR_X86
 #define KERNEL FOR_AVX2
+#include "base/prefetch.h"
 #include "index/kernels_plain.h"
 
 #include <immintrin.h>
 
-enum { WORDS_PER_VECTOR = 4, FEW_BITS = 4 };
+enum { WORDS_PER_VECTOR = 4, FEW_BITS = 4, OCTETS_AHEAD = KERNEL_SLACK };
 
 /* For each byte: the places of its set bits, and the shuffles that pick the bytes and the pairs of
  * bytes at those places. */
@@ -231,6 +232,7 @@ KERNEL static void prepare_picks(ranked_bits *matches, uint16_t *room)
         room[count] = (uint16_t)at;
         count += octets[at] != 0;
     }
+    memset(room + count, 0, OCTETS_AHEAD * sizeof *room);
     matches->octets = room;
     matches->octet_count = count;
     matches->count = count_common(matches->bits, matches->bits, matches->words);
@@ -250,6 +252,7 @@ KERNEL static void pick_bytes(uint8_t *restrict out, const ranked_bits *matches,
         uint8_t wanted = bits[octets[i]];
         __m128i some = _mm_loadu_si64(column + (size_t)octets[i] * OCTET);
 
+        prefetch(column + (size_t)octets[i + OCTETS_AHEAD] * OCTET);
         _mm_storeu_si64(out, _mm_shuffle_epi8(some, _mm_loadu_si64(byte_picks[wanted])));
         out += __builtin_popcount(wanted);
     }
@@ -270,6 +273,7 @@ KERNEL static void pick_shorts(void *restrict out, const ranked_bits *matches, c
         __m128i some = _mm_loadu_si128((const __m128i *)column + octets[i]);
         __m128i picks = _mm_loadu_si128((const void *)short_picks[wanted]);
 
+        prefetch((const __m128i *)column + octets[i + OCTETS_AHEAD]);
         _mm_storeu_si128((void *)next, _mm_shuffle_epi8(some, picks));
         next += (size_t)__builtin_popcount(wanted) * sizeof(uint16_t);
     }

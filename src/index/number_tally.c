@@ -1,5 +1,7 @@
 #include "index/number_tally.h"
 
+#include "base/prefetch.h"
+
 enum { WHOLE_PERCENT = 100, ROWS_AHEAD = 48 };
 
 typedef struct running_sum {
@@ -48,7 +50,7 @@ static status add_to_sums(number_tally *tally, const value_rows *rows, const dec
     for (size_t i = 0, count = rows->rows.count; i < count; i++) {
         decimal number = numbers[values[i]];
 
-        __builtin_prefetch(&numbers[values[MINIMUM(i + ROWS_AHEAD, count - 1)]]);
+        prefetch(&numbers[values[MINIMUM(i + ROWS_AHEAD, count - 1)]]);
         if (is_number(number)) {
             decimal_sum_add(&sums[groups[i]].sum, number);
             sums[groups[i]].count++;

@@ -1,5 +1,6 @@
 #include "index/term_holders.h"
 
+#include "base/prefetch.h"
 #include "index/kernels.h"
 
 term_holders segment_term_at(const segment *self, uint32_t number)
@@ -32,7 +33,7 @@ void segment_spread_runs(uint64_t *out, const segment *self, const uint64_t *run
         size_t count = run->list(listed, unused, runs, words);
 
         for (size_t i = 0; i < count; i++)
-            __builtin_prefetch(&self->run_starts[listed[i]]);
+            prefetch(&self->run_starts[listed[i]]);
         bitset_clear(out, self->words);
         for (size_t i = 0; i < count; i++)
             run_add_offers(out, self, listed[i]);

@@ -2,6 +2,7 @@
 
 #include "base/bitset.h"
 #include "base/integer_sort.h"
+#include "base/prefetch.h"
 #include "model/quick_fields.h"
 
 enum { MOST_WORDS = (COLUMNS_MAX_OFFERS + WORD_BITS - 1) / WORD_BITS, FIRST_SLOT_COUNT = 64 };
@@ -144,7 +145,7 @@ static void grow(match_memo *memo)
 void match_memo_prefetch(const match_memo *memo, const plan_step *step)
 {
     if (memo->slot_count > 0)
-        __builtin_prefetch(&memo->slots[step->match.hash & (memo->slot_count - 1)]);
+        prefetch(&memo->slots[step->match.hash & (memo->slot_count - 1)]);
 }
 
 /* The memo is of the offers as they were before any patch. */

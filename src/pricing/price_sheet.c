@@ -1,5 +1,7 @@
 #include "pricing/price_sheet.h"
 
+#include "base/prefetch.h"
+
 enum { SOLD, WITHOUT_RATE, TOO_LARGE };
 
 _Static_assert(COLUMNS_MAX_OFFERS <= PRICE_BLOCK_OFFERS * WORD_BITS, "a bitset fits in a column");
@@ -285,7 +287,7 @@ void price_sheet_make(price_sheet *out, const sheet_order *order)
 
         if (laid.offers.count == 0)
             continue;
-        __builtin_prefetch(laid.offers.stretches);
+        prefetch(laid.offers.stretches);
         VECTOR_PUSH(&self.layers, laid);
         if (step->stage > TYPE_ALLOW)
             sign_layer(&self, &laid);

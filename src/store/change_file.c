@@ -1,5 +1,6 @@
 #include "store/change_file.h"
 
+#include "base/prefetch.h"
 #include "model/offer_bytes.h"
 #include "model/shelf.h"
 #include "store/dictionary.h"
@@ -56,8 +57,8 @@ void change_file_prefetch(const snapshot *file, slice key, int step)
     if (step < OFFSET)
         snapshot_prefetch(file, key, step);
     else if (step <= STATE && snapshot_find(&entry, file, key))
-        __builtin_prefetch(step == OFFSET ? (const void *)&offsets[entry]
-                                          : slice_after(states, offsets[entry]).data);
+        prefetch(step == OFFSET ? (const void *)&offsets[entry]
+                                : slice_after(states, offsets[entry]).data);
 }
 
 status change_file_body(slice *out, snapshot_reader *reader, const snapshot *file, uint32_t entry,

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/packing.h"
+#include "base/prefetch.h"
 
 #include <inttypes.h>
 
@@ -200,9 +201,9 @@ void change_tail_prefetch(const change_tail *self, slice key, int step)
     const change_node *node = step > 0 ? *bucket : NULL;
 
     if (node == NULL)
-        __builtin_prefetch(bucket);
+        prefetch(bucket);
     else
-        __builtin_prefetch(step == 1 ? &node->hash : (const void *)node->same_bucket);
+        prefetch(step == 1 ? &node->hash : (const void *)node->same_bucket);
 }
 
 const change_node *change_tail_find(const change_tail *self, slice key, int64_t position)

@@ -1,5 +1,7 @@
 #include "store/dictionary.h"
 
+#include "base/prefetch.h"
+
 enum { HEADER_WORDS = 2, WRITE_BYTES = 256 * KIB };
 
 static uint32_t home_slot(uint64_t hash, uint32_t slot_count)
@@ -10,6 +12,11 @@ static uint32_t home_slot(uint64_t hash, uint32_t slot_count)
 static uint32_t next_slot(uint32_t slot, uint32_t slot_count)
 {
     return slot + 1 < slot_count ? slot + 1 : 0;
+}
+
+static uint32_t number_mask(uint32_t count)
+{
+    return UINT32_MAX >> __builtin_clz(count | 1);
 }
 
 static slice source_get(const dictionary_source *source, uint32_t number)
@@ -50,11 +57,12 @@ void dictionary_write(container_writer *writer, size_t section, const dictionary
         ASSERT(offsets[i] + text.length <= DICTIONARY_MAX_BYTES);
         offsets[i + 1] = offsets[i] + (uint32_t)text.length;
         if (source->hashed) {
-            uint32_t slot = home_slot(slice_hash(text), slot_count);
+            uint64_t hash = slice_hash(text);
+            uint32_t slot = home_slot(hash, slot_count);
 
             while (slots[slot] != 0)
                 slot = next_slot(slot, slot_count);
-            slots[slot] = i + 1;
+            slots[slot] = ((uint32_t)hash & ~number_mask(count)) | (i + 1);
         }
     }
     container_write_section(writer, section, words, word_count * sizeof *words);
@@ -83,32 +91,56 @@ bool dictionary_open(dictionary *out, slice section)
     return true;
 }
 
+/* A walk from a hash's home slot to the next free one. */
+typedef struct probe {
+    uint32_t slot;
+    uint32_t left;
+    uint32_t hash;
+} probe;
+
+static probe probe_start(const dictionary *strings, uint64_t hash)
+{
+    return (probe){home_slot(hash, strings->slot_count), strings->slot_count, (uint32_t)hash};
+}
+
+/* The next string that may have the hash. The others' bytes, far away in memory, are not read. */
+static inline bool probe_next(uint32_t *out, probe *walk, const dictionary *strings)
+{
+    uint32_t mask = number_mask(strings->count);
+
+    while (walk->left > 0 && strings->slots[walk->slot] != 0) {
+        uint32_t held = strings->slots[walk->slot];
+
+        walk->slot = next_slot(walk->slot, strings->slot_count);
+        walk->left--;
+        *out = (held & mask) - 1;
+        if (((held ^ walk->hash) & ~mask) == 0 && *out < strings->count)
+            return true;
+    }
+    return false;
+}
+
 void dictionary_prefetch(const dictionary *strings, uint64_t hash, int step)
 {
-    const uint32_t *slot = &strings->slots[home_slot(hash, strings->slot_count)];
+    probe walk = probe_start(strings, hash);
+    uint32_t number;
 
-    if (step == 0 || strings->slot_count == 0 || *slot - 1 >= strings->count)
-        __builtin_prefetch(slot);
-    else if (step == 1)
-        __builtin_prefetch(&strings->offsets[*slot - 1]);
-    else
-        __builtin_prefetch(dictionary_get(strings, *slot - 1).data);
+    if (step == 0)
+        prefetch(&strings->slots[walk.slot]);
+    else if (probe_next(&number, &walk, strings))
+        prefetch(step == 1 ? (const void *)&strings->offsets[number]
+                           : dictionary_get(strings, number).data);
 }
 
 bool dictionary_find(uint32_t *out, const dictionary *strings, slice text)
 {
-    uint32_t slot = home_slot(slice_hash(text), strings->slot_count);
+    probe walk = probe_start(strings, slice_hash(text));
 
-    for (uint32_t tried = 0; tried < strings->slot_count; tried++) {
-        uint32_t number = strings->slots[slot] - 1;
-
-        if (number >= strings->count)
-            return false;
+    for (uint32_t number; probe_next(&number, &walk, strings);) {
         if (slice_equals(dictionary_get(strings, number), text)) {
             *out = number;
             return true;
         }
-        slot = next_slot(slot, strings->slot_count);
     }
     return false;
 }

@@ -2,7 +2,8 @@
  *
  *   count:u32  slot count:u32  offsets:u32[count + 1]  slots:u32[slot count]  bytes
  *
- * A slot holds a string's number plus one, or zero if it is free. */
+ * A slot is zero if it is free. Otherwise it has a string's number plus one in as many low bits as
+ * the count takes, and the same bits as the string's hash above those. */
 #ifndef AISLE_STORE_DICTIONARY_H
 #define AISLE_STORE_DICTIONARY_H
 

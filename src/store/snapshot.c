@@ -168,9 +168,9 @@ void snapshot_prefetch_entry(const snapshot *file, uint32_t entry, int step)
     enum { ENTRY, BLOCK_PLACE, MOST_BYTES = 2 * KIB };
 
     if (step == ENTRY) {
-        __builtin_prefetch(&file->entries[entry]);
+        prefetch(&file->entries[entry]);
     } else if (step == BLOCK_PLACE) {
-        __builtin_prefetch(&file->block_offsets[block_of(file, entry)]);
+        prefetch(&file->block_offsets[block_of(file, entry)]);
     } else if (block_of(file, entry) < file->block_count) {
         const uint64_t *place = &file->block_offsets[block_of(file, entry)];
         slice frame = slice_first(slice_after(file->blocks, place[0]), place[1] - place[0]);
