@@ -8,6 +8,9 @@
 
 enum { OFFERS_PER_REPORT = 4096 };
 
+/* Each holds a segment in memory, which is usually 70 MiB. */
+enum { MOST_WORKERS = 16 };
+
 typedef VECTOR(generation_part) part_list;
 
 typedef struct append_job {
@@ -120,11 +123,12 @@ status index_append(generation *index, const index_update *update, const product
     cut_into_tasks(&job);
 
     size_t task_count = job.task_starts.count - 1;
+    size_t cores = parallel_cores();
+    size_t workers = update->tidies ? 1 : MINIMUM(cores, MOST_WORKERS);
 
     job.built = NEW_ARRAY(part_list, task_count);
     if (result == STATUS_OK)
-        result =
-            parallel_for(task_count, update->tidies ? 1 : parallel_cores(), run_task, &job, err);
+        result = parallel_for(task_count, workers, run_task, &job, err);
     for (size_t task = 0; task < task_count; task++) {
         for (size_t i = 0; i < job.built[task].count; i++)
             generation_add(index, job.built[task].items[i].name, job.built[task].items[i].segment);

@@ -32,9 +32,11 @@ void field_orders_close(field_orders *orders)
 {
     order_history *history = orders->history;
 
-    for (field_order *order = orders->first, *next; order != NULL; order = next) {
-        next = order->next;
-        release_order(order);
+    for (size_t i = 0; i < FIELD_ORDER_LISTS; i++) {
+        for (field_order *order = orders->lists[i], *next; order != NULL; order = next) {
+            next = order->next;
+            release_order(order);
+        }
     }
     if (--history->holders > 0)
         return;
@@ -185,10 +187,8 @@ static field_order *make_order(const field_orders *orders, const generation *ind
     return order;
 }
 
-static field_order *find_order(field_orders *orders, field which)
+static field_order *find_order(field_order *order, field which)
 {
-    field_order *order = orders->first;
-
     while (order != NULL && !field_equals(order->which, which))
         order = order->next;
     return order;
@@ -199,15 +199,16 @@ const field_order *field_order_get(field_orders *orders, const generation *index
 {
     orders = field_orders_of(orders, which);
 
-    field_order *order = find_order(orders, which);
+    _Atomic(field_order *) *list = &orders->lists[slice_hash(which.name) % FIELD_ORDER_LISTS];
+    field_order *order = find_order(*list, which);
 
     if (order != NULL)
         return order;
     pthread_mutex_lock(&orders->history->making);
-    if ((order = find_order(orders, which)) == NULL &&
+    if ((order = find_order(*list, which)) == NULL &&
         (order = make_order(orders, index, which, pool)) != NULL) {
-        order->next = orders->first;
-        orders->first = order;
+        order->next = *list;
+        *list = order;
     }
     pthread_mutex_unlock(&orders->history->making);
     if (order == NULL) {

@@ -48,9 +48,11 @@ typedef struct order_history {
     arena text;
 } order_history;
 
+enum { FIELD_ORDER_LISTS = 128 };
+
 /* One generation's. Orders are made on first use and then read without a lock. */
 typedef struct field_orders {
-    _Atomic(field_order *) first;
+    _Atomic(field_order *) lists[FIELD_ORDER_LISTS]; /* by the hash of the name */
     order_history *history;
 
     /* Set in those of one search at a store, which hold only the fields that the store decides. */

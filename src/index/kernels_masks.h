@@ -13,13 +13,16 @@
         for (uint64_t left = occupied_words((bits) + start, end - start), number;                  \
              (number) = start + _tzcnt_u64(left), left != 0; left &= left - 1)
 
-/* The 64 bits from this one on. It reads the next word too. */
-KERNEL static inline uint64_t bits_from(const uint64_t *bits, size_t first)
+/* At least `count` bits from this one on. It may read the next word too. */
+KERNEL static inline uint64_t bits_from(const uint64_t *bits, size_t first, size_t count)
 {
     const uint64_t *both = bits + first / WORD_BITS;
+    uint64_t some;
 
-    /* A shift of both at once takes some processors four steps. */
-    return both[0] >> first % WORD_BITS | both[1] << 1 << ~first % WORD_BITS;
+    if (__builtin_expect(count > WORD_BITS - OCTET, 0))
+        return both[0] >> first % WORD_BITS | both[1] << 1 << ~first % WORD_BITS;
+    memcpy(&some, (const char *)bits + first / OCTET, sizeof some);
+    return some >> first % OCTET;
 }
 
 KERNEL static inline void add_strong(uint64_t *restrict target, const uint64_t *holders,
@@ -36,8 +39,10 @@ KERNEL static inline void add_strong(uint64_t *restrict target, const uint64_t *
     strong[whole] = bytes_at_least(last, least);
     strong[whole + 1] = 0;
     for (size_t i = 0, held = 0; i < words; i++) {
-        target[i] |= _pdep_u64(bits_from(strong, held), holders[i]);
-        held += (size_t)__builtin_popcountll(holders[i]);
+        size_t here = (size_t)__builtin_popcountll(holders[i]);
+
+        target[i] |= _pdep_u64(bits_from(strong, held, here), holders[i]);
+        held += here;
     }
 }
 
@@ -86,10 +91,11 @@ KERNEL static inline void spread_runs(uint64_t *restrict out, size_t words, cons
     /* A word's first run may have begun in the word before, so each word stands alone. Taking a
      * run's first bit from the bit after its last sets all of its bits. */
     for (size_t i = 0; i < words; i++) {
-        uint64_t chosen = bits_from(padded, run);
+        size_t ending = (size_t)__builtin_popcountll(ends[i]);
+        uint64_t chosen = bits_from(padded, run, ending + 1);
 
         out[i] = _pdep_u64(chosen, ends[i] << 1) - _pdep_u64(chosen, ends[i] << 1 | 1);
-        run += (size_t)__builtin_popcountll(ends[i]);
+        run += ending;
     }
 }
 

@@ -4,7 +4,7 @@
 #include "index/score_bounds.h"
 
 /* Leaving some out costs about as much as ranking this many offers. */
-enum { FEW_OFFERS = 128, SAMPLE_OFFERS = 256 };
+enum { FEW_OFFERS = 512, SAMPLE_OFFERS = 256 };
 
 typedef struct part_ranking {
     ranking *best;
