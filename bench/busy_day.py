@@ -16,7 +16,7 @@ from workloads import workloads
 SHOPPERS = 3
 QUERIES = 200
 POLL_SECONDS = 0.02
-MOST_SECONDS_AHEAD = 10  # of the slowest role, so that the mix is the same on any machine
+MOST_SECONDS_AHEAD = 10  # of the slowest role in haste, so that the work is bounded
 ROUND_SECONDS = 35  # in which every role takes each of its steps
 
 
@@ -57,12 +57,16 @@ class Day:
     def reached(self) -> float:
         return min(role.reached for role in self.roles)
 
+    def share_of_plan(self, seconds: float) -> float:
+        planned = sum(seconds / role.seconds_per_step for role in self.roles)
+        return sum(role.done for role in self.roles) / planned
+
     def play(self, role: Role, haste: float) -> None:
         """A late step is not made up for. A failure ends the day for all."""
         due = time.monotonic()
         try:
             while not self.is_over.wait(due - time.monotonic()):
-                if role.reached > self.reached + MOST_SECONDS_AHEAD:
+                if haste > 1 and role.reached > self.reached + MOST_SECONDS_AHEAD:
                     due = time.monotonic() + POLL_SECONDS
                     continue
                 role.steps[role.done % len(role.steps)]()

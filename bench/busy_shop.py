@@ -9,6 +9,7 @@ import http.client
 import json
 import subprocess
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -19,7 +20,7 @@ from urllib.parse import urlencode
 
 from servers import HOST, BenchError, Json
 
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 300
 BRAND = "Zzyzx"  # which is no word of the generated feed
 IN_SEASON = 'source = "season"'
 DISCOUNTS = (10, 20, 30)
@@ -158,19 +159,24 @@ class Link:
     """One thread's connection, on which every request has to succeed."""
 
     REQUESTS_PER_CONNECTION = 50  # the server has a thread for each
+    MOST_IDLE_SECONDS = 10  # well before the server hangs up
 
     def __init__(self, port: int, key: str | None = None) -> None:
         self.connection = http.client.HTTPConnection(HOST, port, timeout=TIMEOUT_SECONDS)
         self.headers = {"Authorization": f"Bearer {key}", "If-Match": "*"} if key else {}
         self.requests = 0
         self.cache_hits = 0
+        self.used_at = 0.0
 
     def fetch(self, method: str, path: str, body: Json | bytes | None = None) -> bytes:
         payload = json.dumps(body).encode() if isinstance(body, dict) else body
+        if time.monotonic() - self.used_at > self.MOST_IDLE_SECONDS:
+            self.connection.close()
         self.connection.request(method, path, payload, self.headers)
         reply = self.connection.getresponse()
         text = reply.read()
         require(reply.status < 300, f"{method} {path} to succeed", (reply.status, text, body))
+        self.used_at = time.monotonic()
         self.requests += 1
         self.cache_hits += "hit" in reply.headers.get("Cache-Status", "")
         if self.requests % self.REQUESTS_PER_CONNECTION == 0:

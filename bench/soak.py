@@ -72,7 +72,7 @@ def watch(day: Day, process_id: int, data: Path, seconds: int) -> list[dict[str,
             samples.append(sample(process_id, data))
             if number % (SAMPLES // 20) == 0:
                 held = ", ".join(f"{name} {value:.0f}" for name, value in samples[-1].items())
-                say(f"{day.reached:.0f} s into the day: {held}")
+                say(f"{sum(role.link.requests for role in day.roles):,} requests: {held}")
     return samples
 
 
@@ -93,6 +93,7 @@ def measure(binary: Path, feed: Path, scratch: Path, seed: int, seconds: int) ->
     require(server.returncode == 0 and not complaints, "an empty log and a clean end", complaints)
     held = {name: judge(name, [one[name] for one in samples]) for name in SLACK}
     grown = [name for name in held if not held[name]["is_flat"]]
-    require(not grown, f"{' and '.join(grown)} to be flat", held)
-    pace = {"of_planned_rate": round(day.reached / seconds, 2), "server_cores": round(cores, 2)}
-    return {"seconds": seconds} | pace | work | held
+    pace = {"of_planned_rate": round(day.share_of_plan(seconds), 2), "server_cores": round(cores, 2)}
+    figures = {"seconds": seconds} | pace | work | held
+    require(not grown, f"{' and '.join(grown)} to be flat", figures)
+    return figures
