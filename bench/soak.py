@@ -93,7 +93,10 @@ def measure(binary: Path, feed: Path, scratch: Path, seed: int, seconds: int) ->
     require(server.returncode == 0 and not complaints, "an empty log and a clean end", complaints)
     held = {name: judge(name, [one[name] for one in samples]) for name in SLACK}
     grown = [name for name in held if not held[name]["is_flat"]]
-    pace = {"of_planned_rate": round(day.share_of_plan(seconds), 2), "server_cores": round(cores, 2)}
+    pace = {
+        "of_planned_rate": round(day.share_of_plan(seconds), 2),
+        "server_cores": round(cores, 2),
+    }
     figures = {"seconds": seconds} | pace | work | held
     require(not grown, f"{' and '.join(grown)} to be flat", figures)
     return figures
