@@ -59,6 +59,14 @@ class Change:
         (price,) = {hit["price"] for hit in self.aisle.json("search")["hits"]}
         return price
 
+    def refusal(self, reply, error):
+        """What it says, which has to be clear. None if the change was made."""
+        if reply.status < 300:
+            return None
+        assert problem(reply, 500)["detail"].startswith(DETAILS[error])
+        assert "aisle-data" not in reply.text
+        return reply.json["detail"]
+
     def is_finished(self):
         """Whether the server has done what follows from the request."""
         return True
@@ -99,6 +107,15 @@ class Approval(Change):
 class Upload(Change):
     def send(self):
         return self.admin.request("POST", "/sources/acme/upload", feed(OFFERS, self.price).encode())
+
+    def refusal(self, reply, error):
+        if reply.status == 503 and error == "ENOSPC":
+            assert "the server's disk has no room for the file" in reply.json["detail"]
+            return reply.json["detail"]
+        if reply.status == 200 and (source := reply.json["sources"][0])["status"] == "failed":
+            assert CLEAR_ERROR.search(source["error"])
+            return source["error"]
+        return super().refusal(reply, error)
 
 
 class Delivery(Change):
@@ -154,27 +171,23 @@ def run_trial(change, number, error):
 
     change.disk.fail(first, first if error == "EIO" else FOR_GOOD, getattr(errno, error))
     reply = change.send()
-    if reply.status < 300:
+    refusal = change.refusal(reply, error)
+    if refusal is None:
         assert change.served() == change.price
         wait_until(lambda: is_told() or change.is_finished())
-    elif reply.status == 503:
-        assert (type(change), error) == (Upload, "ENOSPC")
-        assert "the server's disk has no room for the file" in problem(reply, 503)["detail"]
-    else:
-        assert problem(reply, 500)["detail"].startswith(DETAILS[error])
-        assert "aisle-data" not in reply.text
+    elif reply.status == 500:
         wait_until(is_told)
     assert change.served() in (old, change.price)
     print(f"call {number}, {change.disk.calls()[first - 1 : first]}: {reply.status}")
 
     change.disk.fail()
-    if reply.status >= 300 and change.stored() == old:
+    if refusal and change.stored() == old:
         assert change.served() == old
-        assert change.send().status < 300
+        assert change.refusal(change.send(), error) is None
     wait_until(lambda: change.served() == change.price and change.is_finished())
     assert change.stored() == change.price
     change.aisle.run("verify")
-    return is_told()
+    return bool(refusal) or is_told()
 
 
 @pytest.mark.parametrize("kind", [Write, Merge, Approval, Upload, Delivery])
