@@ -66,6 +66,8 @@ static status cut_records(size_t *at, document_layout *layout, chunk *piece, err
             layout->is_past_records = true;
             break;
         }
+        if (!piece->is_last && slice_starts_with(SLICE("null"), slice_after(text, *at)))
+            break; /* the next chunk has the rest of it */
         /* Going on would take the pieces of a broken record for records. */
         if (byte != '{' && !slice_starts_with(slice_after(text, *at), SLICE("null"))) {
             error_write(err, "found \"%.*s\" where a record should start with {; correct the JSON",
