@@ -5,6 +5,7 @@
 #include "text/unicode.h"
 
 #include <libstemmer.h>
+#include <unicode/utf8.h>
 
 /* Longer words are not language, and their start is enough to find them by. */
 enum { LONGEST_TERM = 120 };
@@ -85,7 +86,11 @@ static slice lower_turkish_i(analyzer *self, slice typed)
 
 static slice keep(analyzer *self, const buffer *text)
 {
-    return arena_copy(&self->strings, slice_first(buffer_slice(text), LONGEST_TERM));
+    size_t length = LONGEST_TERM;
+
+    while (length < text->length && U8_IS_TRAIL(text->data[length]))
+        length++;
+    return arena_copy(&self->strings, slice_first(buffer_slice(text), length));
 }
 
 static slice without_marks(analyzer *self, slice text)
