@@ -1,5 +1,6 @@
 #include "search/page_head.h"
 
+#include "search/parameter.h"
 #include "search/pins.h"
 #include "search/plugin_hooks.h"
 #include "search/text_search.h"
@@ -35,6 +36,8 @@ static status read_position(pager *self, slice position, error *err)
         error_blame(err, "cursor");
         return STATUS_EXPIRED;
     }
+    if (head.next > SEARCH_MOST_OFFSET) /* which is deeper than any head */
+        return parameter_error(err, "cursor", "the cursor is damaged; start again without it");
     self->start = head.next;
     *(head.next > 0 ? &self->order : &self->after) = slice_after(position, sizeof head);
     return STATUS_OK;
@@ -68,6 +71,15 @@ static status fetch(engine_result *out, pager *self, size_t offset, size_t limit
     return text_search_run(out, self->within, self->request, err);
 }
 
+static bool is_order_of(slice order, size_t count)
+{
+    for (size_t i = 0; i < order.length; i++) {
+        if ((uint8_t)order.data[i] >= count)
+            return false;
+    }
+    return order.length == count;
+}
+
 static void reorder(engine_result *found, pager *self)
 {
     size_t count = MINIMUM(found->hit_count, self->plan->window);
@@ -75,18 +87,14 @@ static void reorder(engine_result *found, pager *self)
     engine_hit *before = ARENA_ARRAY(pool, engine_hit, count);
 
     memcpy(before, found->hits, count * sizeof *before);
-    if (self->order.length != count) {
+    if (!is_order_of(self->order, count)) {
         uint8_t *order = ARENA_ARRAY(pool, uint8_t, count);
 
         plugins_rerank(order, self->within, self->request, before, count);
         self->order = (slice){(const char *)order, count};
     }
-    for (size_t i = 0; i < count; i++) {
-        size_t from = (uint8_t)self->order.data[i];
-
-        ASSERT(from < count); /* the cursor is signed, and names the view */
-        found->hits[i] = before[from];
-    }
+    for (size_t i = 0; i < count; i++)
+        found->hits[i] = before[(uint8_t)self->order.data[i]];
 }
 
 /* Pins close up where the other hits run out. */
