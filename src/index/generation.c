@@ -3,8 +3,10 @@
 #include "index/generation_format.h"
 #include "index/kernels.h"
 #include "index/popularity_patch.h"
+#include "index/segment_check.h"
 #include "index/segment_patch.h"
 #include "index/store_patches.h"
+#include "model/stored_values.h"
 
 typedef struct opening {
     generation *self;
@@ -50,14 +52,14 @@ static const void *take(slice *rest, size_t bytes)
 /* What is left to read of each section. */
 typedef struct unread {
     slice of[GENERATION_SECTION_COUNT];
-    bool is_short;
+    bool is_misfit;
 } unread;
 
 static const void *take_shared(unread *rest, size_t section, size_t bytes)
 {
     const void *taken = take(&rest->of[section], bytes);
 
-    rest->is_short |= taken == NULL;
+    rest->is_misfit |= taken == NULL;
     return taken != NULL ? shared_copy(taken, bytes) : NULL;
 }
 
@@ -86,18 +88,35 @@ static const uint16_t *find_lost(const generation_part *part)
     return runs;
 }
 
-static void read_arrays(generation_part *part, const stored_part *stored, unread *rest)
+static void read_live(generation_part *part, const stored_part *stored, unread *rest)
 {
+    const segment *offers = part->segment;
+
     part->live_count = stored->live_count;
-    if (part->live_count != part->segment->count)
-        part->live = take_shared(rest, GENERATION_LIVE, part->segment->words * sizeof(uint64_t));
-    if (part->live != NULL && part->segment->count - part->live_count <= PART_MOST_LOST)
+    if (part->live_count != offers->count)
+        part->live = take_shared(rest, GENERATION_LIVE, offers->words * sizeof(uint64_t));
+    if (part->live == NULL)
+        return;
+    if (!bitset_fits(part->live, offers->count) ||
+        kernels_best()->count_common(part->live, part->live, offers->words) != part->live_count)
+        rest->is_misfit = true;
+    else if (offers->count - part->live_count <= PART_MOST_LOST)
         part->lost = find_lost(part);
-    if (stored->has_splits)
-        part->splits =
-            take_shared(rest, GENERATION_SPLITS, part->segment->run_count * sizeof(uint32_t));
-    if (part->splits != NULL)
-        part->split_offers = find_split_offers(part);
+}
+
+static void read_splits(generation_part *part, uint64_t split_count, unread *rest)
+{
+    part->splits =
+        take_shared(rest, GENERATION_SPLITS, part->segment->run_count * sizeof(uint32_t));
+    if (part->splits == NULL)
+        return;
+    for (size_t run = 0; run < part->segment->run_count; run++)
+        rest->is_misfit |= part->splits[run] > split_count;
+    part->split_offers = find_split_offers(part);
+}
+
+static void read_patches(generation_part *part, const stored_part *stored, unread *rest)
+{
     if (stored->has_revisions)
         segment_revise(&part->segment,
                        take_shared(rest, GENERATION_REVISIONS,
@@ -106,11 +125,26 @@ static void read_arrays(generation_part *part, const stored_part *stored, unread
         FOR_EACH_BIT (page, &stored->pages[which], 1) {
             const int64_t *values = take(&rest->of[GENERATION_PAGES], QUICK_PAGE_BYTES);
 
-            rest->is_short |= values == NULL;
-            if (values != NULL)
+            if (values != NULL && page * PRICE_BLOCK_OFFERS < part->segment->count &&
+                quick_column_fits(values, PRICE_BLOCK_OFFERS, which))
                 segment_put_page(&part->segment, which, page, values);
+            else
+                rest->is_misfit = true;
         }
     }
+}
+
+/* Searches size their tables by them. */
+static bool totals_fit(const generation *self)
+{
+    const generation_totals *totals = &self->totals;
+    uint64_t offers = 0;
+
+    for (size_t i = 0; i < self->count; i++)
+        offers += self->parts[i].live_count;
+    return totals->offers == offers && totals->runs <= offers && totals->products <= totals->runs &&
+           totals->split_count <= totals->products &&
+           totals->description_length <= offers * UINT8_MAX;
 }
 
 static status open_parts(generation *self, const container *file, const char *folder,
@@ -136,9 +170,15 @@ static status open_parts(generation *self, const container *file, const char *fo
 
     if (result != STATUS_OK)
         return result;
-    for (size_t i = 0; i < self->count; i++)
-        read_arrays(&self->parts[i], &job.stored[i], &rest);
-    return rest.is_short ? container_damaged(file, err, "it does not fit its segments") : STATUS_OK;
+    for (size_t i = 0; i < self->count; i++) {
+        read_live(&self->parts[i], &job.stored[i], &rest);
+        if (job.stored[i].has_splits)
+            read_splits(&self->parts[i], totals->split_count, &rest);
+        read_patches(&self->parts[i], &job.stored[i], &rest);
+    }
+    if (rest.is_misfit || !totals_fit(self))
+        return container_damaged(file, err, "it does not fit its segments");
+    return STATUS_OK;
 }
 
 status generation_open(generation *out, const char *folder, file_name name,

@@ -2,11 +2,6 @@
 
 #include "index/kernels.h"
 
-static uint32_t start_of(const postings *self, size_t number)
-{
-    return self->group_starts[number / POSTINGS_GROUP] + self->starts[number];
-}
-
 bool postings_open(postings *out, const container *file, size_t first_section, size_t entry_count,
                    size_t offer_count)
 {
@@ -27,8 +22,8 @@ bool postings_open(postings *out, const container *file, size_t first_section, s
     };
     if (out->group_starts == NULL || out->starts == NULL)
         return false;
-    out->lists = container_array(file, first_section + POSTINGS_LISTS, start_of(out, entry_count),
-                                 sizeof(uint16_t));
+    out->lists = container_array(file, first_section + POSTINGS_LISTS,
+                                 postings_start(out, entry_count), sizeof(uint16_t));
     out->bits = container_array(file, first_section + POSTINGS_BITS,
                                 out->frequent_count * out->words, sizeof(uint64_t));
     return out->lists != NULL && out->bits != NULL;
@@ -52,8 +47,8 @@ static size_t first_frequent_from(const postings *self, uint32_t number)
 
 holders postings_get(const postings *self, uint32_t number)
 {
-    uint32_t start = start_of(self, number);
-    uint32_t end = start_of(self, number + 1);
+    uint32_t start = postings_start(self, number);
+    uint32_t end = postings_start(self, number + 1);
 
     if (end > start)
         return (holders){end - start, self->lists + start, .impacts = self->list_impacts + start};
@@ -96,10 +91,11 @@ void postings_add_range(uint64_t *bits, const postings *self, uint32_t first, ui
     if (first >= end)
         return;
 
-    uint32_t start = start_of(self, first);
+    uint32_t start = postings_start(self, first);
 
-    holders_add_to(bits, self->words,
-                   (holders){.count = start_of(self, end) - start, .list = self->lists + start});
+    holders_add_to(
+        bits, self->words,
+        (holders){.count = postings_start(self, end) - start, .list = self->lists + start});
     for (size_t at = first_frequent_from(self, first);
          at < self->frequent_count && self->frequent[at].number < end; at++)
         kernels_best()->unite(bits, self->bits + at * self->words, self->words);

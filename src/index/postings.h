@@ -20,7 +20,7 @@ enum postings_section {
     POSTINGS_SECTION_COUNT,
 };
 
-enum { POSTINGS_GROUP = 32 };
+enum { POSTINGS_GROUP = 32, POSTINGS_LEAST_FREQUENT = 8 };
 
 typedef struct frequent_entry {
     uint32_t number;
@@ -54,6 +54,12 @@ typedef struct postings {
 /* *out borrows from the file. False if the sections do not fit together. */
 bool postings_open(postings *out, const container *file, size_t first_section, size_t entry_count,
                    size_t offer_count);
+
+/* Where in `lists` the entry's list starts. The entry after the last gives their end. */
+static inline uint32_t postings_start(const postings *self, size_t number)
+{
+    return self->group_starts[number / POSTINGS_GROUP] + self->starts[number];
+}
 
 holders postings_get(const postings *self, uint32_t number);
 

@@ -1,7 +1,7 @@
 #include "index/postings.h"
 
 /* A bitset is the smaller from one offer in 16 on, but the faster well before that. */
-enum { FREQUENT_ONE_IN = 32, LEAST_FREQUENT = 8 };
+enum { FREQUENT_ONE_IN = 32 };
 
 _Static_assert((int)POSTINGS_GROUP <= FREQUENT_ONE_IN, "the lists of a group fit a u16");
 
@@ -63,7 +63,8 @@ static frequent_entry *last_frequent(const postings_writer *writer)
 
 void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t count)
 {
-    bool is_frequent = count >= LEAST_FREQUENT && count >= writer->offer_count / FREQUENT_ONE_IN;
+    bool is_frequent =
+        count >= POSTINGS_LEAST_FREQUENT && count >= writer->offer_count / FREQUENT_ONE_IN;
 
     add_start(writer);
     if (count == 0)

@@ -4,6 +4,7 @@
 #include "index/decoded_column.h"
 #include "index/popularity_patch.h"
 #include "index/quick_column.h"
+#include "index/segment_check.h"
 #include "index/segment_patch.h"
 #include "index/title_entries.h"
 
@@ -71,22 +72,15 @@ static bool field_fits(const segment *self, const stored_field *stored)
            (!stored->is_dense || stored->column_length == self->count);
 }
 
-static column find_column(const segment *self, field which)
+static column empty_column(const segment *self)
 {
-    column values = {self->columns.serial, .strings = &self->values,
-                     .lists = &self->value_postings};
-    buffer name = {0};
-    uint32_t number;
+    return (column){self->columns.serial, .strings = &self->values, .lists = &self->value_postings};
+}
 
-    stored_field_write_name(&name, which);
-
-    bool found = dictionary_find(&number, &self->field_names, buffer_slice(&name));
-
-    buffer_free(&name);
-    if (!found)
-        return values;
-
+column segment_stored_column(const segment *self, uint32_t number)
+{
     const stored_field *stored = &self->fields[number];
+    column values = empty_column(self);
 
     values.first_value = stored->first_value;
     values.value_count = stored->value_count;
@@ -103,6 +97,19 @@ static column find_column(const segment *self, field which)
         stored->column_start;
     values.sparse_count = stored->column_length;
     return values;
+}
+
+static column find_column(const segment *self, field which)
+{
+    buffer name = {0};
+    uint32_t number;
+
+    stored_field_write_name(&name, which);
+
+    bool found = dictionary_find(&number, &self->field_names, buffer_slice(&name));
+
+    buffer_free(&name);
+    return found ? segment_stored_column(self, number) : empty_column(self);
 }
 
 static bool open_fields(segment *self)
@@ -152,10 +159,10 @@ static bool open_sections(segment *self)
            open_offer_arrays(self) && open_fields(self);
 }
 
-static status finish_opening(segment **out, status result, error *err)
+static status finish_opening(segment **out, status result, bool is_ours, error *err)
 {
     (*out)->holders = 1;
-    if (result == STATUS_OK && !open_sections(*out))
+    if (result == STATUS_OK && !(open_sections(*out) && (is_ours || segment_is_consistent(*out))))
         result = container_damaged(&(*out)->file, err, "its sections do not fit together");
     if (result != STATUS_OK) {
         segment_release(*out);
@@ -172,19 +179,19 @@ status segment_open(segment **out, const char *path, error *err)
 
     if (result == STATUS_OK)
         result = container_check_once(&(*out)->file, SEGMENT_KIND, 0, err);
-    return finish_opening(out, result, err);
+    return finish_opening(out, result, false, err);
 }
 
 status segment_open_written(segment **out, const char *path, error *err)
 {
     *out = NEW(segment);
-    return finish_opening(out, container_open(&(*out)->file, path, SEGMENT_KIND, err), err);
+    return finish_opening(out, container_open(&(*out)->file, path, SEGMENT_KIND, err), true, err);
 }
 
 status segment_take(segment **out, container_writer *writer, error *err)
 {
     *out = NEW(segment);
-    return finish_opening(out, container_take(&(*out)->file, writer, SEGMENT_KIND, err), err);
+    return finish_opening(out, container_take(&(*out)->file, writer, SEGMENT_KIND, err), true, err);
 }
 
 segment *segment_retain(segment *self)

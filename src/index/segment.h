@@ -76,8 +76,8 @@ typedef struct segment {
     _Atomic(struct unpacked_titles *) titles; /* likewise there */
 } segment;
 
-/* Checks every section, since searches trust what they read. The caller releases *out, which is
- * NULL after a failure. */
+/* Checks every section and how they fit together, since searches trust what they read. The caller
+ * releases *out, which is NULL after a failure. */
 status segment_open(segment **out, const char *path, error *err);
 
 /* The same without that check, for a file that this process has just written. */
@@ -98,6 +98,9 @@ void segment_select(uint64_t *bits, const segment *self, const filter *node);
 
 /* A field that no offer here has gives an empty sparse column. */
 column segment_column(const segment *self, field which);
+
+/* As it is in the file, by its number among `field_names`. */
+column segment_stored_column(const segment *self, uint32_t number);
 
 static inline slice column_entry(const column *values, uint32_t value)
 {

@@ -39,11 +39,20 @@ void location_cursor_start(location_cursor *out, slice list)
     out->name = (slice){out->room, 0};
 }
 
+/* Lists are written again from what is read, and the writer takes only names that rise. */
+static inline bool rises_above(const packed_entry *next, slice last)
+{
+    return next->rest.length > 0 &&
+           (next->shared == last.length ||
+            (next->shared < last.length &&
+             (uint8_t)next->rest.data[0] > (uint8_t)last.data[next->shared]));
+}
+
 bool location_next(location_cursor *self)
 {
     packed_entry next;
 
-    if (!take_entry(&next, &self->from) || next.shared > self->name.length ||
+    if (!take_entry(&next, &self->from) || !rises_above(&next, self->name) ||
         next.shared + next.rest.length > LOCATION_MAX_BYTES)
         return false;
     memcpy(self->room + next.shared, next.rest.data, next.rest.length);

@@ -3,6 +3,7 @@
 #include "model/offer_bytes.h"
 
 #include "base/packing.h"
+#include "model/stored_values.h"
 
 #define MEMBER(type, item, offset) ((type *)((char *)(item) + (offset)))
 
@@ -83,5 +84,6 @@ bool offer_unpack(offer *out, slice bytes, arena *pool)
         *MEMBER(slice_list, out, lists[i]) = unpack_list(&from, pool);
     out->locations = unpack_text(&from);
     unpack_attributes(out, &from, pool);
-    return !from.is_damaged && out->availability <= AVAILABILITY_BACKORDER;
+    return !from.is_damaged && quick_values_fit(quick_values_of(out)) &&
+           moment_fits(out->updated_at);
 }

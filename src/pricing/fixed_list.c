@@ -1,6 +1,7 @@
 #include "pricing/fixed_list.h"
 
 #include "base/string_table.h"
+#include "model/stored_values.h"
 #include "store/dictionary.h"
 
 #include <stdatomic.h>
@@ -132,6 +133,21 @@ status fixed_list_write(const char *path, const fixed_price *rows, size_t count,
     return result;
 }
 
+static bool rows_fit(const fixed_list *list)
+{
+    for (size_t i = 0; i < list->channel_names.count; i++) {
+        if ((uint64_t)list->channels[i].first + list->channels[i].count > list->ids.count)
+            return false;
+    }
+    for (const stored_row *row = list->rows; row < list->rows + list->ids.count; row++) {
+        if (row->channel >= list->channel_names.count || row->source >= list->source_names.count ||
+            row->amount == AMOUNT_NONE || !amount_fits(row->amount) || !moment_fits(row->starts) ||
+            !moment_fits(row->ends))
+            return false;
+    }
+    return true;
+}
+
 /* All of it is checked, since these are prices as they are sold. */
 static bool open_sections(fixed_list *list)
 {
@@ -149,7 +165,8 @@ static bool open_sections(fixed_list *list)
         container_array(file, CHANNELS, list->channel_names.count, sizeof(stored_channel));
     list->id_hashes = container_array(file, ID_HASHES, list->ids.count, sizeof(uint64_t));
     list->rows = container_array(file, ROWS, list->ids.count, sizeof(stored_row));
-    return list->channels != NULL && list->id_hashes != NULL && list->rows != NULL;
+    return list->channels != NULL && list->id_hashes != NULL && list->rows != NULL &&
+           rows_fit(list);
 }
 
 status fixed_list_open(fixed_list **out, const char *path, error *err)

@@ -4,6 +4,7 @@
 #include "store/change_state.h"
 
 #include "base/packing.h"
+#include "model/stored_values.h"
 
 enum { HAS_VERSION = 1 << 0, IS_DELETED = 1 << 1, HAS_BODY = 1 << 2, FIELDS_SHIFT = 3 };
 
@@ -85,8 +86,7 @@ bool change_state_unpack(change_state *out, slice bytes)
     if ((flags & HAS_LOCATIONS) != 0)
         unpack_locations(&out->locations, &from);
     out->edited = from.rest;
-    return !from.is_damaged &&
-           (uint64_t)out->patched.of[QUICK_AVAILABILITY] <= AVAILABILITY_BACKORDER;
+    return !from.is_damaged && quick_values_fit(out->patched);
 }
 
 int64_t change_state_latest(const change_state *state)

@@ -1,3 +1,5 @@
+#include "model/location_stock.h"
+#include "model/offer_bytes.h"
 #include "model/product.h"
 #include "unit.h"
 
@@ -203,6 +205,38 @@ TEST(a_product_id_reads_back)
     buffer_free(&out);
 }
 
+TEST(stored_stores_end_where_their_names_stop_rising)
+{
+    const slice sound = SLICE("\0\2gh\2");
+    const slice damaged[] = {SLICE("\0\2gh\2\0\1g\2"), SLICE("\0\2gh\2\2\0\2"),
+                             SLICE("\0\2gh\2\1\1h\2")};
+    location_builder no_patches = {0};
+
+    for (size_t i = 0; i < COUNT_OF(damaged); i++)
+        assert_true(slice_equals(location_builder_apply(&no_patches, damaged[i]), sound));
+    location_builder_free(&no_patches);
+}
+
+TEST(a_stored_price_or_time_out_of_range_is_damage)
+{
+    const offer items[] = {{.price = AMOUNT_LIMIT - 1},
+                           {.price = AMOUNT_LIMIT},
+                           {.sale_price = -2},
+                           {.sale_ends = INT64_MAX},
+                           {.updated_at = INT64_MIN}};
+    buffer packed = {0};
+    arena pool = {0};
+    offer read;
+
+    for (size_t i = 0; i < COUNT_OF(items); i++) {
+        buffer_clear(&packed);
+        offer_pack(&packed, &items[i]);
+        assert_int_equal(offer_unpack(&read, buffer_slice(&packed), &pool), i == 0);
+    }
+    arena_free(&pool);
+    buffer_free(&packed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +250,8 @@ int main(void)
         cmocka_unit_test(a_gtin_joins_merchants_unless_it_is_in_store),
         cmocka_unit_test(a_grouping_needs_fields_that_offers_hold),
         cmocka_unit_test(a_product_id_reads_back),
+        cmocka_unit_test(stored_stores_end_where_their_names_stop_rising),
+        cmocka_unit_test(a_stored_price_or_time_out_of_range_is_damage),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
