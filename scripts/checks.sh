@@ -149,7 +149,8 @@ test_everything() {
         done
         check "API tests on a cluster" tests_on_cluster build
     fi
-    test_build sanitized build/sanitized -m sanitized
+    test_build sanitized build/sanitized -m sanitized &&
+        check "fuzz corpus" quietly build/sanitized/fuzz_replay
     check "clang-tidy" finish_tidy
 }
 
@@ -165,7 +166,8 @@ test_quickly() {
 test_sanitized() {
     install_while_building
     set +e
-    test_build sanitized build/sanitized "$@"
+    test_build sanitized build/sanitized "$@" &&
+        check "fuzz corpus" quietly build/sanitized/fuzz_replay
 }
 
 # One at a time, since the sanitizer makes each several times slower and some have deadlines.

@@ -36,6 +36,8 @@ test_packages+=(mariadb-client-core mariadb-server-core postgresql rabbitmq-serv
 test_packages+=(varnish varnish-modules)
 test_packages+=(chromium fonts-inter)
 test_packages+=(curl) # for the manual's examples
+# libclang-rt-dev has libFuzzer, and llvm the program that names the frames of a report.
+fuzz_packages=(clang libclang-rt-dev libcmocka-dev llvm)
 # CPack needs both to find the libraries that the program uses.
 packaging_packages=(dpkg-dev file)
 bench_packages=(postgresql python3 python3-venv wrk)
