@@ -31,6 +31,7 @@ def write_feed(aisle, count):
 
 
 @pytest.mark.slow
+@pytest.mark.sanitized
 @pytest.mark.skipif(ENGINE != "embedded", reason="no cluster is set up")
 def test_every_answer_is_of_one_whole_state(aisle):
     with receiving() as receiver:
