@@ -223,11 +223,20 @@ static status read_written(offer *out, offer_reader *reader, const stored_offers
     return result;
 }
 
+/* The index relies on every offer having both parts of its key. */
+static status check_key(status result, const offer *item, error *err)
+{
+    if (result == STATUS_OK && (item->source.length == 0 || item->id.length == 0))
+        return error_set(err, STATUS_CORRUPT,
+                         "a stored offer lacks its source or its id; import the source again");
+    return result;
+}
+
 status stored_layer_read(offer *out, offer_reader *reader, const stored_offers *self, size_t layer,
                          uint32_t entry, error *err)
 {
     if (layer < self->release.sources.count)
-        return read_staged(out, reader, self, self->sets[layer], entry, err);
+        return check_key(read_staged(out, reader, self, self->sets[layer], entry, err), out, err);
 
     const snapshot *file = stored_layer(self, layer);
     slice body;
@@ -235,7 +244,7 @@ status stored_layer_read(offer *out, offer_reader *reader, const stored_offers *
 
     if (result == STATUS_OK && (result = read_written(out, reader, self, body, err)) == STATUS_OK)
         change_key_read(&out->source, &out->id, snapshot_id(file, entry));
-    return result;
+    return check_key(result, out, err);
 }
 
 status stored_offers_read(offer *out, offer_reader *reader, const stored_offers *self,
@@ -253,5 +262,5 @@ status stored_offers_read(offer *out, offer_reader *reader, const stored_offers 
     }
     if (place->patch.fields != 0)
         quick_values_put(out, quick_patch_apply(&place->patch, quick_values_of(out)));
-    return STATUS_OK;
+    return check_key(STATUS_OK, out, err);
 }
