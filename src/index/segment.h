@@ -2,6 +2,7 @@
 #ifndef AISLE_INDEX_SEGMENT_H
 #define AISLE_INDEX_SEGMENT_H
 
+#include "base/prefetch.h"
 #include "index/scoring.h"
 #include "index/segment_format.h"
 #include "model/quick_fields.h"
@@ -148,7 +149,7 @@ static inline segment *segment_unpatched(segment *self)
 
 static inline void segment_prefetch_id(const segment *self, uint64_t hash)
 {
-    __builtin_prefetch(
+    prefetch(
         &self->id_slots[id_home_slot(hash, id_slot_count(self->builtins[FIELD_ID].value_count))]);
 }
 

@@ -65,7 +65,7 @@ enum segment_section {
 
 /* Raise the version with any change to the layout or to text analysis: the index is then rebuilt.
  */
-#define SEGMENT_KIND (&(container_kind){"AISLESEG", 9, SEGMENT_SECTION_COUNT, NULL})
+#define SEGMENT_KIND (&(container_kind){"AISLESEG", 10, SEGMENT_SECTION_COUNT, NULL})
 
 typedef struct segment_summary {
     uint32_t offer_count;
