@@ -6,6 +6,7 @@ close to those of real electronics catalogs.
 
 import random
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import accumulate, islice
@@ -198,6 +199,6 @@ def part(seed: int, count: int, first: int) -> bytes:
 def write_feed(path: Path, count: int, seed: int) -> None:
     """On all cores, a part at a time. A feed is the start of any larger one with its seed."""
     invent_goods(seed)  # once, for the workers to inherit
-    with get_context("fork").Pool(CORES) as pool, path.open("wb") as file:
+    with ProcessPoolExecutor(CORES, get_context("fork")) as pool, path.open("wb") as file:
         file.write(csv_line(COLUMNS).encode())
-        file.writelines(pool.imap(partial(part, seed, count), range(0, count, PART_OFFERS)))
+        file.writelines(pool.map(partial(part, seed, count), range(0, count, PART_OFFERS)))
