@@ -14,8 +14,10 @@ enum { KIB = 1024, MIB = 1024 * 1024 };
 /* Sizes are checked for overflow. The caller calls free(). */
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
-/* Uninitialised, and in large pages if it is big enough and the system has them. */
+/* Uninitialised, and in large pages if it is big enough and the system has them. It is freed with
+ * its size. */
 void *memory_large(size_t bytes) __attribute__((returns_nonnull));
+void memory_free_large(void *memory, size_t bytes);
 char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
 
 #define NEW(type) ((type *)memory_zeroed(1, sizeof(type)))

@@ -11,7 +11,7 @@ enum { HEAD_BYTES = 64 };
 
 typedef struct block_head {
     atomic_size_t holders;
-    bool is_from_pool;
+    size_t bytes; /* with the head */
 } block_head;
 
 static block_head *head_of(const void *block)
@@ -25,7 +25,7 @@ void *shared_new(size_t size)
     block_head *head = is_page ? page_pool_take() : memory_large(HEAD_BYTES + size);
 
     atomic_init(&head->holders, 1);
-    head->is_from_pool = is_page;
+    head->bytes = HEAD_BYTES + size;
     return (char *)head + HEAD_BYTES;
 }
 
@@ -50,10 +50,10 @@ void shared_release(const void *block)
 {
     if (block == NULL || --head_of(block)->holders > 0)
         return;
-    if (head_of(block)->is_from_pool)
+    if (head_of(block)->bytes == POOL_PAGE_BYTES)
         page_pool_give(head_of(block));
     else
-        free(head_of(block));
+        memory_free_large(head_of(block), head_of(block)->bytes);
 }
 
 void *shared_for_writing(const void *block, size_t size)

@@ -160,11 +160,15 @@ typedef struct inverted_lists {
     uint32_t *starts; /* and the end */
 } inverted_lists;
 
+static size_t posting_bytes(const occurrence_lists *lists)
+{
+    return (lists->items.count + 1) * sizeof(uint32_t);
+}
+
 static inverted_lists invert(const occurrence_lists *lists, size_t term_count)
 {
     const uint32_t *items = lists->items.items;
-    inverted_lists out = {memory_large((lists->items.count + 1) * sizeof(uint32_t)),
-                          NEW_ARRAY(uint32_t, term_count + 2)};
+    inverted_lists out = {memory_large(posting_bytes(lists)), NEW_ARRAY(uint32_t, term_count + 2)};
     uint32_t *next = out.starts + 1;
 
     for (size_t at = 0; at < lists->items.count; at++)
@@ -259,9 +263,9 @@ static void write_terms(container_writer *file, const term_writer *writer,
     write_postings(file, SEGMENT_OFFER_POSTINGS, &of_offers, writer->lengths.count, &terms);
     write_common_terms(file, writer, &of_runs, &terms);
     dictionary_write(file, SEGMENT_TERMS, &terms);
-    free(of_runs.postings);
+    memory_free_large(of_runs.postings, posting_bytes(&writer->of_runs));
     free(of_runs.starts);
-    free(of_offers.postings);
+    memory_free_large(of_offers.postings, posting_bytes(&writer->of_offers));
     free(of_offers.starts);
     free(order);
 }

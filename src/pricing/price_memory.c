@@ -34,7 +34,7 @@ void price_memory_free(price_memory *memory)
 {
     ASSERT(memory->bytes == 0);
     for (size_t i = 0; i < memory->chunks.count; i++)
-        free(memory->chunks.items[i]);
+        memory_free_large(memory->chunks.items[i], CHUNK_BYTES);
     free(memory->chunks.items);
     free(memory->spare.items);
     pthread_mutex_destroy(&memory->lock);
