@@ -20,7 +20,7 @@ EXAMPLES = [example for page in PAGES for example in examples_of(page)]
 CODE = [(page, span) for page, path in PAGES.items() for span in spans_of(path)]
 CODE += [(each.page, each.text) for each in EXAMPLES if each.language == "sh"]
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
-RUNS_OWN = ("test", "lint", "format", "package", "bench")
+RUNS_OWN = ("test", "lint", "format", "package", "bench", "fuzz")
 
 
 def found(pattern):
