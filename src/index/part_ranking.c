@@ -4,7 +4,9 @@
 #include "index/score_bounds.h"
 
 /* Leaving some out costs about as much as ranking this many offers. */
-enum { FEW_OFFERS = 512, SAMPLE_OFFERS = 256 };
+enum { FEW_OFFERS = 512 };
+
+enum { SAMPLE_RUNS = 256, SAMPLED_ABOVE_OFFERS = 1024 };
 
 typedef struct part_ranking {
     ranking *best;
@@ -73,7 +75,7 @@ static void take_sample(uint64_t *out, const search *self, const uint64_t *bits)
     size_t next = 0;
 
     bitset_clear(out, offers->words);
-    for (size_t taken = 0; taken < SAMPLE_OFFERS; taken++) {
+    for (size_t taken = 0; taken < SAMPLE_RUNS; taken++) {
         if ((next = bitset_next(bits, offers->words, next)) >= offers->count)
             return;
 
@@ -112,7 +114,7 @@ static void rank_part(part_ranking *job, search *self, uint32_t number, float pr
 
     bitset_copy(bits, self->parts[number].matches, self->segment->words);
     if (!job->has_sampled && ranking_can_narrow(job->best) &&
-        count_of(self, bits) > 4 * SAMPLE_OFFERS) {
+        count_of(self, bits) > SAMPLED_ABOVE_OFFERS) {
         job->has_sampled = true;
         rank_sample(job, self, bits);
     }

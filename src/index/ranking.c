@@ -102,12 +102,6 @@ static void consider(ranking *best, candidate hit)
         best->bar = (landmark){true, best->list.fresh[0], RANK_UNKNOWN, 0};
 }
 
-/* Unlike the offer's run and its start, the ends are in the cache. */
-static inline size_t last_of_run(const segment *offers, size_t offer_number)
-{
-    return bitset_next(offers->run_ends, offers->words, offer_number);
-}
-
 /* The best offer of the hit that the match at `at` belongs to. *end is where the next hit starts.
  */
 static candidate hit_at(size_t *end, const ranking *best, const match_list *matches,
@@ -119,11 +113,12 @@ static candidate hit_at(size_t *end, const ranking *best, const match_list *matc
 
     *end = at + 1;
     if (self->query->by_product) {
-        size_t last = last_of_run(self->segment, matches->offers[at]);
+        const uint16_t *run =
+            self->segment->run_starts + self->segment->run_of[matches->offers[at]];
 
-        while (start > 0 && last_of_run(self->segment, matches->offers[start - 1]) == last)
+        while (start > 0 && matches->offers[start - 1] >= run[0])
             start--;
-        while (*end < matches->set.count && matches->offers[*end] <= last)
+        while (*end < matches->set.count && matches->offers[*end] < run[1])
             ++*end;
     }
     for (size_t i = start; i < *end; i++) {
