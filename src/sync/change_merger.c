@@ -21,7 +21,7 @@ enum {
 /* Split products slow searches long before their number would matter to a restart. */
 enum { FEW_SPLIT_OFFERS = 1000, SPLIT_ONE_IN = 500, REUNITE_MS = 10000 };
 
-enum { TICK_MS = 50, IDLE_MS = 2000, MICROSECONDS_PER_MS = 1000 };
+enum { TICK_MS = 50, IDLE_MS = 2000 };
 enum { FIRST_RETRY_MS = 250, LONGEST_RETRY_MS = 5000 };
 
 struct change_merger {
@@ -87,7 +87,7 @@ static status read_threshold(change_merger *self, error *err)
 
 static bool is_idle(const change_merger *self)
 {
-    return clock_microseconds() - self->written_at > IDLE_MS * MICROSECONDS_PER_MS;
+    return clock_microseconds() - self->written_at > IDLE_MS * MICROSECONDS_PER_MILLISECOND;
 }
 
 static bool is_untidy(change_merger *self)
@@ -125,7 +125,7 @@ static bool is_due(change_merger *self)
     if (weight == 0 || read_threshold(self, &ignored) != STATUS_OK)
         return false;
     return weight >= self->merge_after / (is_idle(self) ? IDLE_ONE_IN : 1) ||
-           (clock_microseconds() - self->folded_at > REUNITE_MS * MICROSECONDS_PER_MS &&
+           (clock_microseconds() - self->folded_at > REUNITE_MS * MICROSECONDS_PER_MILLISECOND &&
             has_many_splits(self));
 }
 
@@ -141,7 +141,7 @@ static void note_outcome(change_merger *self, status result, const error *err)
     } else {
         self->retry_ms =
             was_failing ? MINIMUM(2 * self->retry_ms, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
-        self->retry_at = clock_microseconds() + self->retry_ms * MICROSECONDS_PER_MS;
+        self->retry_at = clock_microseconds() + self->retry_ms * MICROSECONDS_PER_MILLISECOND;
         error_write(&news, "%s: live changes are stored, but their merge has to wait: %s",
                     self->store->name, err->message);
     }
@@ -188,7 +188,7 @@ static void fold(change_merger *self, fold_kind kind)
 /* False once it is to stop. */
 static bool pause_a_tick(change_merger *self)
 {
-    int64_t end = clock_microseconds() + TICK_MS * MICROSECONDS_PER_MS;
+    int64_t end = clock_microseconds() + TICK_MS * MICROSECONDS_PER_MILLISECOND;
     const struct timespec until = {end / MICROSECONDS_PER_SECOND,
                                    end % MICROSECONDS_PER_SECOND * 1000};
 
