@@ -317,6 +317,7 @@ def test_mistakes_are_explained_and_show_no_password(aisle, shop):
         ({"query": "SELECT * FROM products JOIN brands ON brands.id = brand_id"}, "id"),
         ({"query": "SELECT 1 AS id) x; DELETE FROM products; SELECT * FROM (SELECT 1"}, "query: "),
         ({"url": shop.url.replace(PASSWORD, f"{PASSWORD}x")}, "password"),
+        ({"url": shop.url.replace(PASSWORD, f"x@127.0.0.1:1/{PASSWORD}")}, "percent-encode"),
         ({"url": f"{shop.url}?colour=red"}, "url: "),
     ]:
         configure(aisle, polled(shop, **settings))
@@ -338,6 +339,20 @@ def test_a_load_that_fails_shows_why_and_is_tried_again(aisle, shop):
     aisle.run("apply", "-", stdin="catalog: {currency: EUR}")
     assert_in_step(aisle, shop)
     assert server.process.stderr.count("catalog.currency") == 1
+
+
+@ON_MARIADB
+def test_a_failed_load_is_tried_again_as_soon_as_the_catalog_is_changed(aisle, shop):
+    configure(aisle, polled(shop, currency=None))
+    aisle.serve()
+    wait_for_error(aisle, "catalog.currency")
+    wait_until(lambda: state_of(aisle)["failures"] >= 2)
+    for kept in range(10, 18):  # by then the back-off is minutes
+        failures = state_of(aisle)["failures"]
+        aisle.run("apply", "-", stdin=f"catalog: {{keep_releases: {kept}}}")
+        wait_until(lambda failures=failures: state_of(aisle)["failures"] > failures)
+    aisle.run("apply", "-", stdin="catalog: {currency: EUR}")
+    assert_in_step(aisle, shop)
 
 
 @pytest.mark.slow

@@ -225,6 +225,7 @@ def test_wrong_settings_and_a_broker_that_is_down_are_named(aisle, redis, shop, 
     rabbitmq = {"type": "rabbitmq", "queue": name}
     assert "redis://" in refusal(**redis.settings(name) | {"broker": "127.0.0.1:1"})
     assert "amqp://" in refusal(**rabbitmq, broker=redis.url)
+    assert "percent-encoded" in refusal(**rabbitmq, broker="amqp://me:p@127.0.0.1:1/w@127.0.0.1")
     assert "`exchange`" in refusal(**rabbitmq, broker="${URL}", routing_key="a")
     redis.client.set(name, "no list")
     with socket.socket() as closed, socket.create_server(("127.0.0.1", 0)) as silent:
@@ -236,8 +237,10 @@ def test_wrong_settings_and_a_broker_that_is_down_are_named(aisle, redis, shop, 
             one=shop_source(shop, **redis.settings(name) | {"broker": f"redis://{down}"}),
             two=shop_source(shop, **rabbitmq, broker=f"amqp://{down}"),
             mute=shop_source(shop, **redis.settings(name) | {"broker": f"redis://{mute}"}),
+            bare=shop_source(shop, **redis.settings(name) | {"broker": "${BARE}"}),
         )
-        server = aisle.serve()
+        server = aisle.serve(env={"BARE": f"redis://:p@{down}/word@{down}"})
+        wait_for_error(aisle, "percent-encoded", "bare")
         wait_for_error(aisle, "WRONGTYPE")
         wait_for_error(aisle, f"Redis at redis://{down}", "one")
         wait_for_error(aisle, f"RabbitMQ at amqp://{down}", "two")

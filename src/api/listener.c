@@ -102,8 +102,7 @@ status listener_open(listener *out, const char *address, error *err)
     }
     if (out->socket < 0) {
         error_write_system(err, "cannot listen on %s", address);
-        error_write(err, "%s; choose another address with --listen (port 0 picks a free one)",
-                    err->message);
+        error_append(err, "; choose another address with --listen (port 0 picks a free one)");
     }
     freeaddrinfo(places);
     return out->socket >= 0 ? write_url(out, &wanted, err) : STATUS_SYSTEM;

@@ -33,21 +33,13 @@ unsigned problem_code_of(status failure)
     }
 }
 
-/* By its words, which outlast each wrapping of the message on its way up. */
-static bool has_cause(const error *err, int number)
-{
-    char scratch[256];
-
-    return strstr(err->message, strerror_r(number, scratch, sizeof scratch)) != NULL;
-}
-
 /* The message itself names the server's files, which are no business of a caller. */
 static const char *describe_our_fault(const error *err)
 {
-    if (has_cause(err, ENOSPC) || has_cause(err, EDQUOT))
+    if (err->system_code == ENOSPC || err->system_code == EDQUOT)
         return "the server's disk is full, and its log names the file; send this again once there "
                "is room";
-    if (has_cause(err, EIO) || has_cause(err, EROFS))
+    if (err->system_code == EIO || err->system_code == EROFS)
         return "the server's disk failed, and its log names the file; send this again once it "
                "works";
     return "the server could not answer; its log says why";

@@ -44,7 +44,7 @@ static status packing_failed(const packer *self, error *err)
     const char *cause = archive_error_string(self->archive);
 
     if (self->has_failed)
-        return error_set(err, STATUS_SYSTEM, "%s", self->failure.message);
+        return error_copy(err, STATUS_SYSTEM, &self->failure);
     return error_set(err, STATUS_SYSTEM, "cannot write the archive: %s",
                      cause != NULL ? cause : "libarchive gives no reason");
 }

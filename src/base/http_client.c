@@ -252,7 +252,7 @@ status http_send(http_response *out, http_client *client, const http_request *re
         result = attempt(out, used, &filled, err);
     } while (result != STATUS_OK && http_wait_to_retry(&filled.patience, out, out->attempts));
     if (result != STATUS_OK && out->attempts > 1)
-        error_write(err, "%s (tried %d times)", err->message, out->attempts);
+        error_append(err, " (tried %d times)", out->attempts);
     free(user);
     free(password);
     if (client == NULL)

@@ -39,9 +39,9 @@ static void suggest(suggestion *self, const char *word)
 static status finish_suggestion(suggestion *self, error *err)
 {
     if (self->guess.best.length > 0)
-        error_write(err, "%s; did you mean %.*s?", err->message, SLICE_ARGUMENTS(self->guess.best));
+        error_append(err, "; did you mean %.*s?", SLICE_ARGUMENTS(self->guess.best));
     else
-        error_write(err, "%s; use one of %s", err->message, buffer_string(&self->known));
+        error_append(err, "; use one of %s", buffer_string(&self->known));
     buffer_free(&self->known);
     return STATUS_INVALID;
 }

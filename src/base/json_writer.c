@@ -9,21 +9,30 @@ static bool is_plain(char byte)
     return (signed char)byte >= ' ' && byte != '"' && byte != '\\';
 }
 
+/* A vector's worth. */
+static inline bool are_plain(const char *start)
+{
+    byte_vector bytes;
+    uint64_t halves[2];
+
+    memcpy(&bytes, start, sizeof bytes);
+    bytes = (bytes < ' ') | (bytes == '"') | (bytes == '\\');
+    memcpy(halves, &bytes, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
+
 /* How many leading bytes are ASCII that needs no escape. */
 static size_t plain_length(slice text)
 {
     size_t at = 0;
 
-    for (; at + sizeof(byte_vector) <= text.length; at += sizeof(byte_vector)) {
-        byte_vector bytes;
-        uint64_t halves[2];
+    while (at + sizeof(byte_vector) <= text.length && are_plain(text.data + at))
+        at += sizeof(byte_vector);
 
-        memcpy(&bytes, text.data + at, sizeof bytes);
-        bytes = (bytes < ' ') | (bytes == '"') | (bytes == '\\');
-        memcpy(halves, &bytes, sizeof halves);
-        if ((halves[0] | halves[1]) != 0)
-            break;
-    }
+    /* The rest, with some that have passed already. */
+    if (at > 0 && text.length - at < sizeof(byte_vector) &&
+        are_plain(text.data + text.length - sizeof(byte_vector)))
+        return text.length;
     while (at < text.length && is_plain(text.data[at]))
         at++;
     return at;

@@ -71,6 +71,11 @@ static inline bool ascii_is_space(char byte)
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
+static inline char ascii_upper(char byte)
+{
+    return (char)(byte >= 'a' && byte <= 'z' ? byte - 'a' + 'A' : byte);
+}
+
 static inline char ascii_lower(char byte)
 {
     return (char)(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);

@@ -28,18 +28,21 @@ void error_write(error *err, const char *format, ...)
     va_start(arguments, format);
     write_with_ending(err, "", "", format, arguments);
     va_end(arguments);
+    err->system_code = 0;
     err->parameter[0] = '\0';
 }
 
 void error_write_system(error *err, const char *format, ...)
 {
     char scratch[256];
-    const char *cause = strerror_r(errno, scratch, sizeof scratch);
+    int code = errno;
+    const char *cause = strerror_r(code, scratch, sizeof scratch);
     va_list arguments;
 
     va_start(arguments, format);
     write_with_ending(err, ": ", cause, format, arguments);
     va_end(arguments);
+    err->system_code = code;
     err->parameter[0] = '\0';
 }
 
@@ -49,6 +52,16 @@ void error_prefix(error *err, const char *format, ...)
 
     va_start(arguments, format);
     write_with_ending(err, "", err->message, format, arguments);
+    va_end(arguments);
+}
+
+void error_append(error *err, const char *format, ...)
+{
+    size_t length = strlen(err->message);
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(err->message + length, sizeof err->message - length, format, arguments);
     va_end(arguments);
 }
 

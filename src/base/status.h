@@ -28,6 +28,7 @@ enum { ERROR_MESSAGE_SIZE = 2048, ERROR_PARAMETER_SIZE = 64 };
 typedef struct error {
     char message[ERROR_MESSAGE_SIZE];     /* the place, the cause and the way out */
     char parameter[ERROR_PARAMETER_SIZE]; /* the request parameter at fault, or empty */
+    int system_code; /* errno, if a call to the system was the cause; else zero */
 } error;
 
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
@@ -39,11 +40,17 @@ void error_write_system(error *err, const char *format, ...) PRINTF_LIKE(2, 3);
  * These are macros so that static analysis sees which status comes back. */
 #define error_set(err, code, ...) (error_write(err, __VA_ARGS__), (status)(code))
 
-/* The same for a failed system call: errno's description follows the message. */
+/* The same for a failed system call: errno is kept, and its description follows the message. */
 #define error_system(err, ...) (error_write_system(err, __VA_ARGS__), STATUS_SYSTEM)
+
+/* The same for a failure that was written down earlier. */
+#define error_copy(err, code, earlier) (*(err) = *(earlier), (status)(code))
 
 /* Puts the place in front of a message written further down. */
 void error_prefix(error *err, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Puts more behind it. Like a prefix, this keeps the parameter and the system's code. */
+void error_append(error *err, const char *format, ...) PRINTF_LIKE(2, 3);
 
 void error_blame(error *err, const char *parameter);
 

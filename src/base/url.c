@@ -14,6 +14,23 @@ bool url_has_scheme(const char *text)
     return end > text && strncmp(end, "://", 3) == 0;
 }
 
+bool url_has_bare_password(const char *url)
+{
+    const char *slashes = strstr(url, "://");
+    bool is_past_user = false;
+    bool is_in_query = false;
+
+    for (const char *next = slashes != NULL ? slashes + 3 : ""; *next != '\0'; next++) {
+        if (*next == '=' && is_in_query)
+            return false;
+        if (*next == '@' && is_past_user)
+            return true;
+        is_past_user |= *next == '@' || *next == '/';
+        is_in_query |= *next == '?';
+    }
+    return false;
+}
+
 char *url_part(const char *url, url_part_name name)
 {
     static const struct {

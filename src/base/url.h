@@ -7,6 +7,10 @@
 /* Whether the text starts like `scheme://`, whatever the scheme. */
 bool url_has_scheme(const char *text);
 
+/* Whether, before any `?name=`, an @ follows another or a slash. In a database's or a broker's URL
+ * that is a password that lacks its percent-encoding, part of which would be taken for the host. */
+bool url_has_bare_password(const char *url);
+
 typedef enum url_part_name {
     URL_SCHEME, /* in lower case */
     URL_USER,   /* decoded, as is the password */

@@ -125,7 +125,7 @@ status webhook_post(const webhook *target, http_client *client, const char *id, 
         char *origin = url_origin(target->url);
 
         if (attempts > 1)
-            error_write(err, "%s (tried %d times)", err->message, attempts);
+            error_append(err, " (tried %d times)", attempts);
         error_prefix(err, "the webhook at %s: ", origin);
         free(origin);
     }

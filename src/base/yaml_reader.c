@@ -43,8 +43,7 @@ static status advance(reader *self, error *err)
     }
     error_write(err, "%s", parser->problem);
     if (parser->context != NULL)
-        error_write(err, "%s %s from line %zu", err->message, parser->context,
-                    parser->context_mark.line + 1);
+        error_append(err, " %s from line %zu", parser->context, parser->context_mark.line + 1);
     return error_set(err, STATUS_INVALID,
                      "not valid YAML or JSON: %s; indent with spaces, and put quotes around text "
                      "with any of : # { [ * &",

@@ -146,7 +146,7 @@ static status save(http_response *response, const fetch_request *request, bool a
     if (target.file != NULL && fclose(target.file) != 0 && result == STATUS_OK)
         result = error_system(err, "cannot write %s", request->path);
     if (result == STATUS_TOO_LARGE)
-        error_write(err, "%s; raise max_size if that is as it should be", err->message);
+        error_append(err, "; raise max_size if that is as it should be");
     return result;
 }
 

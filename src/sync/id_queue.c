@@ -184,7 +184,8 @@ status id_queue_check_url(slice url, const char *scheme, const char *tls_scheme,
 
     char *text = string_format("%.*s", SLICE_ARGUMENTS(url));
     char *found = url_part(text, URL_SCHEME);
-    bool is_valid = slice_is(slice_of(found), scheme) || slice_is(slice_of(found), tls_scheme);
+    bool is_valid = (slice_is(slice_of(found), scheme) || slice_is(slice_of(found), tls_scheme)) &&
+                    !url_has_bare_password(text);
 
     free(found);
     free(text);

@@ -77,7 +77,7 @@ status mysql_address_parse(mysql_address *out, const char *url, arena *pool, err
         .password = part_of(url, URL_PASSWORD, pool).data,
         .database = decoded(slice_after(part_of(url, URL_PATH, pool), 1), pool),
     };
-    if (out->host == NULL || out->database == NULL)
+    if (out->host == NULL || out->database == NULL || url_has_bare_password(url))
         return error_set(err, STATUS_INVALID,
                          "url: write it like mysql://user:password@host:3306/database, and "
                          "percent-encode the password");

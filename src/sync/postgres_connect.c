@@ -1,5 +1,6 @@
 #ifdef AISLE_HAS_POSTGRES
 
+#include "base/url.h"
 #include "sync/postgres_link.h"
 
 #include <poll.h>
@@ -14,7 +15,8 @@ static void ignore_notice(void *context, const char *message)
 static status check_url(const char *url, error *err)
 {
     PQconninfoOption *options = PQconninfoParse(url, NULL);
-    bool is_valid = options != NULL && database_family_of(url) == FAMILY_POSTGRES;
+    bool is_valid = options != NULL && database_family_of(url) == FAMILY_POSTGRES &&
+                    !url_has_bare_password(url);
 
     PQconninfoFree(options);
     if (is_valid)

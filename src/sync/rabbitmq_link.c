@@ -118,7 +118,7 @@ status rabbitmq_link_open(rabbitmq_link *out, json_object *settings, error *err)
 
     *out = (rabbitmq_link){.origin = url_origin(url), .connection = amqp_new_connection()};
     ASSERT(out->connection != NULL);
-    if (amqp_parse_url(url, &address) != AMQP_STATUS_OK)
+    if (url_has_bare_password(url) || amqp_parse_url(url, &address) != AMQP_STATUS_OK)
         result = error_set(err, STATUS_INVALID,
                            "broker: expected a URL such as amqp://user:password@host/vhost, with "
                            "any @, / or # of the password and the vhost percent-encoded");

@@ -88,6 +88,11 @@ status redis_link_open(redis_link *out, live_run *run, error *err)
     *out = (redis_link){run, url_origin(url), curl_easy_init(), .reader = redisReaderCreate()};
     ASSERT(out->handle != NULL && out->reader != NULL);
 
+    if (!url_has_scheme(url) || url_has_bare_password(url))
+        return error_set(err, STATUS_INVALID,
+                         "broker: expected a URL such as redis://user:password@host, with any @, / "
+                         "or # of the password percent-encoded");
+
     status result = connect_to(out, url, err);
 
     return result == STATUS_OK ? log_in(out, url, err) : result;

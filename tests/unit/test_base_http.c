@@ -134,6 +134,15 @@ TEST(a_wrong_request_is_not_sent)
     assert_int_equal(http_check_url("SFTP://shop.example/feed", true, &err), STATUS_OK);
 }
 
+TEST(a_password_without_its_encoding_is_told)
+{
+    assert_true(url_has_bare_password("redis://:p@ss/word@cache:6379/0"));
+    assert_true(url_has_bare_password("postgres://me:p@ss#word@db/shop?sslmode=require"));
+    assert_true(url_has_bare_password("mysql://me:12/34=@db/shop"));
+    assert_false(url_has_bare_password("redis://:p%40ss%2Fword@cache:6379/0"));
+    assert_false(url_has_bare_password("postgres:///shop?user=me@db&host=/run/postgresql"));
+}
+
 TEST(a_printed_url_has_no_secret)
 {
     static const char *const cases[][2] = {
@@ -196,6 +205,7 @@ int main(void)
         cmocka_unit_test(a_loop_of_redirects_ends),
         cmocka_unit_test(cancelling_ends_a_transfer_or_a_pause),
         cmocka_unit_test(a_wrong_request_is_not_sent),
+        cmocka_unit_test(a_password_without_its_encoding_is_told),
         cmocka_unit_test(a_printed_url_has_no_secret),
         cmocka_unit_test(signatures_are_those_of_standard_webhooks),
         cmocka_unit_test(a_webhook_is_retried_under_one_id_and_never_redirected),
