@@ -20,6 +20,8 @@ ENGINE = os.environ.get("AISLE_ENGINE", "embedded")  # or opensearch
 
 # Only a hang should reach this: the sanitized build on a busy machine is slow.
 TIMEOUT_SECONDS = 120
+# A server closes a connection after 30 idle seconds, which other tests of a module may take.
+IDLE_SECONDS = 20
 SANITIZER_STATUS = 99
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING|SUMMARY): \w+Sanitizer|:\d+:\d+: runtime error: ")
 SERVING = re.compile(r"Serving on http://(\S+):(\d+)\D")
@@ -74,12 +76,16 @@ class Client:
 
     def __init__(self, host, port):
         self.connection = http.client.HTTPConnection(host, port, timeout=TIMEOUT_SECONDS)
+        self.used_at = time.monotonic()
 
     def request(self, method, path, body=None, headers=None):
         """A body that is not bytes is sent as JSON."""
         if body is not None and not isinstance(body, bytes):
             body = json.dumps(body).encode()
         defaults = {} if body is None else {"Content-Type": "application/json"}
+        if time.monotonic() - self.used_at > IDLE_SECONDS:
+            self.connection.close()
+        self.used_at = time.monotonic()
         self.connection.request(method, path, body, defaults | (headers or {}))
         reply = self.connection.getresponse()
         return Response(reply.status, reply.headers, reply.read())

@@ -1,8 +1,8 @@
 """Feeds and shortcuts that the tests of guards, reviews and rollbacks share."""
 
 import json
-import sqlite3
-from contextlib import closing
+
+from stored_databases import editing
 
 STATUS = {"released": 0, "unchanged": 0, "failed": 1, "held": 3}
 
@@ -42,7 +42,7 @@ def prices(aisle, source="acme"):
 
 def let_days_pass(aisle, days):
     (path,) = aisle.data.rglob("catalog.db")
-    with closing(sqlite3.connect(path)) as database, database:
+    with editing(path) as database:
         counts = database.execute("DELETE FROM offer_counts RETURNING *").fetchall()
         database.executemany(
             "INSERT INTO offer_counts VALUES (?, ?, ?)",

@@ -134,7 +134,8 @@ def test_hostile_text_stays_text_and_refunds_stay_on_the_chart(aisle, server, ta
     expect(tab.get_by_text("Nothing to count yet")).to_be_visible()
 
     admin, script = bearer(aisle, "admin"), "javascript:alert(3)"
-    offer = {"title": HOSTILE, "price": "5", "currency": "EUR", "categories": [script]}
+    title = "<svg/onload=alert(4)>"  # a title loses ordinary markup as it is read
+    offer = {"title": title, "price": "5", "currency": "EUR", "categories": [script]}
     path = "/v1/catalogs/main"
     server.request("PUT", f"{path}/offers/acme/1", offer | {"brand": HOSTILE}, admin)
     events = [{"type": "search", "query": query, "results": 0} for query in (HOSTILE, script)]
@@ -156,10 +157,11 @@ def test_hostile_text_stays_text_and_refunds_stay_on_the_chart(aisle, server, ta
     markup = HOSTILE.removesuffix(" &amp;")  # which an offer has decoded
     brands = 'explorer?groups=[["brand","value"]]'
     for place, text in (
-        ("popularity", markup),
+        ("popularity", title),
         ("reports/by-category", script),
         (brands, markup),
     ):
         tab.goto(f"{server.url}/admin#/main/analytics/{place}")
+        tab.reload()  # or the text might be found on the page before
         expect(tab.get_by_text(text).first).to_be_visible()
-        expect(tab.locator("main :is(img, script, a[href^=javascript])")).to_have_count(0)
+        expect(tab.locator("main :is(img, script, [onload], a[href^=javascript])")).to_have_count(0)

@@ -1,9 +1,7 @@
 """What is sent and when, and how it is configured and shown."""
 
 import json
-import sqlite3
 import time
-from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -11,6 +9,7 @@ import pytest
 from delivering import NO_KNIVES, Book, Receiver, deliver, lines_of, listed, sale, states, stock
 from harness import bearer, problem, wait_until
 from releasing import configure
+from stored_databases import editing
 from web_server import Answer
 
 JOBS = "/v1/catalogs/main/jobs"
@@ -165,7 +164,7 @@ def test_old_jobs_are_pruned(aisle, out):
     stock(aisle, 5)
 
     def job_after(percent, statement):
-        with closing(sqlite3.connect(next(aisle.data.rglob("jobs.db")))) as database, database:
+        with editing(next(aisle.data.rglob("jobs.db"))) as database:
             database.execute(statement)
         deliver(aisle, {"file": str(out)}, sale(percent))
         return [job["id"] for job in aisle.json("jobs", "run")["jobs"]]

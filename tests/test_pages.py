@@ -2,8 +2,6 @@
 
 import json
 import re
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
@@ -11,6 +9,7 @@ import pytest
 from caches import CATALOG, apply, is_hit
 from harness import Aisle, Server, aisle_in, bearer, problem, wait_until
 from steering import ids, open_shop
+from stored_databases import editing
 
 PAGES = f"{CATALOG}/pages"
 
@@ -269,7 +268,7 @@ def test_pages_are_in_backups_and_limited_in_number(editor, aisle):
     aisle.run("restore", "copy")
     assert aisle.json("pages", "show", "kept") == page
 
-    with closing(sqlite3.connect(next(aisle.data.glob("catalogs/*/catalog.db")))) as db, db:
+    with editing(next(aisle.data.glob("catalogs/*/catalog.db"))) as db:
         db.execute("CREATE TEMP TABLE model AS SELECT * FROM pages")
         for number in range(9999):
             db.execute("UPDATE model SET slug = ?, is_published = 0", (f"p{number}",))

@@ -2,14 +2,13 @@
 
 import json
 import os
-import sqlite3
 import threading
 import time
-from contextlib import closing
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from harness import wait_until
+from stored_databases import editing
 from test_sources import configure, feed, statuses
 from web_server import Answer
 
@@ -27,7 +26,7 @@ def logged(server, words):
 
 
 def pretend_last_import_was(aisle, when):
-    with closing(sqlite3.connect(next(aisle.data.rglob("catalog.db")))) as database, database:
+    with editing(next(aisle.data.rglob("catalog.db"))) as database:
         database.execute(
             "UPDATE sources SET checked_at = :at, confirmed_at = :at", {"at": int(when.timestamp())}
         )

@@ -3,7 +3,6 @@
 import http.client
 import json
 import re
-import sqlite3
 import ssl
 import subprocess
 from contextlib import closing
@@ -11,6 +10,7 @@ from contextlib import closing
 import pytest
 
 from harness import bearer, csv_feed, problem, wait_until
+from stored_databases import editing
 from web_server import Answer, web_server
 
 MAIN = "/v1/catalogs/main"
@@ -125,7 +125,7 @@ def test_the_audit_log_has_changes_and_no_secrets(aisle, server, site):
 
 
 def test_the_audit_log_keeps_each_catalogs_latest(aisle):
-    with closing(sqlite3.connect(aisle.data / "aisle.db")) as control, control:
+    with editing(aisle.data / "aisle.db") as control:
         insert = "INSERT INTO audit_log VALUES (NULL, 1, 'user old', 'busy', 'reindex', 'done')"
         control.executemany(insert, [()] * 10000)
     aisle.run("reindex", "--catalog", "busy", status=1)

@@ -2,14 +2,13 @@
 
 import re
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from delivering import Book, lines_of, listed
 from harness import aisle_in, wait_until
 from releasing import configure, feed, send
+from stored_databases import editing
 from writing import Writes, json_lines, line
 
 CONTAINERS = {
@@ -81,7 +80,7 @@ def only(aisle, pattern):
 
 
 def query(aisle, statement):
-    with closing(sqlite3.connect(only(aisle, "catalog.db"))) as database, database:
+    with editing(only(aisle, "catalog.db")) as database:
         row = database.execute(statement).fetchone()
         return row and row[0]
 
@@ -139,11 +138,26 @@ def test_a_damaged_database_is_named(shop, name):
         path.write_bytes(sound)
 
 
-def test_a_database_that_is_gone_is_not_made_anew(shop):
-    path = only(shop, "catalog.db")
+@pytest.mark.parametrize(
+    ("name", "state"), [("catalog.db", "missing"), ("catalog.db", "empty"), ("aisle.db", "missing")]
+)
+def test_a_database_that_is_gone_is_not_made_anew(shop, name, state):
+    (path,) = shop.data.rglob(name)
     path.unlink()
-    assert the_damage(shop, path)["problem"] == "is missing"
-    assert not path.exists()
+    if state == "empty":
+        path.touch()
+    feed = shop.write("late.csv", "id,title,price\n1,Hat,5.00 EUR\n")
+
+    def stored():
+        files = (each for each in shop.data.glob("catalogs/**/*") if each.is_file())
+        return {each: each.read_bytes() for each in files}
+
+    before = stored()
+    for command in (["search"], ["config"], ["import", feed]):
+        assert f"{name} is {state}; `aisle verify`" in shop.run(*command, status=1).stderr
+    assert the_damage(shop, path)["problem"] == f"is {state}"
+    assert path.exists() == (state == "empty")
+    assert stored() == before
 
 
 def test_a_setting_that_is_no_longer_json_is_found(shop):
@@ -192,6 +206,17 @@ def test_the_same_feed_mends_its_snapshot(shop, at):
     assert (damage["kind"], damage["source"], damage["state"]) == ("snapshot", "third", "lost")
     follow_remedy(shop, damage)
     assert shop.export() == before
+
+
+def test_two_lost_snapshots_are_mended_in_one_import(aisle):
+    aisle.run("import", aisle.write("one.csv", feed(2)), aisle.write("two.csv", feed(3)))
+    before = aisle.export()
+    for path in list(aisle.data.rglob("*.snapshot")):
+        path.unlink()
+    first, second = aisle.json("verify", status=1)["damaged"]
+    assert first["remedy"] == second["remedy"]
+    follow_remedy(aisle, first)
+    assert aisle.export() == before
 
 
 @pytest.mark.parametrize(

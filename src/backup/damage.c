@@ -51,11 +51,11 @@ bool stored_kind_is_derived(stored_kind kind)
     return kind == STORED_INDEX || kind == STORED_POPULARITY;
 }
 
-static void write_remedy(buffer *out, const stored_thing *thing)
+static void write_remedy(buffer *out, const char *remedy, const stored_thing *thing)
 {
     bool is_default = thing->catalog == NULL || strcmp(thing->catalog, "main") == 0;
 
-    for (const char *next = kinds[thing->kind].remedy; *next != '\0'; next++) {
+    for (const char *next = remedy; *next != '\0'; next++) {
         if (*next == '@' && is_default)
             buffer_append_string(out, "aisle");
         else if (*next == '@')
@@ -72,7 +72,7 @@ json_object *damage_add(json_object *damaged, const stored_thing *thing, const c
     json_object *out = json_append_object(damaged);
     buffer remedy = {0};
 
-    write_remedy(&remedy, thing);
+    write_remedy(&remedy, kinds[thing->kind].remedy, thing);
     json_set_string(out, "catalog", thing->catalog);
     json_set_string(out, "kind", kinds[thing->kind].name);
     json_set_string(out, "path", thing->path);
@@ -82,6 +82,33 @@ json_object *damage_add(json_object *damaged, const stored_thing *thing, const c
     json_set_slice(out, "remedy", buffer_slice(&remedy));
     buffer_free(&remedy);
     return out;
+}
+
+static bool is_lost_snapshot(json_object *damage, const char *catalog)
+{
+    return stored_kind_named(json_member_string(damage, "kind")) == STORED_SNAPSHOT &&
+           slice_is(json_slice(json_member(damage, "catalog")), catalog) &&
+           !damage_is_newer(damage);
+}
+
+void damage_join_remedies(json_object *damaged, const char *catalog)
+{
+    buffer remedy = {0};
+    size_t count = 0;
+
+    for (size_t i = 0; i < json_length(damaged); i++)
+        count += is_lost_snapshot(json_object_array_get_idx(damaged, i), catalog);
+    write_remedy(&remedy,
+                 "import all the lost feeds in one run, as `@ import --force` does with every "
+                 "source, and then run `@ verify --repair`, or " OR_RESTORE,
+                 &(stored_thing){.catalog = catalog, .source = ""});
+    for (size_t i = 0; count > 1 && i < json_length(damaged); i++) {
+        json_object *damage = json_object_array_get_idx(damaged, i);
+
+        if (is_lost_snapshot(damage, catalog))
+            json_set_slice(damage, "remedy", buffer_slice(&remedy));
+    }
+    buffer_free(&remedy);
 }
 
 void damage_mark_newer(json_object *damage)

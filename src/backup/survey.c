@@ -157,6 +157,7 @@ static status survey_all(json_object *names, survey *self, error *err)
         file_name_parse(&folder, json_slice(json_member(row, "folder")));
         json_object_array_add(names, json_object_get(json_member(row, "name")));
         result = survey_catalog(self, json_member_string(row, "name"), folder, err);
+        damage_join_remedies(self->damaged, json_member_string(row, "name"));
     }
     json_object_put(rows);
     free(catalogs_path);

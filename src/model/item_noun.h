@@ -9,12 +9,13 @@ typedef struct item_noun {
     const char *many;
     const char *heading;
     const char *readers; /* who is served them, to start a sentence */
+    const char *group;   /* what a cluster holds as one document */
 } item_noun;
 
 static inline item_noun item_noun_of(bool is_records)
 {
-    return is_records ? (item_noun){"record", "records", "Records", "Searches"}
-                      : (item_noun){"offer", "offers", "Offers", "Shoppers"};
+    return is_records ? (item_noun){"record", "records", "Records", "Searches", "record"}
+                      : (item_noun){"offer", "offers", "Offers", "Shoppers", "product"};
 }
 
 #endif

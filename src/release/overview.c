@@ -79,7 +79,7 @@ static status describe(json_object *report, catalog *target, error *err)
         json_set_string(report, "release", NULL);
         json_set_integer(report, "offers", 0);
     } else if (result == STATUS_OK) {
-        result = catalog_missing(slice_of(target->name), err);
+        result = catalog_empty(target, err);
     }
     if (result == STATUS_OK)
         sources_describe_all(json_add_array(report, "sources"), states, target);

@@ -6,7 +6,7 @@
 
 typedef struct reindex_job {
     catalog_settings given;
-    slice catalog_name;
+    catalog *target;
     string_table damaged; /* files of the index so far */
 } reindex_job;
 
@@ -15,7 +15,7 @@ static status edit_manifest(manifest *next, void *context, error *err)
     const reindex_job *job = context;
 
     if (next->release == 0)
-        return catalog_missing(job->catalog_name, err);
+        return catalog_empty(job->target, err);
     if (job->given.language != NULL)
         next->language = job->given.language;
     if (job->given.products_by != NULL)
@@ -74,15 +74,13 @@ static status describe(json_object **report, catalog *target, int64_t release, e
 status reindex_run(json_object **report, const catalog_address *address,
                    const reindex_options *options, error *err)
 {
-    reindex_job job = {{options->language, options->products_by},
-                       .catalog_name = slice_of(address->name)};
+    reindex_job job = {.given = {options->language, options->products_by}};
     const release_change change = {edit_manifest,
                                    forget_damaged,
                                    &job,
                                    "reindex",
                                    !options->only_if_damaged,
                                    .progress = options->progress};
-    catalog *target = NULL;
     workspace staged = {0};
     manifest live = {0};
     arena pool = {0};
@@ -90,17 +88,17 @@ status reindex_run(json_object **report, const catalog_address *address,
 
     *report = NULL;
     if ((result = catalog_settings_check(&job.given, &pool, err)) == STATUS_OK &&
-        (result = catalog_open(&target, address->data_folder, job.catalog_name, CATALOG_EXISTING,
-                               err)) == STATUS_OK &&
-        (result = catalog_config_allows(target, &job.given, err)) == STATUS_OK &&
-        (result = find_damaged(&job, target, err)) == STATUS_OK &&
-        (result = workspace_open(&staged, target, err)) == STATUS_OK &&
-        (result = release_publish(&live, target, &staged, &change, err)) == STATUS_OK)
-        result = describe(report, target, live.release, err);
+        (result = catalog_open(&job.target, address->data_folder, slice_of(address->name),
+                               CATALOG_EXISTING, err)) == STATUS_OK &&
+        (result = catalog_config_allows(job.target, &job.given, err)) == STATUS_OK &&
+        (result = find_damaged(&job, job.target, err)) == STATUS_OK &&
+        (result = workspace_open(&staged, job.target, err)) == STATUS_OK &&
+        (result = release_publish(&live, job.target, &staged, &change, err)) == STATUS_OK)
+        result = describe(report, job.target, live.release, err);
     workspace_close(&staged);
     string_table_free(&job.damaged);
     manifest_free(&live);
-    catalog_close(target);
+    catalog_close(job.target);
     arena_free(&pool);
     return result;
 }

@@ -45,11 +45,15 @@ status catalog_open(catalog **out, const char *data_folder, slice name, catalog_
                     error *err);
 void catalog_close(catalog *target);
 
-/* The error for a catalog into which nothing was ever imported. */
+/* The error for a catalog that was never made. */
 #define catalog_missing(name, err)                                                                 \
     error_set(err, STATUS_NOT_FOUND,                                                               \
               "the catalog \"%.*s\" has no offers yet; run `aisle import FILE` or `aisle demo`",   \
               SLICE_ARGUMENTS(name))
+
+/* The same for one that has no release. It says where its offers are to come from. */
+void catalog_explain_empty(const catalog *target, error *err);
+#define catalog_empty(target, err) (catalog_explain_empty(target, err), STATUS_NOT_FOUND)
 
 #define data_folder_missing(folder, err)                                                           \
     error_set(err, STATUS_NOT_FOUND, "%s holds no data of Aisle's; name the folder with --data",   \

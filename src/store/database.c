@@ -1,7 +1,9 @@
 #include "store/database_connection.h"
+#include "store/page_checksums.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 /* SQLite has the same words for a broken disk and for one that is full when it is synced. */
 static status disk_failure(const database *db, int code, int number, error *err)
@@ -13,7 +15,22 @@ static status disk_failure(const database *db, int code, int number, error *err)
     return error_system(err, "cannot use %s", db->path);
 }
 
-status database_failure(const database *db, error *err)
+status database_name_failed_page(const database *db, status outcome, error *err)
+{
+    int64_t page = page_checksums_take_failure(db->connection);
+
+    if (page == 0)
+        return outcome;
+    return error_set(err, STATUS_CORRUPT, "%s is damaged: page %" PRId64 " fails its checksum",
+                     db->path, page);
+}
+
+static bool is_forbidden(const char *path)
+{
+    return access(path, R_OK | W_OK) != 0 && errno == EACCES;
+}
+
+static status describe_failure(const database *db, error *err)
 {
     int number = errno;
     int code = sqlite3_errcode(db->connection);
@@ -23,8 +40,18 @@ status database_failure(const database *db, error *err)
         return error_set(err, STATUS_CORRUPT, "%s is damaged: %s", db->path, cause);
     if (code == SQLITE_IOERR || code == SQLITE_FULL)
         return disk_failure(db, code, number, err);
+    if ((code == SQLITE_READONLY || code == SQLITE_CANTOPEN) && is_forbidden(db->path))
+        return error_set(err, STATUS_SYSTEM,
+                         "%s belongs to another user or is write-protected; run Aisle as the user "
+                         "who owns the data folder, and let that user own all in it",
+                         db->path);
     return error_set(err, code == SQLITE_CONSTRAINT ? STATUS_CONFLICT : STATUS_SYSTEM, "%s: %s",
                      db->path, cause);
+}
+
+status database_failure(const database *db, error *err)
+{
+    return database_name_failed_page(db, describe_failure(db, err), err);
 }
 
 status database_run_script(database *db, const char *script, error *err)
@@ -223,13 +250,22 @@ status database_end(database *db, status outcome, error *err)
     sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
     db->is_in_doubt |= may_be_written;
     if (may_be_written && database_settle(db, &ignored) != STATUS_OK)
-        error_write(err, "%s; the change may still have been stored", err->message);
+        error_append(err, "; the change may still have been stored");
     return outcome;
 }
 
 status database_change_mark(int64_t *out, database *db, error *err)
 {
-    return select_value(out, db, "SELECT data_version AS value FROM pragma_data_version", err);
+    if (db->change_mark == NULL && sqlite3_prepare_v2(db->connection, "PRAGMA data_version", -1,
+                                                      &db->change_mark, NULL) != SQLITE_OK)
+        return database_failure(db, err);
+
+    status result =
+        sqlite3_step(db->change_mark) == SQLITE_ROW ? STATUS_OK : database_failure(db, err);
+
+    *out = sqlite3_column_int64(db->change_mark, 0);
+    sqlite3_reset(db->change_mark);
+    return result;
 }
 
 status database_execute_all(database *db, const sql *statements, size_t count, error *err)

@@ -1,4 +1,5 @@
-/* SQLite, in WAL mode with full syncs. One thread at a time per database. */
+/* SQLite, in WAL mode with full syncs and with checksums of its pages. One thread at a time per
+ * database. */
 #ifndef AISLE_STORE_DATABASE_H
 #define AISLE_STORE_DATABASE_H
 
@@ -99,7 +100,8 @@ const char *database_path(const database *db);
 /* Its pages, indexes, references and JSON values. STATUS_CORRUPT names the first fault. */
 status database_check(database *db, error *err);
 
-/* To a new file, which is not synced. While `db` is reading, the copy is of that moment. */
+/* To a new file, which is not synced. While `db` is reading, the copy is of that moment. That has
+ * to have passed database_check. */
 status database_copy(database *db, const char *path, error *err);
 
 /* A number that changes whenever another connection commits. */

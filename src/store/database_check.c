@@ -1,5 +1,5 @@
-/* SQLite's pages have no checksums, so this is all that can be known of them. */
-#include "store/database.h"
+/* SQLite's own check reads each page that is in use, and so has its checksum tested. */
+#include "store/database_connection.h"
 
 static status refuse_fault(void *db, const sql_value *cells, error *err)
 {
@@ -49,6 +49,7 @@ status database_check(database *db, error *err)
         " WHERE owner.type = 'table' AND part.type = 'JSON_TEXT'";
     status result = database_visit(db, SQL("PRAGMA integrity_check(1)"), refuse_fault, db, err);
 
+    result = database_name_failed_page(db, result, err);
     if (result == STATUS_OK)
         result = database_visit(db, SQL(dangling), refuse_fault, db, err);
     if (result == STATUS_OK)

@@ -1,4 +1,4 @@
-/* What database.c and database_file.c share. */
+/* What the files of the database share. */
 #ifndef AISLE_STORE_DATABASE_CONNECTION_H
 #define AISLE_STORE_DATABASE_CONNECTION_H
 
@@ -9,11 +9,15 @@
 struct database {
     sqlite3 *connection;
     char *path;
+    sqlite3_stmt *change_mark; /* kept, since servers poll it; NULL until then */
     bool is_in_doubt; /* a failed commit may be whole in the log, where a recovery would find it */
 };
 
 /* The error of the connection's last call. */
 status database_failure(const database *db, error *err);
+
+/* STATUS_CORRUPT if a page has failed its checksum since the last call, and else `outcome`. */
+status database_name_failed_page(const database *db, status outcome, error *err);
 
 status database_run_script(database *db, const char *script, error *err);
 

@@ -1,21 +1,26 @@
 /* Opens, migrates and copies the file. */
 #include "store/database_connection.h"
 #include "store/files.h"
+#include "store/page_checksums.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { BUSY_MILLISECONDS = 60000 };
+enum { BUSY_MILLISECONDS = 60000, TO_WRITE = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE };
+
+static status refuse_newer(const database *db, int64_t version, int64_t newest, error *err)
+{
+    return error_set(err, STATUS_TOO_NEW,
+                     "%s has format %" PRId64 ", and this Aisle reads %" PRId64 "; upgrade Aisle",
+                     db->path, version, newest);
+}
 
 static status read_version(int64_t *out, database *db, int64_t newest, error *err)
 {
     status result = database_version(out, db, err);
 
     if (result == STATUS_OK && (*out > newest || *out < 0))
-        return error_set(err, STATUS_TOO_NEW,
-                         "%s has format %" PRId64 ", and this Aisle reads %" PRId64
-                         "; upgrade Aisle",
-                         db->path, *out, newest);
+        return refuse_newer(db, *out, newest, err);
     return result;
 }
 
@@ -43,17 +48,24 @@ static status prepare(database *db, const char *folder, const char *const *migra
 {
     folder_lock lock = {0};
     int64_t newest = 0;
-    int64_t version;
+    int64_t version = 0;
     status result;
 
     while (migrations[newest] != NULL)
         newest++;
     sqlite3_busy_timeout(db->connection, BUSY_MILLISECONDS);
-    if ((result = database_run_script(db,
-                                      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                                      "PRAGMA journal_size_limit = 16777216",
-                                      err)) != STATUS_OK ||
-        (result = read_version(&version, db, newest, err)) != STATUS_OK || version == newest)
+    result = database_run_script(db,
+                                 "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                                 "PRAGMA journal_size_limit = 16777216",
+                                 err);
+    if (result == STATUS_OK)
+        result = read_version(&version, db, newest, err);
+
+    /* A later format may sum its pages in another way, and even those settings read the first. */
+    if (result == STATUS_CORRUPT &&
+        (version = page_checksums_unchecked_version(db->connection)) > newest)
+        return refuse_newer(db, version, newest, err);
+    if (result != STATUS_OK || version == newest)
         return result;
 
     /* Of two connections that switch to WAL at once, one fails without waiting. */
@@ -74,8 +86,8 @@ static int connect_to_frozen(database *db)
         buffer_printf(&uri, "%%%02X", (unsigned char)*byte);
     buffer_append_string(&uri, "?immutable=1");
 
-    int code = sqlite3_open_v2(buffer_string(&uri), &db->connection,
-                               SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
+    int code = page_checksums_open(&db->connection, buffer_string(&uri),
+                                   SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
 
     buffer_free(&uri);
     return code;
@@ -91,7 +103,8 @@ static status open_file(database **out, const char *folder, const char *name,
 
     free(log);
     db->path = string_format("%s/%s", folder, name);
-    if ((is_frozen ? connect_to_frozen(db) : sqlite3_open(db->path, &db->connection)) != SQLITE_OK)
+    if ((is_frozen ? connect_to_frozen(db)
+                   : page_checksums_open(&db->connection, db->path, TO_WRITE)) != SQLITE_OK)
         result = database_failure(db, err);
     else
         result = prepare(db, folder, migrations, err);
@@ -119,6 +132,7 @@ void database_close(database *db)
 {
     if (db == NULL)
         return;
+    sqlite3_finalize(db->change_mark);
     sqlite3_close(db->connection);
     free(db->path);
     free(db);
@@ -129,16 +143,20 @@ status database_copy(database *db, const char *path, error *err)
     database copy = {.path = memory_copy_string(path)};
     sqlite3_backup *copying = NULL;
 
-    if (sqlite3_open(path, &copy.connection) == SQLITE_OK &&
+    if (page_checksums_open(&copy.connection, path, TO_WRITE) == SQLITE_OK &&
         database_run_script(&copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", err) ==
             STATUS_OK)
         copying = sqlite3_backup_init(copy.connection, "main", db->connection, "main");
+
+    /* Unused pages are copied too, and damage to one of them is no reason to go without a copy. */
+    page_checksums_blank_failures(db->connection, true);
 
     bool is_done = copying != NULL && sqlite3_backup_step(copying, -1) == SQLITE_DONE;
     status result = sqlite3_backup_finish(copying) == SQLITE_OK && is_done
                         ? STATUS_OK
                         : database_failure(&copy, err);
 
+    page_checksums_blank_failures(db->connection, false);
     sqlite3_close(copy.connection);
     free(copy.path);
     return result;
