@@ -46,7 +46,7 @@ list(FILTER library_sources EXCLUDE REGEX "src/cli/main\\.c$")
 
 # Nothing reads floating-point flags, and keeping them exact would stop scoring being vectorised.
 set_source_files_properties(src/index/kernels.c src/index/kernels_avx2.c src/index/kernels_avx512.c
-                            PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+                            PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-funroll-loops")
 
 # A compiler cache cannot see into these.
 include(cmake/embed.cmake)

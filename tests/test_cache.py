@@ -153,12 +153,12 @@ def test_later_pages_reuse_the_facets(served):
 def test_identical_misses_are_computed_once(aisle):
     apply(open_shop(aisle), search={"plugins": [SLOW_PLUGIN]})
     server = aisle.serve()
-    clients = [server.connect() for _ in range(8)]
+    clients, misses = [server.connect() for _ in range(8)], count(server, ANSWER_MISSES)
     with ThreadPoolExecutor(len(clients)) as pool:
         bodies = set(pool.map(lambda client: client.get(SEARCH, q="shirt").body, clients))
 
     assert len(bodies) == 1
-    assert count(server, ANSWER_MISSES) == 1
+    assert count(server, ANSWER_MISSES) == misses + 1
     (report,) = server.get(f"{CATALOG}/plugins", bearer(aisle, "admin")).json["plugins"]
     assert (report["calls"], report["failures"]) == (1, 0)
 
@@ -190,11 +190,12 @@ def test_an_answer_without_its_plugin_is_not_kept(aisle):
     plugin = {"name": "stuck", "source": "return {rewrite = function() while true do end end}"}
     apply(open_shop(aisle), search={"plugins": [plugin]})
     server = aisle.serve()
+    entries = count(server, "cache_entries")
     reply = server.get(SEARCH, facets="brand")
 
     assert reply.json["warnings"]
     assert reply.headers["Cache-Control"] == "no-store"
-    assert count(server, "cache_entries") == 0
+    assert count(server, "cache_entries") == entries
 
 
 def test_the_cache_keeps_to_its_limit_and_to_what_is_in_use(shop, uncached):
@@ -210,6 +211,7 @@ def test_the_cache_keeps_to_its_limit_and_to_what_is_in_use(shop, uncached):
     assert count(uncached, "cache_limit_bytes") == 0
 
 
+@pytest.mark.embedded_only("cursors")
 def test_a_cached_cursor_outlives_its_answer_by_five_minutes_on_its_own_view(aisle):
     server = open_shop(aisle).serve()
     server.get(SEARCH, limit=29, sort="id")
@@ -285,6 +287,7 @@ def test_a_campaign_to_come_bounds_prices_that_were_already_computed(aisle):
     assert lifetime(server.get(SEARCH, sort="price:asc"), "max-age") < 30
 
 
+@pytest.mark.embedded_only("new prices")
 def test_nothing_outlives_a_boundary_in_time(aisle):
     """Each kind of boundary has a catalog to itself, so that none hides behind another."""
     kinds = ("campaign", "sale", "fixed", "rule")

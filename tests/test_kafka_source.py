@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from contextlib import closing
 
 import pytest
 from confluent_kafka import KafkaException, TopicPartition
@@ -22,6 +23,7 @@ from following import (
 )
 from harness import wait_until
 from kafka_broker import need_client_library
+from old_formats import FORMATS, AisleAt, build_clock, fill_topic
 from releasing import configure, states
 
 pytestmark = pytest.mark.upstream
@@ -333,3 +335,18 @@ def test_records_from_debezium(aisle, broker, topic):
     assert "the column fee is a decimal in base64" in letters(aisle, 1)[0]["reason"]
     expected = {"amount": "-19.99", "fee": "1.25", "at": "2027-01-01T10:00:00.00012Z"}
     assert_becomes(lambda: offers(aisle), {"1": {"source": "shop", "id": "1"} | expected})
+
+
+def test_a_checkpoint_of_each_stored_format_is_resumed(tmp_path, broker):
+    """A topic that was read again from its start would change the first title."""
+    fill_topic(broker, "goods", "Read again")
+    broker.send("goods", put("K3", "Keg"))
+    clock = build_clock(tmp_path)
+    for fixture in FORMATS:
+        with closing(AisleAt(tmp_path / fixture.name, clock)) as then:
+            then.unpack(fixture)
+            then.serve(env={"KAFKA": broker.address})
+            assert_becomes(
+                lambda then=then: [offer["title"] for offer in then.export("--catalog", "topic")],
+                ["Kettle", "Kite", "Keg"],
+            )

@@ -1,14 +1,14 @@
 """What rests on a view while live changes go on: cursors, prices, deliveries and the log itself."""
 
 import random
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from delivering import deliver, lines_of, sale, stock
-from harness import wait_until
+from harness import csv_feed, wait_until
 from releasing import configure
+from scraping import metrics
+from stored_databases import editing
 from writing import Writes, json_lines, line
 
 
@@ -141,7 +141,7 @@ def test_a_damaged_log_is_named_and_not_served(aisle):
     stock(aisle, 10)
     write(aisle, line("put", "shop", "1", {"title": "Kettle"}))
     (path,) = aisle.data.rglob("catalog.db")
-    with closing(sqlite3.connect(path)) as db, db:
+    with editing(path) as db:
         (records,) = db.execute("SELECT records FROM change_log").fetchone()
         db.execute("UPDATE change_log SET records = ?", [records.replace(b"Kettle", b"Settle")])
     assert "log of live changes is damaged" in aisle.run("search", status=1).stderr
@@ -203,3 +203,46 @@ def test_a_patch_pins_only_the_fields_that_it_changed(aisle, merge_after):
     write(aisle, line("patch", "shop", "A", {"title": "Beaker"}))
     aisle.run("approve", "shop")
     assert [row[:3] for row in shown()] == [("Beaker", "99.00", None), ("Pan", "6.00", None)]
+
+
+@pytest.mark.embedded_only("the price cache")
+def test_the_prices_of_replaced_segments_are_not_kept(aisle):
+    """Each put makes a segment, and ends the one before."""
+    configure(aisle, catalog={"currency": "EUR"})
+    write(aisle, line("put", "till", "1", {"title": "lamp", "price": "1.00"}))
+    server = aisle.serve()
+    writes = Writes.to(aisle, server)
+    counted = []
+    for number in range(60):
+        writes.bulk([line("put", "till", "1", {"title": f"lamp {number}", "price": "2.00"})])
+        assert server.search(sort=["price:asc"])["hits"][0]["price"] == "2.00"
+        counted += metrics(server)["aisle_price_cache_bytes"].values()
+    assert 0 < min(counted[-10:]) <= 5 * counted[0]
+
+
+@pytest.mark.embedded_only("segments")
+def test_an_index_that_is_far_out_of_order_is_built_again_once(aisle):
+    def segments():
+        return {path.name for path in aisle.data.rglob("*.segment")}
+
+    def put_and_settle(key):
+        merges = merging().get("merges", 0)
+        writes.one("put", "north", key, {"title": "Kettle", "price": "1 EUR"})
+        wait_until(lambda: (now := merging())["merges"] > merges and not now["merging"])
+
+    def merging():
+        return writes.request("GET", "/status").json.get("writes", {})
+
+    for source in ("north", "south", "west"):
+        aisle.run("import", aisle.write(f"{source}.csv", csv_feed(50_000)))
+    configure(aisle, catalog={"merge_after": 1})
+    server = aisle.serve()
+    writes = Writes.to(aisle, server)
+    imported = segments()
+    put_and_settle("first")
+    sorted_together = segments() - imported  # those are kept for rollbacks
+    assert len(sorted_together) == aisle.json("status")["index"]["segments"] == 3
+    assert server.search(group="none")["total"] == 150_001
+
+    put_and_settle("second")
+    assert segments() & sorted_together

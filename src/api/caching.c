@@ -86,6 +86,8 @@ void caching_write_metrics(scrape *out, const backend *served)
     scrape_add(out, "cache_entries", "Entries in the cache.", (int64_t)all.entries);
     scrape_add(out, "cache_bytes", "The memory that they take.", (int64_t)all.bytes);
     scrape_add(out, "cache_limit_bytes", "The most that they may take.", (int64_t)all.most_bytes);
+    scrape_add(out, "price_cache_bytes", "The memory that computed prices take.",
+               (int64_t)search_service_price_bytes(served->service));
     scrape_add(out, "category_trees", "Category trees that are kept.", (int64_t)trees.count);
     scrape_add(out, "category_tree_bytes", "The memory that they take.", (int64_t)trees.bytes);
     add_lookups(out, "answers", all.hits[CACHED_ANSWER] + all.hits[CACHED_GZIP],

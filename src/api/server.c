@@ -9,7 +9,7 @@
 
 enum {
     /* For a request's line and headers. The library clears all of it after each request. */
-    CONNECTION_MEMORY = 128 * KIB,
+    CONNECTION_MEMORY = 80 * KIB,
     MOST_CONNECTIONS = 4096,
     FILES_FOR_CATALOGS = 256,
     STOP_POLL_MILLISECONDS = 5,

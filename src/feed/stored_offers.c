@@ -70,7 +70,7 @@ status stored_offers_open(stored_offers **out, const manifest *release, const ca
                               release->sources.count >= MANY_SOURCES ? parallel_cores() : 1,
                               open_layer, &(opening){self, target, staged, earlier}, err);
     if (result == STATUS_CORRUPT)
-        error_write(err, "%s; `aisle verify` tells the way out", err->message);
+        error_append(err, "; `aisle verify` tells the way out");
     if (result != STATUS_OK) {
         stored_offers_release(self);
         self = NULL;
@@ -173,19 +173,72 @@ static void find_or_place(stored_place *out, const stored_offers *self, int64_t 
         buffer_free(&key);
 }
 
-void stored_offers_prefetch(const stored_offers *self, slice key, int step)
+typedef struct hashed_key {
+    uint64_t of_key;
+    uint64_t of_id;
+    const snapshot *file; /* its source's, or NULL */
+} hashed_key;
+
+static hashed_key hash_key(const stored_offers *self, const stored_place *place, buffer *key)
 {
     size_t layer;
-    slice source;
-    slice id;
 
-    if (step < DICTIONARY_PREFETCH_STEPS)
-        change_tail_prefetch(self->tail, key, step);
+    buffer_clear(key);
+    change_key_write(key, place->source, place->id);
+    return (hashed_key){
+        slice_hash(buffer_slice(key)), slice_hash(place->id),
+        manifest_find(&layer, &self->release, place->source) ? stored_layer(self, layer) : NULL};
+}
+
+static void prefetch_key(const stored_offers *self, const hashed_key *key, int step)
+{
+    uint32_t entry;
+
+    change_tail_prefetch(self->tail, key->of_key, step);
     for (size_t i = 0; i < self->release.change_files.count; i++)
-        change_file_prefetch(self->changes[i], key, step);
-    change_key_read(&source, &id, key);
-    if (manifest_find(&layer, &self->release, source))
-        snapshot_prefetch(stored_layer(self, layer), id, step);
+        change_file_prefetch(self->changes[i], key->of_key, step);
+    if (key->file != NULL && snapshot_prefetch_id(&entry, key->file, key->of_id, step))
+        snapshot_prefetch_entry(key->file, entry, step - 1);
+}
+
+void stored_offers_prefetch(const stored_offers *self, const stored_place *places, size_t count)
+{
+    hashed_key keys[STORED_AT_ONCE];
+    buffer scratch = {0};
+
+    ASSERT(count <= STORED_AT_ONCE);
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = hash_key(self, &places[i], &scratch);
+        prefetch_key(self, &keys[i], 0);
+    }
+    for (int step = 1; step < DICTIONARY_PREFETCH_STEPS; step++) {
+        for (size_t i = 0; i < count; i++)
+            prefetch_key(self, &keys[i], step);
+    }
+    buffer_free(&scratch);
+}
+
+static void prefetch_stored(const stored_offers *self, const stored_place *place, int step)
+{
+    if (place->exists && place->body.length == 0)
+        snapshot_prefetch_entry(stored_layer(self, place->layer), place->entry, step);
+}
+
+void stored_offers_find_all(stored_place *places, size_t count, const stored_offers *self,
+                            int64_t position)
+{
+    stored_offers_prefetch(self, places, count);
+    for (size_t i = 0; i < count; i++) {
+        stored_offers_find(&places[i], self, position, places[i].source, places[i].id);
+        prefetch_stored(self, &places[i], 0);
+    }
+    for (size_t i = 0; i < count; i++)
+        prefetch_stored(self, &places[i], 1);
+}
+
+void stored_offers_prefetch_read(const stored_offers *self, const stored_place *place)
+{
+    prefetch_stored(self, place, 2);
 }
 
 void stored_offers_find(stored_place *out, const stored_offers *self, int64_t position,

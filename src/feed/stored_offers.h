@@ -48,15 +48,23 @@ typedef struct stored_place {
 void stored_offers_find(stored_place *out, const stored_offers *self, int64_t position,
                         slice source, slice id);
 
-/* As snapshot_prefetch, for a key that is soon to be read. To be found, it needs only so many
- * steps. */
-enum { STORED_PREFETCH_STEPS = SNAPSHOT_PREFETCH_STEPS - 1 };
-void stored_offers_prefetch(const stored_offers *self, slice key, int step);
+/* Many lookups take less time together, since their waits for memory overlap. */
+enum { STORED_AT_ONCE = 32 };
+
+/* For finds that are soon to follow. Each place has only its source and id set. */
+void stored_offers_prefetch(const stored_offers *self, const stored_place *places, size_t count);
+
+/* Finds such places, for reads that are soon to follow. */
+void stored_offers_find_all(stored_place *places, size_t count, const stored_offers *self,
+                            int64_t position);
 
 /* The same as a find, as if the key had this state and, unless it is empty, this offer in the tail.
  */
 void stored_offers_place(stored_place *out, const stored_offers *self, slice source, slice id,
                          const change_state *state, slice body);
+
+/* For one of those, best one read ahead: its bytes then come while another is unpacked. */
+void stored_offers_prefetch_read(const stored_offers *self, const stored_place *place);
 
 /* With its patch. What *out points to is borrowed from the reader and the place. */
 status stored_offers_read(offer *out, offer_reader *reader, const stored_offers *self,

@@ -17,6 +17,7 @@ typedef struct append_job {
     const index_update *update;
     const product_grouping *grouping;
     offer_queue offers;
+    double displaced_share;     /* of those */
     VECTOR(size_t) task_starts; /* and the end */
     part_list *built;           /* for each task */
     atomic_size_t done;
@@ -54,6 +55,9 @@ static status write_segment(task_output *out, error *err)
 {
     generation_part part = {.name = file_name_random(SEGMENT_ENDING)};
     char *path = string_format("%s/%s", out->job->update->folder, part.name.text);
+
+    segment_writer_note_displaced(out->writer, out->job->displaced_share);
+
     status result = segment_writer_finish(&part.segment, out->writer, path, err);
 
     if (result == STATUS_OK)
@@ -114,12 +118,25 @@ static status run_task(void *context, size_t task, size_t worker, error *err)
     return result;
 }
 
+/* None is, if they are nearly the whole catalog. */
+static double displaced_share(const generation *kept, size_t count, size_t in_order)
+{
+    enum { FEW_ONE_IN = 20 };
+    size_t others = 0;
+
+    for (size_t i = 0; i < kept->count; i++)
+        others += kept->parts[i].live_count;
+    return others <= count / FEW_ONE_IN || in_order >= count ? 0
+                                                             : 1 - (double)in_order / (double)count;
+}
+
 status index_append(generation *index, const index_update *update, const product_grouping *grouping,
-                    uint64_t *const *wanted, error *err)
+                    uint64_t *const *wanted, size_t in_order, error *err)
 {
     append_job job = {.update = update, .grouping = grouping};
     status result = offer_queue_make(&job.offers, update->offers, grouping, wanted, err);
 
+    job.displaced_share = displaced_share(index, job.offers.count, in_order);
     cut_into_tasks(&job);
 
     size_t task_count = job.task_starts.count - 1;

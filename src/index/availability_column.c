@@ -33,7 +33,7 @@ static size_t size_for(const segment *offers)
 /* Also gives it a new serial. */
 static void point_at_itself(availability_column *self, const segment *offers)
 {
-    static const uint32_t no_groups;
+    static const postings_group no_groups;
     static const uint16_t no_lists[AVAILABILITY_COUNT + 1];
     static const uint16_t no_offer;
     static const uint8_t no_impact;

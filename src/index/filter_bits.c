@@ -4,7 +4,10 @@
 
 #include "index/distances.h"
 
-enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS, STEPS_PER_LOOK_AT_CLOCK = 64 };
+enum { STEPS_PER_LOOK_AT_CLOCK = 64 };
+
+_Static_assert(PRICE_BLOCK_OFFERS == KERNEL_BLOCK_WORDS * WORD_BITS,
+               "kernels read blocks of prices");
 
 static bool has_any(const uint64_t *bits, size_t words)
 {
@@ -18,10 +21,7 @@ static bool keep_within(uint64_t *bits, search *self, const amount *const *block
 
     if (range.least > range.most)
         bitset_clear(bits, words);
-    for (size_t start = 0; start < words; start += BLOCK_WORDS)
-        self->run->keep_within(bits + start, MINIMUM(words - start, BLOCK_WORDS),
-                               blocks[start / BLOCK_WORDS], range.least, range.most);
-    return has_any(bits, words);
+    return self->run->keep_within(bits, words, blocks, range.least, range.most);
 }
 
 static bool is_price_range(const filter *node)
@@ -76,27 +76,42 @@ static void select_product(uint64_t *bits, const segment *offers, product_key ke
     }
 }
 
+static bool is_decided_by_store(const search *self, const filter *node)
+{
+    return self->orders->store != NULL && location_decides(node->which.id);
+}
+
+/* Of a product or of values, as segment_select gives it. It is right only for those in `among`. */
+static const uint64_t *select_set(uint64_t *room, search *self, const filter *node,
+                                  const uint64_t *among)
+{
+    if (node->kind != FILTER_PRODUCT && !is_decided_by_store(self, node))
+        return segment_select(room, self->segment, node);
+    bitset_clear(room, self->segment->words);
+    if (node->kind == FILTER_PRODUCT)
+        select_product(room, self->segment, node->product);
+    else
+        store_view_select(room, self->orders->store, self->part_number, node, among);
+    return room;
+}
+
 static bool narrow_by_set(uint64_t *bits, search *self, const filter *node)
 {
-    const segment *offers = self->segment;
-    uint64_t *other = search_take_bits(self);
-    bool is_any_left;
+    size_t words = self->segment->words;
+    uint64_t *room = search_take_bits(self);
+    const uint64_t *selected;
+    bool is_any_left = false;
 
     if (node->kind == FILTER_OR) {
-        bitset_copy(other, bits, offers->words);
-        drop_taken(other, self, node);
-        is_any_left = self->run->subtract(bits, other, offers->words);
+        bitset_copy(room, bits, words);
+        drop_taken(room, self, node);
+        is_any_left = self->run->subtract(bits, room, words);
+    } else if ((selected = select_set(room, self, node, bits)) != NULL) {
+        is_any_left = self->run->intersect(bits, selected, words);
     } else {
-        bitset_clear(other, offers->words);
-        if (node->kind == FILTER_PRODUCT)
-            select_product(other, offers, node->product);
-        else if (self->orders->store != NULL && location_decides(node->which.id))
-            store_view_select(other, self->orders->store, self->part_number, node, bits);
-        else
-            segment_select(other, offers, node);
-        is_any_left = self->run->intersect(bits, other, offers->words);
+        bitset_clear(bits, words);
     }
-    search_return_bits(self, other);
+    search_return_bits(self, room);
     return is_any_left;
 }
 
@@ -169,4 +184,13 @@ bool filter_narrow(uint64_t *bits, search *self, const filter *node)
     default:
         return narrow_by_set(bits, self, node);
     }
+}
+
+const uint64_t *filter_select(uint64_t *room, search *self, const filter *node,
+                              const uint64_t *among)
+{
+    if (node->kind == FILTER_VALUES && self->orders->store == NULL)
+        return segment_select(room, self->segment, node);
+    bitset_copy(room, among, self->segment->words);
+    return filter_narrow(room, self, node) ? room : NULL;
 }

@@ -1,5 +1,31 @@
 #include "index/found_words.h"
 
+#include "index/id_terms.h"
+
+/* Offers that have a code as a whole. It borrows `bits`. */
+static holders code_holders(search *self, const segment *offers, const uint64_t *bits)
+{
+    size_t count = self->run->count_common(bits, bits, offers->words);
+
+    return (holders){count, NULL, bits,
+                     .impacts = memset(ARENA_ARRAY(self->pool, uint8_t, count),
+                                       IN_CODE << IMPACT_FIELD_SHIFT, count)};
+}
+
+static term_holders find_ids(search *self, const segment *offers, slice text, bool is_prefix)
+{
+    uint64_t found[SEGMENT_MAX_WORDS];
+
+    if (!(is_prefix ? id_terms_find_starting(found, offers, text)
+                    : id_terms_find(found, offers, text)))
+        return (term_holders){0};
+
+    uint64_t *kept = ARENA_ARRAY(self->pool, uint64_t, offers->words);
+
+    bitset_copy(kept, found, offers->words);
+    return (term_holders){.offers = code_holders(self, offers, kept)};
+}
+
 /* GTINs are in the dictionary of values already, so they are not terms too. */
 static holders find_gtin(search *self, const segment *offers, slice key)
 {
@@ -16,12 +42,7 @@ static holders find_gtin(search *self, const segment *offers, slice key)
     uint64_t *bits = ARENA_ZEROED(self->pool, uint64_t, offers->words);
 
     column_add_holders(bits, values, first, end);
-
-    size_t count = self->run->count_common(bits, bits, offers->words);
-
-    return (holders){count, NULL, bits,
-                     .impacts = memset(ARENA_ARRAY(self->pool, uint8_t, count),
-                                       IN_CODE << IMPACT_FIELD_SHIFT, count)};
+    return code_holders(self, offers, bits);
 }
 
 static void prefetch_term(const generation *index, slice term)
@@ -30,7 +51,7 @@ static void prefetch_term(const generation *index, slice term)
 
     for (int step = 0; step < DICTIONARY_PREFETCH_STEPS; step++) {
         for (size_t i = 0; i < index->count; i++)
-            dictionary_prefetch(&index->parts[i].segment->terms, hash, step);
+            segment_prefetch_term(index->parts[i].segment, hash, step);
     }
 }
 
@@ -128,20 +149,37 @@ static void merge_term(term_merger *merged, search *self, const segment *offers,
     merger_add(&merged->offers, self, offers->count, found.offers);
 }
 
-static term_holders find_any(term_merger *merged, search *self, const segment *offers,
-                             const text_choice *choice)
+static void merge_terms(term_merger *merged, search *self, const segment *offers, slice_list terms)
+{
+    for (size_t i = 0; i < terms.count; i++) {
+        merge_term(merged, self, offers, segment_term(offers, terms.items[i]));
+        merge_term(merged, self, offers, find_ids(self, offers, terms.items[i], false));
+    }
+}
+
+static void merge_starting(term_merger *merged, search *self, const segment *offers, slice prefix)
 {
     const dictionary *terms = &offers->terms;
-    slice prefix = choice->terms.items[0];
 
-    if (choice->kind == CHOICE_ANY) {
-        for (size_t i = 0; i < choice->terms.count; i++)
-            merge_term(merged, self, offers, segment_term(offers, choice->terms.items[i]));
-    } else {
-        for (uint32_t at = dictionary_lower_bound(terms, 0, terms->count, prefix);
-             at < terms->count && slice_starts_with(dictionary_get(terms, at), prefix); at++)
-            merge_term(merged, self, offers, segment_term_at(offers, at));
-    }
+    for (uint32_t at = dictionary_lower_bound(terms, 0, terms->count, prefix);
+         at < terms->count && slice_starts_with(dictionary_get(terms, at), prefix); at++)
+        merge_term(merged, self, offers, segment_term_at(offers, at));
+    merge_term(merged, self, offers, find_ids(self, offers, prefix, true));
+}
+
+static term_holders find_term(term_merger *merged, search *self, const segment *offers,
+                              const text_choice *choice, size_t number)
+{
+    const slice *term = &choice->terms.items[number];
+
+    if (choice->kind == CHOICE_GTIN)
+        return (term_holders){.offers = find_gtin(self, offers, *term)};
+    if (choice->kind == CHOICE_ALL)
+        merge_terms(merged, self, offers, (slice_list){term, 1});
+    else if (choice->kind == CHOICE_ANY)
+        merge_terms(merged, self, offers, choice->terms);
+    else
+        merge_starting(merged, self, offers, *term);
     return (term_holders){merger_finish(&merged->runs, self, offers->run_count),
                           merger_finish(&merged->offers, self, offers->count)};
 }
@@ -158,21 +196,12 @@ static void find_choice(found_choice found, term_merger *merged, search *self,
 
     for (size_t at = 0; at < found.count; at++) {
         term_holders *in_part = ARENA_ARRAY(self->pool, term_holders, index->count);
-        slice term = choice->terms.items[at];
 
-        found.terms[at].in_part = in_part;
+        found.terms[at] = (found_term){.in_part = in_part};
         if (choice->kind == CHOICE_ALL)
-            prefetch_term(index, term);
-        for (size_t i = 0; i < index->count; i++) {
-            const segment *offers = index->parts[i].segment;
-
-            if (choice->kind == CHOICE_ALL)
-                in_part[i] = segment_term(offers, term);
-            else if (choice->kind == CHOICE_GTIN)
-                in_part[i] = (term_holders){.offers = find_gtin(self, offers, term)};
-            else
-                in_part[i] = find_any(merged, self, offers, choice);
-        }
+            prefetch_term(index, choice->terms.items[at]);
+        for (size_t i = 0; i < index->count; i++)
+            in_part[i] = find_term(merged, self, index->parts[i].segment, choice, at);
     }
 }
 
@@ -199,4 +228,21 @@ const found_word *found_words_new(search *self, bool needs_impacts)
     for (size_t i = 0; i < query->count; i++)
         words[i] = find_word(&merged, self, &query->words[i]);
     return words;
+}
+
+const uint64_t *found_term_runs(found_term *term, search *self)
+{
+    holders runs = term->in_part[self->part_number].runs;
+    size_t words = bitset_words(self->segment->run_count);
+
+    if (runs.bits != NULL)
+        return runs.bits;
+    if (term->listed_runs == NULL)
+        term->listed_runs = search_take_bits(self);
+    if (runs.list == NULL || term->run_list != runs.list) {
+        bitset_clear(term->listed_runs, words);
+        holders_add_to(term->listed_runs, words, runs);
+        term->run_list = runs.list;
+    }
+    return term->listed_runs;
 }

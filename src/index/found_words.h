@@ -7,6 +7,8 @@
 
 typedef struct found_term {
     term_holders *in_part;
+    uint64_t *listed_runs;    /* as a set, those of the latest segment that needed it */
+    const uint16_t *run_list; /* which that was made from */
 } found_term;
 
 /* An offer needs all the terms. Those of which any will do have been merged into one. */
@@ -24,6 +26,9 @@ typedef struct found_word {
 
 /* One for each word of the query, in the search's arena. */
 const found_word *found_words_new(search *self, bool needs_impacts);
+
+/* The term's runs in the segment being searched, as a set. It lasts as long as that is searched. */
+const uint64_t *found_term_runs(found_term *term, search *self);
 
 /* Deleted offers do not count, so that a score does not depend on how the index came to be. */
 uint64_t term_count_live(const generation *index, slice term);

@@ -130,6 +130,7 @@ void hits_describe(engine_hit *out, search *self, const candidate *hits, size_t 
         prefetch(&offers->run_keys[offers->run_of[hits[i].offer]]);
         prefetch(&offers->run_starts[offers->run_of[hits[i].offer]]);
         prefetch(&offers->values.offsets[ids->first_value + ids->dense[hits[i].offer]]);
+        prefetch(&offers->values.offsets[offers->builtins[FIELD_SOURCE].first_value]);
     }
     for (size_t i = 0; i < count; i++)
         describe_hit(&out[i], self, &hits[i]);

@@ -13,6 +13,7 @@ typedef struct update_job {
     product_grouping grouping;
     generation index;
     uint64_t **wanted; /* for each layer, the entries to append; NULL for none */
+    size_t in_order;   /* of those, as for index_append */
 } update_job;
 
 static uint64_t *wanted_of(update_job *job, size_t layer)
@@ -213,6 +214,7 @@ static void want_rebuilt_parts(update_job *job)
     for (uint32_t number = 0; is_rebuilt != NULL && number < job->index.count; number++) {
         const generation_part *part = &job->index.parts[number];
 
+        job->in_order += is_rebuilt[number] ? part->live_count - rebuild_count_displaced(part) : 0;
         for (size_t rank = 0; is_rebuilt[number] && rank < part->segment->count; rank++) {
             located_offer found = {number, part->segment->by_rank[rank]};
 
@@ -266,8 +268,8 @@ static status build(update_job *job, const char *path, error *err)
 
     size_t kept = job->index.count;
 
-    if ((result = index_append(&job->index, job->update, &job->grouping, job->wanted, err)) !=
-        STATUS_OK)
+    if ((result = index_append(&job->index, job->update, &job->grouping, job->wanted, job->in_order,
+                               err)) != STATUS_OK)
         return result;
     patch_new_parts(job, kept);
     return generation_write(path, &job->index, err);

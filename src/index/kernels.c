@@ -1,12 +1,12 @@
 #include "index/kernels_plain.h"
 
 static void add_strong(uint64_t *target, const uint64_t *holders, size_t words,
-                       const uint8_t *impacts, size_t count, uint8_t least)
+                       const uint8_t *impacts, size_t count, const impact_floors *floors)
 {
     (void)count;
     for (size_t i = 0; i < words; i++) {
         for (uint64_t left = holders[i]; left != 0; left &= left - 1)
-            target[i] |= *impacts++ >= least ? left & -left : 0;
+            target[i] |= impact_reaches(*impacts++, floors) ? left & -left : 0;
     }
 }
 
@@ -28,6 +28,18 @@ static void count_places(uint32_t *counts, size_t place_count, const uint8_t *pl
     }
     for (size_t place = 1; place <= place_count; place++)
         counts[place] += found[place];
+}
+
+static bool keep_within(uint64_t *bits, size_t words, const int64_t *const *blocks, int64_t least,
+                        int64_t most)
+{
+    uint64_t left = 0;
+
+    for (size_t i = 0; i < words; i++) {
+        if (bits[i] != 0)
+            left |= bits[i] = plain_word_within(bits[i], values_of_word(blocks, i), least, most);
+    }
+    return left != 0;
 }
 
 static void spread_runs(uint64_t *out, size_t words, const uint64_t *runs, size_t run_words,
@@ -61,7 +73,7 @@ static const kernels scalar = {
     .pick_shorts = plain_pick_shorts,
     .pick_bits = pick_bits,
     .count_places = count_places,
-    .keep_within = plain_keep_within,
+    .keep_within = keep_within,
     .add_to_titles = plain_add_to_titles,
     .add_by_impact = plain_add_by_impact,
     .multiply_by_impact = plain_multiply_by_impact,

@@ -9,6 +9,7 @@
 
 /* Vector code writes whole vectors, so every output array has this many items to spare. */
 enum { KERNEL_SLACK = 64, KERNEL_MAX_WORDS = 1024, KERNEL_MAX_PLACES = 63, OCTET = 8 };
+enum { KERNEL_BLOCK_WORDS = 16 };
 
 /* A set of offers, with what it takes to find one's place among them. */
 typedef struct ranked_bits {
@@ -45,13 +46,12 @@ typedef struct kernels {
     /* Takes these into account too. */
     void (*survey_impacts)(impact_survey *survey, const uint8_t *impacts, size_t count);
 
-    /* Adds those of the `count` holders whose impact is at least `least`. */
+    /* Adds those of the `count` holders whose impact reaches the floors. */
     void (*add_strong)(uint64_t *target, const uint64_t *holders, size_t words,
-                       const uint8_t *impacts, size_t count, uint8_t least);
+                       const uint8_t *impacts, size_t count, const impact_floors *floors);
 
-    /* Counts a set whose offers are not listed, and readies it for the next three, whose columns
-     * then have whole words of offers. `room` has an item for each octet. NULL if they need the
-     * list. */
+    /* Readies a set whose offers are not listed for the next three, whose columns then have whole
+     * words of offers. `room` has an item for each octet. NULL if they need the list. */
     void (*prepare_picks)(ranked_bits *matches, uint16_t *room);
 
     /* For each offer of `matches`, its item of a column: a byte, two bytes, or a bit. For bits,
@@ -65,8 +65,9 @@ typedef struct kernels {
     void (*count_places)(uint32_t *counts, size_t place_count, const uint8_t *places, size_t count,
                          const uint64_t *ends);
 
-    /* Keeps the offers of a block whose value is within the range, ends included. */
-    void (*keep_within)(uint64_t *bits, size_t words, const int64_t *values, int64_t least,
+    /* Keeps the offers whose value is within the range, ends included, and says whether any is
+     * left. The values are in blocks of KERNEL_BLOCK_WORDS words of offers. */
+    bool (*keep_within)(uint64_t *bits, size_t words, const int64_t *const *blocks, int64_t least,
                         int64_t most);
 
     /* Adds a word, given its impact in each match, to what is known of their titles. */
@@ -83,7 +84,7 @@ typedef struct kernels {
     void (*total_up)(float *scores, const match_tally *titles, size_t count,
                      const tally_scale *scale);
 
-    /* Multiplies the factor of each match that is in `chosen`, which has no other offers. */
+    /* Multiplies the factor of each match that is in `chosen`. */
     void (*multiply_among)(float *factors, const ranked_bits *matches, const uint64_t *chosen,
                            float factor);
 

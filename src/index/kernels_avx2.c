@@ -67,14 +67,20 @@ KERNEL static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value)
                    _mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), values));
 }
 
-KERNEL static inline uint64_t bytes_at_least(const uint8_t *bytes, uint8_t least)
+KERNEL static inline __m256i impacts_below(const uint8_t *impacts, __m256i floors)
 {
-    __m256i low = _mm256_loadu_si256((const __m256i *)bytes);
-    __m256i high = _mm256_loadu_si256((const __m256i *)bytes + 1);
-    __m256i leasts = _mm256_set1_epi8((char)least);
+    const __m256i halves = _mm256_set1_epi8(IMPACT_HALVES - 1);
+    __m256i some = _mm256_loadu_si256((const __m256i *)impacts);
 
-    return mask_of(_mm256_cmpeq_epi8(_mm256_max_epu8(low, leasts), low),
-                   _mm256_cmpeq_epi8(_mm256_max_epu8(high, leasts), high));
+    return _mm256_cmpgt_epi8(_mm256_shuffle_epi8(floors, _mm256_srli_epi16(some, 4) & halves),
+                             some & halves);
+}
+
+KERNEL static inline uint64_t impacts_reaching(const uint8_t *impacts, const impact_floors *floors)
+{
+    __m256i table = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)floors->lower));
+
+    return ~mask_of(impacts_below(impacts, table), impacts_below(impacts + sizeof table, table));
 }
 
 /* The number of set bits in each word, by a table of halves of bytes. */
@@ -175,6 +181,22 @@ KERNEL static void find_leaders(uint64_t *out, const uint64_t *bits, const uint6
         out[at] = bits[at] & ~after_in_runs(&carry, bits[at], ends[at]);
 }
 
+/* One comparison tests both ends, as if without a sign, once the range starts at the lowest number.
+ */
+KERNEL static inline uint64_t word_within(const int64_t *values, int64_t least, int64_t most)
+{
+    const __m256i shifts = _mm256_set1_epi64x(least ^ INT64_MIN);
+    const __m256i mosts = _mm256_sub_epi64(_mm256_set1_epi64x(most), shifts);
+    uint64_t outside = 0;
+
+    for (size_t at = 0; at < WORD_BITS; at += WORDS_PER_VECTOR) {
+        __m256i some = _mm256_sub_epi64(load(values + at), shifts);
+
+        outside |= (uint64_t)top_bits(_mm256_cmpgt_epi64(some, mosts)) << at;
+    }
+    return ~outside;
+}
+
 #include "index/kernels_masks.h"
 
 /* Both ways write more than there is, since a loop of unknown length costs more than that. */
@@ -235,7 +257,6 @@ KERNEL static void prepare_picks(ranked_bits *matches, uint16_t *room)
     memset(room + count, 0, OCTETS_AHEAD * sizeof *room);
     matches->octets = room;
     matches->octet_count = count;
-    matches->count = count_common(matches->bits, matches->bits, matches->words);
 }
 
 KERNEL static void pick_bytes(uint8_t *restrict out, const ranked_bits *matches,
@@ -276,37 +297,6 @@ KERNEL static void pick_shorts(void *restrict out, const ranked_bits *matches, c
         prefetch((const __m128i *)column + octets[i + OCTETS_AHEAD]);
         _mm_storeu_si128((void *)next, _mm_shuffle_epi8(some, picks));
         next += (size_t)__builtin_popcount(wanted) * sizeof(uint16_t);
-    }
-}
-
-KERNEL static inline uint64_t word_outside(const int64_t *values, int64_t least, int64_t most)
-{
-    const __m256i leasts = _mm256_set1_epi64x(least);
-    const __m256i mosts = _mm256_set1_epi64x(most);
-    uint64_t outside = 0;
-
-    for (size_t at = 0; at < WORD_BITS; at += WORDS_PER_VECTOR) {
-        __m256i some = load(values + at);
-        __m256i is_outside =
-            _mm256_or_si256(_mm256_cmpgt_epi64(leasts, some), _mm256_cmpgt_epi64(some, mosts));
-
-        outside |= (uint64_t)_mm256_movemask_pd(_mm256_castsi256_pd(is_outside)) << at;
-    }
-    return outside;
-}
-
-KERNEL static void keep_within(uint64_t *bits, size_t words, const int64_t *values, int64_t least,
-                               int64_t most)
-{
-    for (size_t i = 0; i < words; i++) {
-        if (bits[i] == 0)
-            continue;
-
-        /* The values may end inside the last word. */
-        if (__builtin_popcountll(bits[i]) <= FEW_BITS || i + 1 == words)
-            plain_keep_within(bits + i, 1, values + i * WORD_BITS, least, most);
-        else
-            bits[i] &= ~word_outside(values + i * WORD_BITS, least, most);
     }
 }
 

@@ -28,9 +28,14 @@ KERNEL static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value)
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8((char)value));
 }
 
-KERNEL static inline uint64_t bytes_at_least(const uint8_t *bytes, uint8_t least)
+KERNEL static inline uint64_t impacts_reaching(const uint8_t *impacts, const impact_floors *floors)
 {
-    return _mm512_cmpge_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8((char)least));
+    const __m512i halves = _mm512_set1_epi8(IMPACT_HALVES - 1);
+    __m512i table = _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)floors->lower));
+    __m512i some = _mm512_loadu_si512(impacts);
+
+    return _mm512_cmpge_epu8_mask(some & halves,
+                                  _mm512_shuffle_epi8(table, _mm512_srli_epi16(some, 4) & halves));
 }
 
 KERNEL static inline size_t count_equal(const uint8_t *bytes, size_t words, uint8_t value)
@@ -40,6 +45,22 @@ KERNEL static inline size_t count_equal(const uint8_t *bytes, size_t words, uint
     for (size_t i = 0; i < words; i++)
         count += (size_t)__builtin_popcountll(bytes_equal(bytes + i * WORD_BITS, value));
     return count;
+}
+
+KERNEL static inline uint64_t word_within(const int64_t *values, int64_t least, int64_t most)
+{
+    const __m512i leasts = _mm512_set1_epi64(least);
+    const __m512i mosts = _mm512_set1_epi64(most);
+    uint64_t within = 0;
+
+    for (size_t at = 0; at < WORD_BITS; at += WORDS_PER_VECTOR) {
+        __m512i some = _mm512_loadu_si512(values + at);
+
+        within |=
+            (uint64_t)(_mm512_cmple_epi64_mask(leasts, some) & _mm512_cmple_epi64_mask(some, mosts))
+            << at;
+    }
+    return within;
 }
 
 KERNEL static size_t count_runs(const uint64_t *bits, const uint64_t *ends, size_t words);
@@ -100,8 +121,8 @@ KERNEL static void gather_from_bits(uint8_t *out, const ranked_bits *matches,
 /* NOLINTNEXTLINE(readability-non-const-parameter): other processors write there */
 KERNEL static void prepare_picks(ranked_bits *matches, uint16_t *room)
 {
+    (void)matches;
     (void)room;
-    matches->count = plain_count_common(matches->bits, matches->bits, matches->words);
 }
 
 KERNEL static void pick_bytes(uint8_t *out, const ranked_bits *matches, const uint8_t *column)
@@ -134,27 +155,6 @@ KERNEL static void pick_shorts(void *out, const ranked_bits *matches, const void
             _mm512_storeu_si512(next, _mm512_mask_compress_epi16(some, wanted, some));
             next += (size_t)__builtin_popcount(wanted) * sizeof(uint16_t);
         }
-    }
-}
-
-KERNEL static void keep_within(uint64_t *bits, size_t words, const int64_t *values, int64_t least,
-                               int64_t most)
-{
-    const __m512i leasts = _mm512_set1_epi64(least);
-    const __m512i mosts = _mm512_set1_epi64(most);
-
-    for (size_t i = 0; i < words; i++) {
-        uint64_t kept = 0;
-
-        for (size_t at = 0; bits[i] != 0 && at < WORD_BITS; at += WORDS_PER_VECTOR) {
-            __mmask8 given = (__mmask8)(bits[i] >> at);
-            __m512i some = _mm512_maskz_loadu_epi64(given, values + i * WORD_BITS + at);
-
-            kept |= (uint64_t)(given & _mm512_cmple_epi64_mask(leasts, some) &
-                               _mm512_cmple_epi64_mask(some, mosts))
-                    << at;
-        }
-        bits[i] = kept;
     }
 }
 
@@ -270,20 +270,16 @@ KERNEL static void multiply_by_impact(float *restrict scores, const uint8_t *imp
     }
 }
 
-/* Few are chosen as a rule, so it goes by them and not by the matches. */
+/* Few are chosen as a rule, so it goes by words and not by the matches. */
 KERNEL static void multiply_among(float *factors, const ranked_bits *matches,
                                   const uint64_t *chosen, float factor)
 {
-    for (size_t start = 0; start < matches->words; start += WORD_BITS) {
-        for (uint64_t left = occupied_words(chosen + start, matches->words - start); left != 0;
-             left &= left - 1) {
-            size_t i = start + (size_t)__builtin_ctzll(left);
-            float *first = factors + matches->before[i];
+    FOR_EACH_OCCUPIED (i, matches->bits, matches->words) {
+        float *first = factors + matches->before[i];
 
-            for (uint64_t places = _pext_u64(chosen[i], matches->bits[i]); places != 0;
-                 places &= places - 1)
-                first[__builtin_ctzll(places)] *= factor;
-        }
+        for (uint64_t places = _pext_u64(chosen[i], matches->bits[i]); places != 0;
+             places &= places - 1)
+            first[__builtin_ctzll(places)] *= factor;
     }
 }
 

@@ -1,8 +1,10 @@
 /* The kernels that work on 64 offers at a time, with BMI2. The file that includes this has
- * occupied_words, bytes_equal, bytes_at_least, count_equal and count_runs for its processor. */
+ * occupied_words, bytes_equal, impacts_reaching, count_equal, word_within and count_runs for its
+ * processor. */
 #ifndef AISLE_INDEX_KERNELS_MASKS_H
 #define AISLE_INDEX_KERNELS_MASKS_H
 
+#include "base/prefetch.h"
 #include "index/kernels_plain.h"
 
 #include <immintrin.h>
@@ -27,16 +29,16 @@ KERNEL static inline uint64_t bits_from(const uint64_t *bits, size_t first, size
 
 KERNEL static inline void add_strong(uint64_t *restrict target, const uint64_t *holders,
                                      size_t words, const uint8_t *impacts, size_t count,
-                                     uint8_t least)
+                                     const impact_floors *floors)
 {
     uint64_t strong[KERNEL_MAX_WORDS + 2];
     uint8_t last[WORD_BITS] = {0};
     size_t whole = count / WORD_BITS;
 
     for (size_t i = 0; i < whole; i++)
-        strong[i] = bytes_at_least(impacts + i * WORD_BITS, least);
+        strong[i] = impacts_reaching(impacts + i * WORD_BITS, floors);
     memcpy(last, impacts + whole * WORD_BITS, count % WORD_BITS);
-    strong[whole] = bytes_at_least(last, least);
+    strong[whole] = impacts_reaching(last, floors);
     strong[whole + 1] = 0;
     for (size_t i = 0, held = 0; i < words; i++) {
         size_t here = (size_t)__builtin_popcountll(holders[i]);
@@ -77,6 +79,35 @@ KERNEL static inline void count_places(uint32_t *counts, size_t place_count, con
         counts[place] += (uint32_t)(ends != NULL ? count_runs(equal, ends, words)
                                                  : count_equal(places, words, (uint8_t)place));
     }
+}
+
+/* The blocks lie anywhere, so the processor cannot tell what is read next. */
+KERNEL static inline bool keep_within(uint64_t *bits, size_t words, const int64_t *const *blocks,
+                                      int64_t least, int64_t most)
+{
+    enum { AHEAD = 8, FEW = 4 };
+    uint16_t occupied[KERNEL_MAX_WORDS];
+    uint64_t any = 0;
+    size_t count = 0;
+
+    FOR_EACH_OCCUPIED (i, bits, words)
+        occupied[count++] = (uint16_t)i;
+    for (size_t at = 0; at < count; at++) {
+        size_t later = occupied[at + AHEAD < count ? at + AHEAD : at];
+        size_t i = occupied[at];
+
+        if (__builtin_popcountll(bits[later]) > FEW)
+            prefetch_bytes(values_of_word(blocks, later), WORD_BITS * sizeof(int64_t));
+        else
+            prefetch(values_of_word(blocks, later) + __builtin_ctzll(bits[later]));
+
+        /* The values may end inside the last word. */
+        if (__builtin_popcountll(bits[i]) <= FEW || i + 1 == words)
+            any |= bits[i] = plain_word_within(bits[i], values_of_word(blocks, i), least, most);
+        else
+            any |= bits[i] &= word_within(values_of_word(blocks, i), least, most);
+    }
+    return any != 0;
 }
 
 KERNEL static inline void spread_runs(uint64_t *restrict out, size_t words, const uint64_t *runs,

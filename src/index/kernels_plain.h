@@ -137,19 +137,22 @@ KERNEL static inline void plain_gather_from_list(uint8_t *restrict out, const ra
     }
 }
 
-KERNEL static inline void plain_keep_within(uint64_t *bits, size_t words, const int64_t *values,
-                                            int64_t least, int64_t most)
+static inline const int64_t *values_of_word(const int64_t *const *blocks, size_t word)
 {
-    for (size_t i = 0; i < words; i++, values += WORD_BITS) {
-        uint64_t kept = 0;
+    return blocks[word / KERNEL_BLOCK_WORDS] + word % KERNEL_BLOCK_WORDS * WORD_BITS;
+}
 
-        for (uint64_t word = bits[i]; word != 0; word &= word - 1) {
-            int at = __builtin_ctzll(word);
+KERNEL static inline uint64_t plain_word_within(uint64_t word, const int64_t *values, int64_t least,
+                                                int64_t most)
+{
+    uint64_t kept = 0;
 
-            kept |= (uint64_t)((uint64_t)(values[at] - least) <= (uint64_t)(most - least)) << at;
-        }
-        bits[i] = kept;
+    for (; word != 0; word &= word - 1) {
+        int at = __builtin_ctzll(word);
+
+        kept |= (uint64_t)((uint64_t)(values[at] - least) <= (uint64_t)(most - least)) << at;
     }
+    return kept;
 }
 
 KERNEL static inline bool plain_keep_octets(uint64_t *restrict bits, size_t words,

@@ -1,5 +1,13 @@
 #include "index/match_list.h"
 
+/* Going through so many takes less than a pass over a set. */
+enum { SHORT_LIST = 192 };
+
+static bool is_short(const match_list *list)
+{
+    return list->set.offers != NULL && list->set.count <= SHORT_LIST;
+}
+
 match_list *match_list_new(search *self)
 {
     match_list *list = ARENA_NEW(self->pool, match_list);
@@ -14,7 +22,6 @@ static void start_list(match_list *list, const search *self, const uint64_t *bit
 {
     list->set = (ranked_bits){bits, .before = list->before, .words = self->segment->words};
     list->has_runs = false;
-    list->has_leader_bits = false;
     list->has_leaders = false;
     list->has_last_of_runs = false;
 }
@@ -37,13 +44,25 @@ match_list *match_list_fill(match_list *list, const search *self, const uint64_t
 match_list *match_list_take(match_list *list, const search *self, const uint64_t *bits)
 {
     start_list(list, self, bits);
+    if (list->was_short) /* and so is this, most likely */
+        match_list_complete(list, self);
+    else
+        list->set.count = self->run->count_common(bits, bits, list->set.words);
+    list->was_short = list->set.count <= SHORT_LIST;
+    return list;
+}
+
+void match_list_prepare_picks(match_list *list, const search *self)
+{
+    if (list->set.octets != NULL || is_short(list))
+        return;
+    if (self->run->prepare_picks == NULL) {
+        match_list_complete(list, self);
+        return;
+    }
     if (list->octets == NULL)
         list->octets = ARENA_ARRAY(self->pool, uint16_t, self->largest_part / OCTET + KERNEL_SLACK);
-    if (self->run->prepare_picks != NULL)
-        self->run->prepare_picks(&list->set, list->octets);
-    else
-        match_list_complete(list, self);
-    return list;
+    self->run->prepare_picks(&list->set, list->octets);
 }
 
 const uint16_t *match_list_runs(match_list *list, const search *self)
@@ -58,39 +77,52 @@ const uint16_t *match_list_runs(match_list *list, const search *self)
     return list->runs;
 }
 
-static const uint64_t *leader_bits(match_list *list, search *self)
+static void take_leaders(match_list *list, const search *self)
 {
-    if (list->leader_bits == NULL)
-        list->leader_bits = search_take_bits(self);
-    if (!list->has_leader_bits)
-        self->run->find_leaders(list->leader_bits, list->set.bits, self->segment->run_ends,
-                                list->set.words);
-    list->has_leader_bits = true;
-    return list->leader_bits;
+    self->run->find_leaders(list->leader_bits, list->set.bits, self->segment->run_ends,
+                            list->set.words);
+    match_list_take(list->leaders, self, list->leader_bits);
+    list->leaders->set.octets = list->set.octets; /* they will do for a part too */
+    list->leaders->set.octet_count = list->set.octet_count;
 }
 
-/* As match_list_take, for a part of `all`, whose octets will do. */
-static void take_among(match_list *list, const search *self, const uint64_t *bits,
-                       const ranked_bits *all)
+static void list_leaders(match_list *list, const search *self)
 {
-    if (all->octets == NULL) {
-        match_list_take(list, self, bits);
-        return;
+    const uint16_t *runs = match_list_runs(list, self);
+    match_list *leaders = list->leaders;
+    size_t count = 0;
+
+    start_list(leaders, self, list->leader_bits);
+    bitset_clear(list->leader_bits, list->set.words);
+    for (size_t i = 0; i < list->set.count; i++) {
+        leaders->offers[count] = list->offers[i];
+        count += i == 0 || runs[i] != runs[i - 1];
     }
-    start_list(list, self, bits);
-    list->set.count = self->run->count_common(bits, bits, all->words);
-    list->set.octets = all->octets;
-    list->set.octet_count = all->octet_count;
+    for (size_t i = 0; i < count; i++)
+        bitset_add(list->leader_bits, leaders->offers[i]);
+    leaders->set.offers = leaders->offers;
+    leaders->set.count = count;
 }
 
 match_list *match_list_leaders(match_list *list, search *self)
 {
-    if (list->leaders == NULL)
+    if (list->leaders == NULL) {
         list->leaders = match_list_new(self);
-    if (!list->has_leaders)
-        take_among(list->leaders, self, leader_bits(list, self), &list->set);
+        list->leader_bits = search_take_bits(self);
+    }
+    if (!list->has_leaders && is_short(list))
+        list_leaders(list, self);
+    else if (!list->has_leaders)
+        take_leaders(list, self);
     list->has_leaders = true;
     return list->leaders;
+}
+
+size_t match_list_count_runs(const match_list *list, const search *self)
+{
+    return list->has_leaders
+               ? list->leaders->set.count
+               : self->run->count_runs(list->set.bits, self->segment->run_ends, list->set.words);
 }
 
 const uint64_t *match_list_last_of_runs(match_list *list, search *self)
@@ -106,7 +138,7 @@ const uint64_t *match_list_last_of_runs(match_list *list, search *self)
 
     /* A run's last offer is the one before the next leader, or before the end. */
     bitset_clear(bits, words + 1);
-    self->run->pick_bits(bits, &list->set, leader_bits(list, self));
+    self->run->pick_bits(bits, &list->set, match_list_leaders(list, self)->set.bits);
     bitset_add(bits, list->set.count);
     for (size_t i = 0; i < words; i++)
         bits[i] = bits[i] >> 1 | bits[i + 1] << (WORD_BITS - 1);

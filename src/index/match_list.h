@@ -17,8 +17,8 @@ typedef struct match_list {
     uint64_t *leader_bits;
     struct match_list *leaders;
     uint64_t *last_of_runs;
+    bool was_short;
     bool has_runs;
-    bool has_leader_bits;
     bool has_leaders;
     bool has_last_of_runs;
 } match_list;
@@ -29,15 +29,19 @@ match_list *match_list_new(search *self);
 /* Borrows `bits`, and returns the list. */
 match_list *match_list_fill(match_list *list, const search *self, const uint64_t *bits);
 
-/* The same for kernels that pick: it may leave the offers unlisted, and `set.offers` NULL. */
+/* The same, but only counts them. `set.offers` is NULL until the list is completed. */
 match_list *match_list_take(match_list *list, const search *self, const uint64_t *bits);
 void match_list_complete(match_list *list, const search *self);
+
+/* For the kernels that pick. */
+void match_list_prepare_picks(match_list *list, const search *self);
 
 /* Beside the offers. */
 const uint16_t *match_list_runs(match_list *list, const search *self);
 
 /* The first of each run, as match_list_take gives them. */
 match_list *match_list_leaders(match_list *list, search *self);
+size_t match_list_count_runs(const match_list *list, const search *self);
 
 /* A bit for each place in the list, which is set for the last offer of each run. */
 const uint64_t *match_list_last_of_runs(match_list *list, search *self);

@@ -8,7 +8,7 @@ static void prefetch_terms(const segment *offers, const uint64_t *hashes, size_t
 {
     for (int step = 0; step < DICTIONARY_PREFETCH_STEPS; step++) {
         for (size_t i = 0; i < count; i++)
-            dictionary_prefetch(&offers->terms, hashes[i], step);
+            segment_prefetch_term(offers, hashes[i], step);
     }
 }
 

@@ -5,10 +5,6 @@
 #include "base/string_table.h"
 #include "model/shelf.h"
 
-/* Only so many products are sorted at a time, so that the part of the snapshots that is then read
- * out of order fits the page cache. */
-enum { WINDOW_BITS = 19, WINDOW_PRODUCTS = 1 << WINDOW_BITS };
-
 _Static_assert(SHELF_BITS + WINDOW_BITS <= WORD_BITS, "a shelf and a place sort as one number");
 
 typedef struct queue_maker {

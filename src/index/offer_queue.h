@@ -6,6 +6,10 @@
 #include "feed/stored_offers.h"
 #include "model/product.h"
 
+/* Only so many products are sorted at a time, so that the part of the snapshots that is then read
+ * out of order fits the page cache. */
+enum { WINDOW_BITS = 19, WINDOW_PRODUCTS = 1 << WINDOW_BITS };
+
 typedef struct queued_offer {
     uint32_t layer;
     uint32_t entry;

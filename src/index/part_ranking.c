@@ -3,19 +3,50 @@
 #include "base/integer_sort.h"
 #include "index/score_bounds.h"
 
-/* Leaving some out costs about as much as ranking this many offers. */
-enum { FEW_OFFERS = 512 };
+/* Leaving some out by their titles, or by their impacts, costs about as much as ranking so many. */
+enum { FEW_FOR_TITLES = 192, FEW_FOR_IMPACTS = 512 };
 
 enum { SAMPLE_RUNS = 256, SAMPLED_ABOVE_OFFERS = 1024 };
 
-typedef struct part_ranking {
+struct part_ranking {
     ranking *best;
     text_score *scores;
     score_bounds *bounds; /* NULL unless the order is by the score of some words */
+    float *promises;      /* the most that each part can score */
     match_list *matches;
     match_list *split;
     bool has_sampled;
-} part_ranking;
+};
+
+part_ranking *part_ranking_new(search *self, ranking *best, text_score *scores)
+{
+    part_ranking *job = ARENA_NEW(self->pool, part_ranking);
+
+    *job = (part_ranking){best, scores,
+                          .promises = ARENA_ZEROED(self->pool, float, self->index->count)};
+    if (scores != NULL && self->query->sort->by_relevance && self->query->text.count > 0)
+        job->bounds = text_score_bounds(scores, self);
+    return job;
+}
+
+void part_ranking_order(uint32_t *parts, size_t count, part_ranking *job, search *self)
+{
+    if (job->bounds == NULL)
+        return;
+
+    uint64_t *order = ARENA_ARRAY(self->pool, uint64_t, 2 * count);
+
+    for (size_t i = 0; i < count; i++)
+        score_bounds_prefetch(job->bounds, self, parts[i]);
+    for (size_t i = 0; i < count; i++) {
+        search_enter_part(self, parts[i]);
+        job->promises[parts[i]] = score_bounds_survey(job->bounds, self);
+        order[i] = (uint64_t)(score_key(job->promises[parts[i]]) + INT32_MAX) << 32 | parts[i];
+    }
+    integer_sort(order, order + count, count);
+    for (size_t i = 0; i < count; i++)
+        parts[i] = (uint32_t)order[i];
+}
 
 static size_t count_of(const search *self, const uint64_t *bits)
 {
@@ -39,8 +70,20 @@ static bool keep_hopeful(uint64_t *bits, const part_ranking *job, search *self)
         return ranking_narrow(bits, job->best);
     if (!score_bounds_keep_short(bits, job->bounds, self, bar))
         return false;
-    return count_of(self, bits) <= FEW_OFFERS ||
+    return count_of(self, bits) <= FEW_FOR_IMPACTS ||
            score_bounds_keep_strong(bits, job->bounds, self, bar);
+}
+
+static void rank_listed(const part_ranking *job, search *self, const match_list *split)
+{
+    match_list *matches = job->matches;
+
+    match_list_complete(matches, self);
+    if (matches->set.count > 0)
+        ranking_add(job->best, matches, split,
+                    job->scores != NULL
+                        ? text_score_matches(job->scores, self, matches, score_bar(job))
+                        : NULL);
 }
 
 /* `bits` has all of a product's matches in this segment's run of it, or none. It is changed. */
@@ -58,14 +101,8 @@ static void rank_offers(const part_ranking *job, search *self, uint64_t *bits)
     /* Split products stay, since the ranking also counts them. */
     if (has_split)
         self->run->unite(bits, split->set.bits, self->segment->words);
-
-    match_list *matches = match_list_fill(job->matches, self, bits);
-
-    if (matches->set.count > 0)
-        ranking_add(job->best, matches, split,
-                    job->scores != NULL
-                        ? text_score_matches(job->scores, self, matches, score_bar(job))
-                        : NULL);
+    match_list_fill(job->matches, self, bits);
+    rank_listed(job, self, split);
 }
 
 /* The first few of `bits`, with the rest of their runs. */
@@ -104,43 +141,28 @@ static void rank_sample(const part_ranking *job, search *self, uint64_t *bits)
     search_return_bits(self, likely);
 }
 
-static void rank_part(part_ranking *job, search *self, uint32_t number, float promise)
+void part_ranking_add(part_ranking *job, search *self, match_list *matches, match_list *split)
 {
-    search_return_to(self, number);
-    if (ranking_only_counts(job->best) || (promise < score_bar(job) && self->split_offers == NULL))
+    size_t count = matches->set.count;
+
+    if (ranking_only_counts(job->best) ||
+        (job->promises[self->part_number] < score_bar(job) && self->split_offers == NULL))
         return;
+    job->matches = matches;
+    job->split = split;
+    if (job->bounds != NULL && count <= FEW_FOR_TITLES) {
+        rank_listed(job, self, match_list_fill_split(split, self, matches->set.bits));
+        return;
+    }
 
     uint64_t *bits = search_take_bits(self);
 
-    bitset_copy(bits, self->parts[number].matches, self->segment->words);
-    if (!job->has_sampled && ranking_can_narrow(job->best) &&
-        count_of(self, bits) > SAMPLED_ABOVE_OFFERS) {
+    bitset_copy(bits, matches->set.bits, self->segment->words);
+    if (!job->has_sampled && (job->bounds != NULL || ranking_is_by_price(job->best)) &&
+        count > SAMPLED_ABOVE_OFFERS) {
         job->has_sampled = true;
         rank_sample(job, self, bits);
     }
     rank_offers(job, self, bits);
     search_return_bits(self, bits);
-}
-
-void rank_parts(ranking *best, text_score *scores, search *self, match_list *matches,
-                match_list *split)
-{
-    const engine_query *query = self->query;
-    part_ranking job = {best, scores, NULL, matches, split, false};
-    uint64_t *order = ARENA_ARRAY(self->pool, uint64_t, 2 * self->index->count);
-    float *promises = ARENA_ARRAY(self->pool, float, self->index->count);
-    size_t count = 0;
-
-    if (scores != NULL && query->sort->by_relevance && query->text.count > 0)
-        job.bounds = text_score_bounds(scores, self);
-    for (uint32_t i = 0; i < self->index->count; i++) {
-        if (self->parts[i].matches == NULL)
-            continue;
-        search_enter_part(self, i);
-        promises[i] = job.bounds != NULL ? score_bounds_survey(job.bounds, self) : 0;
-        order[count++] = (uint64_t)(score_key(promises[i]) + INT32_MAX) << 32 | i;
-    }
-    integer_sort(order, order + count, count);
-    for (size_t i = 0; i < count && !search_is_late(self); i++)
-        rank_part(&job, self, (uint32_t)order[i], promises[(uint32_t)order[i]]);
 }

@@ -100,6 +100,7 @@ bool place_column_count(uint32_t *counts, const field_order *order, search *self
 
     if (of_part->place_block == NULL)
         return false;
+    match_list_prepare_picks(matches, self);
     if (self->query->by_product && of_part->is_even)
         matches = match_list_leaders(matches, self);
     else if (self->query->by_product)
@@ -107,6 +108,7 @@ bool place_column_count(uint32_t *counts, const field_order *order, search *self
 
     size_t count = matches->set.count;
 
+    match_list_prepare_picks(matches, self);
     if (of_part->narrow != NULL) {
         uint8_t *places = (uint8_t *)matches->spare;
 

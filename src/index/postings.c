@@ -1,5 +1,6 @@
 #include "index/postings.h"
 
+#include "base/prefetch.h"
 #include "index/kernels.h"
 
 bool postings_open(postings *out, const container *file, size_t first_section, size_t entry_count,
@@ -9,8 +10,8 @@ bool postings_open(postings *out, const container *file, size_t first_section, s
 
     *out = (postings){
         .words = bitset_words(offer_count),
-        .group_starts = container_array(file, first_section + POSTINGS_GROUP_STARTS,
-                                        entry_count / POSTINGS_GROUP + 1, sizeof(uint32_t)),
+        .groups = container_array(file, first_section + POSTINGS_GROUPS,
+                                  entry_count / POSTINGS_GROUP + 1, sizeof(postings_group)),
         .starts = container_array(file, first_section + POSTINGS_STARTS, entry_count + 1,
                                   sizeof(uint16_t)),
         .list_impacts =
@@ -20,7 +21,7 @@ bool postings_open(postings *out, const container *file, size_t first_section, s
         .bit_impacts =
             (const uint8_t *)container_section(file, first_section + POSTINGS_BIT_IMPACTS).data,
     };
-    if (out->group_starts == NULL || out->starts == NULL)
+    if (out->groups == NULL || out->starts == NULL)
         return false;
     out->lists = container_array(file, first_section + POSTINGS_LISTS,
                                  postings_start(out, entry_count), sizeof(uint16_t));
@@ -31,18 +32,24 @@ bool postings_open(postings *out, const container *file, size_t first_section, s
 
 static size_t first_frequent_from(const postings *self, uint32_t number)
 {
-    size_t first = 0;
-    size_t end = self->frequent_count;
+    size_t at = MINIMUM(self->groups[number / POSTINGS_GROUP].first_frequent, self->frequent_count);
 
-    while (first < end) {
-        size_t middle = first + (end - first) / 2;
+    while (at < self->frequent_count && self->frequent[at].number < number)
+        at++;
+    return at;
+}
 
-        if (self->frequent[middle].number < number)
-            first = middle + 1;
-        else
-            end = middle;
+void postings_prefetch(const postings *self, uint32_t number, int step)
+{
+    const postings_group *group = &self->groups[number / POSTINGS_GROUP];
+
+    if (step == 0) {
+        prefetch(group);
+        prefetch(&self->starts[number]);
+    } else {
+        prefetch(self->frequent + MINIMUM(group->first_frequent, self->frequent_count));
+        prefetch(self->lists + postings_start(self, number));
     }
-    return first;
 }
 
 holders postings_get(const postings *self, uint32_t number)
@@ -72,16 +79,15 @@ void holders_add_to(uint64_t *bits, size_t words, holders found)
         bitset_add(bits, found.list[i]);
 }
 
-void holders_add_strong(uint64_t *bits, size_t words, holders found, uint8_t least_impact)
+void holders_add_strong(uint64_t *bits, size_t words, holders found, const impact_floors *floors)
 {
-    if (least_impact <= 1) {
+    if (floors == NULL) {
         holders_add_to(bits, words, found);
     } else if (found.bits != NULL) {
-        kernels_best()->add_strong(bits, found.bits, words, found.impacts, found.count,
-                                   least_impact);
+        kernels_best()->add_strong(bits, found.bits, words, found.impacts, found.count, floors);
     } else {
         for (size_t i = 0; i < found.count; i++)
-            bits[found.list[i] / WORD_BITS] |= (uint64_t)(found.impacts[i] >= least_impact)
+            bits[found.list[i] / WORD_BITS] |= (uint64_t)impact_reaches(found.impacts[i], floors)
                                                << found.list[i] % WORD_BITS;
     }
 }

@@ -10,7 +10,7 @@
 
 /* Consecutive sections of the segment. */
 enum postings_section {
-    POSTINGS_GROUP_STARTS, /* u32 for each group of entries */
+    POSTINGS_GROUPS, /* postings_group for each so many entries */
     POSTINGS_STARTS, /* u16 from there, for each entry and the end; a frequent one spans nothing */
     POSTINGS_LISTS,  /* u16 */
     POSTINGS_LIST_IMPACTS, /* u8, beside the lists */
@@ -21,6 +21,11 @@ enum postings_section {
 };
 
 enum { POSTINGS_GROUP = 32, POSTINGS_LEAST_FREQUENT = 8 };
+
+typedef struct postings_group {
+    uint32_t start;          /* in the lists */
+    uint32_t first_frequent; /* of this group or a later one */
+} postings_group;
 
 typedef struct frequent_entry {
     uint32_t number;
@@ -41,7 +46,7 @@ typedef struct holders {
 
 typedef struct postings {
     size_t words;
-    const uint32_t *group_starts;
+    const postings_group *groups;
     const uint16_t *starts;
     const uint16_t *lists;
     const uint8_t *list_impacts;
@@ -58,18 +63,21 @@ bool postings_open(postings *out, const container *file, size_t first_section, s
 /* Where in `lists` the entry's list starts. The entry after the last gives their end. */
 static inline uint32_t postings_start(const postings *self, size_t number)
 {
-    return self->group_starts[number / POSTINGS_GROUP] + self->starts[number];
+    return self->groups[number / POSTINGS_GROUP].start + self->starts[number];
 }
 
 holders postings_get(const postings *self, uint32_t number);
+
+/* For such a call that is soon to follow. The second step needs the memory of the first. */
+void postings_prefetch(const postings *self, uint32_t number, int step);
 
 /* Sets the bit of each holder of the entries in [first, end). */
 void postings_add_range(uint64_t *bits, const postings *self, uint32_t first, uint32_t end);
 
 void holders_add_to(uint64_t *bits, size_t words, holders found);
 
-/* Only those with at least that impact. */
-void holders_add_strong(uint64_t *bits, size_t words, holders found, uint8_t least_impact);
+/* Only those whose impact reaches the floors, which may be NULL. */
+void holders_add_strong(uint64_t *bits, size_t words, holders found, const impact_floors *floors);
 
 /* Takes their impacts into account too. */
 void holders_survey(impact_survey *survey, holders found);
@@ -90,6 +98,9 @@ typedef struct postings_writer {
     uint32_t group_start;
     buffer sections[POSTINGS_SECTION_COUNT];
 } postings_writer;
+
+/* Whether so many get a bitset. */
+bool postings_are_frequent(size_t count, size_t offer_count);
 
 /* Adds the next entry. Its postings are by offer, each at most once. */
 void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t count);

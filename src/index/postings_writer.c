@@ -23,8 +23,11 @@ static void add_start(postings_writer *writer)
     uint32_t start = (uint32_t)(writer->sections[POSTINGS_LISTS].length / sizeof(uint16_t));
 
     if (start_count(writer) % POSTINGS_GROUP == 0) {
+        size_t frequent = writer->sections[POSTINGS_FREQUENT].length / sizeof(frequent_entry);
+        postings_group group = {start, (uint32_t)frequent};
+
         writer->group_start = start;
-        buffer_append_bytes(&writer->sections[POSTINGS_GROUP_STARTS], &start, sizeof start);
+        buffer_append_bytes(&writer->sections[POSTINGS_GROUPS], &group, sizeof group);
     }
     *(uint16_t *)extend(&writer->sections[POSTINGS_STARTS], sizeof(uint16_t)) =
         (uint16_t)(start - writer->group_start);
@@ -61,10 +64,14 @@ static frequent_entry *last_frequent(const postings_writer *writer)
     return (frequent_entry *)(entries->data + entries->length) - 1;
 }
 
+bool postings_are_frequent(size_t count, size_t offer_count)
+{
+    return count >= POSTINGS_LEAST_FREQUENT && count >= offer_count / FREQUENT_ONE_IN;
+}
+
 void postings_writer_add(postings_writer *writer, const uint32_t *items, size_t count)
 {
-    bool is_frequent =
-        count >= POSTINGS_LEAST_FREQUENT && count >= writer->offer_count / FREQUENT_ONE_IN;
+    bool is_frequent = postings_are_frequent(count, writer->offer_count);
 
     add_start(writer);
     if (count == 0)
@@ -103,7 +110,7 @@ postings postings_writer_lend(postings_writer *writer)
         buffer_reserve(&sections[i], 1); /* so that an empty one has an address */
     return (postings){
         .words = bitset_words(writer->offer_count),
-        .group_starts = (const uint32_t *)sections[POSTINGS_GROUP_STARTS].data,
+        .groups = (const postings_group *)sections[POSTINGS_GROUPS].data,
         .starts = (const uint16_t *)sections[POSTINGS_STARTS].data,
         .lists = (const uint16_t *)sections[POSTINGS_LISTS].data,
         .list_impacts = (const uint8_t *)sections[POSTINGS_LIST_IMPACTS].data,

@@ -102,6 +102,12 @@ static void consider(ranking *best, candidate hit)
         best->bar = (landmark){true, best->list.fresh[0], RANK_UNKNOWN, 0};
 }
 
+/* By the ends of runs, which are in the cache. */
+static inline bool shares_run_with_next(const segment *offers, const uint16_t *listed)
+{
+    return bitset_next(offers->run_ends, bitset_words(listed[1]), listed[0]) >= listed[1];
+}
+
 /* The best offer of the hit that the match at `at` belongs to. *end is where the next hit starts.
  */
 static candidate hit_at(size_t *end, const ranking *best, const match_list *matches,
@@ -113,12 +119,10 @@ static candidate hit_at(size_t *end, const ranking *best, const match_list *matc
 
     *end = at + 1;
     if (self->query->by_product) {
-        const uint16_t *run =
-            self->segment->run_starts + self->segment->run_of[matches->offers[at]];
-
-        while (start > 0 && matches->offers[start - 1] >= run[0])
+        while (start > 0 && shares_run_with_next(self->segment, matches->offers + start - 1))
             start--;
-        while (*end < matches->set.count && matches->offers[*end] < run[1])
+        while (*end < matches->set.count &&
+               shares_run_with_next(self->segment, matches->offers + *end - 1))
             ++*end;
     }
     for (size_t i = start; i < *end; i++) {
@@ -172,14 +176,12 @@ static int64_t highest_key(ranking *best)
                                                : (int64_t)landmark_rank(best, &best->bar);
 }
 
-void ranking_count(ranking *best, const uint64_t *matches)
+void ranking_count(ranking *best, const match_list *matches)
 {
     const search *self = best->within;
-    size_t words = self->segment->words;
 
-    best->total += self->query->by_product
-                       ? self->run->count_runs(matches, self->segment->run_ends, words)
-                       : self->run->count_common(matches, matches, words);
+    best->total +=
+        self->query->by_product ? match_list_count_runs(matches, self) : matches->set.count;
 }
 
 bool ranking_score_bar(float *out, const ranking *best)
@@ -193,30 +195,22 @@ bool ranking_score_bar(float *out, const ranking *best)
     return true;
 }
 
-static bool is_by_price(const engine_query *query)
-{
-    return query->sort_count > 0 && !query->sort->by_relevance &&
-           query->sort->which.id == FIELD_PRICE;
-}
-
-bool ranking_can_narrow(const ranking *best)
+bool ranking_is_by_price(const ranking *best)
 {
     const engine_query *query = best->within->query;
 
-    return best->list.wanted > 0 &&
-           (is_by_price(query) ||
-            (query->sort_count > 0 && query->sort->by_relevance && query->text.count > 0));
+    return best->list.wanted > 0 && query->sort_count > 0 && !query->sort->by_relevance &&
+           query->sort->which.id == FIELD_PRICE;
 }
 
 bool ranking_narrow(uint64_t *bits, const ranking *best)
 {
-    enum { BLOCK_WORDS = PRICE_BLOCK_OFFERS / WORD_BITS };
     const search *self = best->within;
     size_t words = self->segment->words;
 
     if (best->list.wanted == 0)
         return false;
-    if (!is_by_price(self->query) || best->list.kept_count < best->list.wanted ||
+    if (!ranking_is_by_price(best) || best->list.kept_count < best->list.wanted ||
         best->list.kept[best->list.wanted - 1].key == SORT_KEY_MISSING)
         return true;
 
@@ -224,23 +218,41 @@ bool ranking_narrow(uint64_t *bits, const ranking *best)
     amount_range hopeful =
         self->query->sort->descending ? (amount_range){-bar, AMOUNT_LIMIT} : (amount_range){0, bar};
 
-    for (size_t start = 0; start < words; start += BLOCK_WORDS) {
-        amount_range bounds = self->prices->bounds[start / BLOCK_WORDS];
-        size_t length = MINIMUM(words - start, BLOCK_WORDS);
+    for (size_t start = 0; start < words; start += KERNEL_BLOCK_WORDS) {
+        amount_range bounds = self->prices->bounds[start / KERNEL_BLOCK_WORDS];
 
         if (bounds.least > hopeful.most || bounds.most < hopeful.least)
-            bitset_clear(bits + start, length);
-        else
-            self->run->keep_within(bits + start, length, self->prices->price[start / BLOCK_WORDS],
-                                   hopeful.least, hopeful.most);
+            bitset_clear(bits + start, MINIMUM(words - start, KERNEL_BLOCK_WORDS));
     }
-    return true;
+    return self->run->keep_within(bits, words, self->prices->price, hopeful.least, hopeful.most);
+}
+
+/* Takes several at once, so that the waits for their ranks overlap. Returns where it got to. */
+static size_t consider_next(ranking *best, const match_list *matches, const float *scores,
+                            size_t at)
+{
+    enum { AT_ONCE = 32 };
+    const search *self = best->within;
+    int64_t highest = highest_key(best);
+    size_t found[AT_ONCE];
+    size_t count = 0;
+    size_t end = 0;
+
+    while (count < AT_ONCE && (at = self->run->find_at_most(best->keys, at, matches->set.count,
+                                                            highest)) < matches->set.count) {
+        prefetch(&self->segment->ranks[matches->offers[at]]);
+        found[count++] = at++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (found[i] >= end && best->keys[found[i]] <= highest_key(best))
+            consider(best, hit_at(&end, best, matches, scores, found[i]));
+    }
+    return MAXIMUM(at, end);
 }
 
 void ranking_add(ranking *best, const match_list *matches, const match_list *split,
                  const float *scores)
 {
-    const search *self = best->within;
     size_t count = matches->set.count;
 
     if (best->list.wanted > 0)
@@ -255,9 +267,8 @@ void ranking_add(ranking *best, const match_list *matches, const match_list *spl
     best->after.ties = 0;
     if (best->list.kept_count == best->list.wanted)
         best->bar = (landmark){true, best->list.kept[best->list.wanted - 1], RANK_UNKNOWN, 0};
-    for (size_t at = 0;
-         (at = self->run->find_at_most(best->keys, at, count, highest_key(best))) < count;)
-        consider(best, hit_at(&at, best, matches, scores, at));
+    for (size_t at = 0; at < count;)
+        at = consider_next(best, matches, scores, at);
     shortlist_merge(&best->list);
 }
 

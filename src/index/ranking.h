@@ -17,13 +17,12 @@ bool ranking_only_counts(const ranking *best);
 /* The score that a hit needs, if the order is by score and there are enough. */
 bool ranking_score_bar(float *out, const ranking *best);
 
-/* Whether a worst hit would let matches be left out. */
-bool ranking_can_narrow(const ranking *best);
+bool ranking_is_by_price(const ranking *best);
 
 /* These three take matches of the segment being searched. The second takes out some whose price
  * cannot be among the best, and is false if it leaves none. The third needs all of `split`, which
  * is NULL or those of split products. */
-void ranking_count(ranking *best, const uint64_t *matches);
+void ranking_count(ranking *best, const match_list *matches);
 bool ranking_narrow(uint64_t *bits, const ranking *best);
 void ranking_add(ranking *best, const match_list *matches, const match_list *split,
                  const float *scores);

@@ -1,10 +1,13 @@
 #include "index/rebuild_choice.h"
 
+#include "index/offer_queue.h"
+
 enum {
     DELETED_ONE_IN = 4,
     UNTIDY_ONE_IN = 20,
     MOST_TIDIED = 2,
     MOST_REPACKED = 8,
+    MOST_REORDERED = 32,
     FEW_DELETED = 64,
     SPLIT_ONE_IN = 8,
     FEW_SPLITS = 1024,
@@ -71,11 +74,45 @@ static size_t count_repacked(const generation_part *const *rising, size_t count)
     return chosen;
 }
 
+size_t rebuild_count_displaced(const generation_part *part)
+{
+    size_t count = part->segment->count;
+
+    return MINIMUM(part->segment->summary.displaced_offers, count) * part->live_count /
+           MAXIMUM(count, 1);
+}
+
+/* Each batch of changes is sorted by itself, so a category comes to lie in ever more segments. Only
+ * a build of them all mends that, and only if all can be sorted at once. */
+static bool is_worth_reordering(const generation *index)
+{
+    uint64_t offers = index->totals.offers;
+    uint64_t displaced = 0;
+
+    if (offers <= (uint64_t)MOST_TIDIED * SEGMENT_USUAL_OFFERS || index->count > MOST_REORDERED ||
+        index->totals.products > WINDOW_PRODUCTS)
+        return false;
+    for (size_t i = 0; i < index->count; i++)
+        displaced += rebuild_count_displaced(&index->parts[i]);
+    return displaced > offers / UNTIDY_ONE_IN;
+}
+
+static bool *choose_all_stored(const generation *index)
+{
+    bool *is_rebuilt = NEW_ARRAY(bool, index->count);
+
+    for (size_t i = 0; i < index->count; i++)
+        is_rebuilt[i] = !part_is_delta(&index->parts[i]);
+    return is_rebuilt;
+}
+
 bool *rebuild_choose_for_tidying(const generation *index)
 {
     VECTOR(const generation_part *) stored = {0};
     bool *is_rebuilt = NULL;
 
+    if (is_worth_reordering(index))
+        return choose_all_stored(index);
     for (size_t i = 0; i < index->count; i++) {
         if (!part_is_delta(&index->parts[i]))
             VECTOR_PUSH(&stored, &index->parts[i]);

@@ -126,6 +126,19 @@ static float bound_of(const score_bounds *bounds, const search *self, word_worth
            part->of_boosts;
 }
 
+void score_bounds_prefetch(const score_bounds *bounds, const search *self, size_t part)
+{
+    for (size_t i = 0; i < self->query->text.count; i++) {
+        for (size_t at = 0; at < bounds->words[i].term_count; at++) {
+            const term_holders *term = &bounds->words[i].terms[at].in_part[part];
+
+            prefetch_bytes(term->runs.impacts, term->runs.list != NULL ? term->runs.count : 0);
+            prefetch_bytes(term->offers.impacts,
+                           term->offers.list != NULL ? term->offers.count : 0);
+        }
+    }
+}
+
 float score_bounds_survey(score_bounds *bounds, const search *self)
 {
     const text_query *query = &self->query->text;
@@ -159,40 +172,60 @@ bool score_bounds_keep_short(uint64_t *bits, const score_bounds *bounds, search 
            self->run->keep_octets(bits, offers->words, offers->shortest_titles, (uint8_t)longest);
 }
 
-/* IMPACT_COUNT if none will do. */
-static unsigned least_impact(const score_bounds *bounds, const search *self, size_t number,
-                             float bar)
+static impact_floors floors_from(unsigned least)
+{
+    impact_floors floors;
+
+    for (unsigned upper = 0; upper < IMPACT_HALVES; upper++)
+        floors.lower[upper] = upper * IMPACT_HALVES >= least ? 0 : IMPACT_HALVES;
+    return floors;
+}
+
+/* The impacts of a word with which a match may reach the bar. They are no range: a category's name
+ * is worth more than many places in a title. False if there is none. */
+static bool find_floors(impact_floors *out, const score_bounds *bounds, const search *self,
+                        size_t number, float bar)
 {
     const text_query *query = &self->query->text;
     const word_bounds *of_words = bounds->parts[self->part_number].of_words;
     const word_bounds *word = &of_words[number];
+    uint8_t shortest = self->segment->summary.shortest_title;
+    uint8_t asked = (uint8_t)MINIMUM(bounds->scale->full_span, UINT8_MAX);
     word_worth others = {.factor = 1};
+    bool has_any = false;
 
+    *out = floors_from(IMPACT_COUNT);
     for (size_t i = 0; i < query->count; i++)
         others = i != number ? together(others, of_words[i].best) : others;
     for (unsigned impact = 0; impact <= word->found.highest; impact = next_impact(word, impact)) {
         int untitled = impact_is_in_title((uint8_t)impact) ? 0 : query->words[number].span;
+        uint8_t doubt = word->is_thing ? title_doubt(shortest, (uint8_t)impact, asked) : 0;
+        uint8_t *lower = &out->lower[impact / IMPACT_HALVES];
 
-        if (bound_of(bounds, self, together(others, worth_at(bounds, word, impact)),
-                     self->segment->summary.shortest_title, untitled) >= bar)
-            return impact;
+        if (*lower == IMPACT_HALVES &&
+            bound_of(bounds, self, together(others, worth_at(bounds, word, impact)),
+                     shortest + doubt, untitled) >= bar) {
+            *lower = impact % IMPACT_HALVES;
+            has_any = true;
+        }
     }
-    return IMPACT_COUNT;
+    return has_any;
 }
 
 bool score_bounds_keep_strong(uint64_t *bits, const score_bounds *bounds, search *self, float bar)
 {
-    term_sieve sieve = term_sieve_over(bits);
+    term_sieve sieve;
 
+    term_sieve_start(&sieve, bits);
     for (size_t i = 0; i < self->query->text.count && !sieve.is_empty; i++) {
         const found_word *word = &bounds->words[i];
-        unsigned least = least_impact(bounds, self, i, bar);
+        impact_floors floors;
 
-        /* A match's impact for a word is always that of one of the word's terms. */
-        if (least == IMPACT_COUNT)
+        /* A match's impact for a word is always that of one of the word's terms, or zero. */
+        if (!find_floors(&floors, bounds, self, i, bar))
             sieve.is_empty = true;
-        else if (least > 1)
-            term_sieve_keep(&sieve, self, word->terms, word->term_count, (uint8_t)least);
+        else if (!impact_reaches(1, &floors))
+            term_sieve_keep(&sieve, self, word->terms, word->term_count, &floors);
     }
     return term_sieve_finish(&sieve, self);
 }
@@ -200,15 +233,17 @@ bool score_bounds_keep_strong(uint64_t *bits, const score_bounds *bounds, search
 void score_bounds_keep_best(uint64_t *bits, const score_bounds *bounds, search *self)
 {
     const text_query *query = &self->query->text;
-    term_sieve sieve = term_sieve_over(bits);
+    term_sieve sieve;
 
+    term_sieve_start(&sieve, bits);
     for (size_t i = 0; i < query->count; i++) {
         const word_bounds *word = &bounds->parts[self->part_number].of_words[i];
         unsigned role = word->is_thing ? word->found.highest >> IMPACT_ROLE_SHIFT : 1;
+        impact_floors floors = floors_from(role << IMPACT_ROLE_SHIFT);
 
         if (query->words[i].need == NEED_REQUIRED && impact_is_in_title(word->found.highest))
             term_sieve_keep(&sieve, self, bounds->words[i].terms, bounds->words[i].term_count,
-                            (uint8_t)(role << IMPACT_ROLE_SHIFT));
+                            &floors);
     }
     term_sieve_finish(&sieve, self);
 }

@@ -12,6 +12,9 @@ typedef struct score_bounds score_bounds;
 score_bounds *score_bounds_new(search *self, const found_word *words, const impact_worth *worth,
                                const tally_scale *scale);
 
+/* Asks for what the survey of a segment is soon to read. */
+void score_bounds_prefetch(const score_bounds *bounds, const search *self, size_t part);
+
 /* The most that an offer of the segment being searched can score. It comes before the rest. */
 float score_bounds_survey(score_bounds *bounds, const search *self);
 

@@ -14,6 +14,8 @@
 #ifndef AISLE_INDEX_SCORING_H
 #define AISLE_INDEX_SCORING_H
 
+#include "text/phrases.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -38,6 +40,9 @@ typedef enum impact_field {
     IN_CODE, /* as the whole of it */
 } impact_field;
 
+/* An id such as `7` is no model's name. */
+enum { SHORTEST_CODE = 4 };
+
 enum { DESCRIPTION_WORDS_PER_STEP = 2 };
 
 /* Both stop at 255. */
@@ -49,6 +54,34 @@ typedef struct text_lengths {
 static inline bool impact_is_in_title(uint8_t impact)
 {
     return impact >= 1 << IMPACT_ROLE_SHIFT;
+}
+
+/* Picks out impacts. For each value of their upper half it has the least lower half that will do,
+ * or IMPACT_HALVES if none will. */
+enum { IMPACT_HALVES = 16 };
+
+typedef struct impact_floors {
+    uint8_t lower[IMPACT_HALVES];
+} impact_floors;
+
+/* NULL floors let all pass. */
+static inline bool impact_reaches(uint8_t impact, const impact_floors *floors)
+{
+    return floors == NULL || impact % IMPACT_HALVES >= floors->lower[impact / IMPACT_HALVES];
+}
+
+/* A title that seems to name another thing, as `Laptop Bag` does, gains less by being short. This
+ * many words are added to it, going by the impact of the word that names the thing. */
+static inline uint8_t title_doubt(uint8_t title, uint8_t impact, uint8_t words_asked)
+{
+    enum { SURE_TITLE_WORDS = 16 };
+    uint8_t role = impact >> IMPACT_ROLE_SHIFT;
+    uint8_t shorter = SURE_TITLE_WORDS - (title < SURE_TITLE_WORDS ? title : SURE_TITLE_WORDS);
+    uint8_t added = (uint8_t)(role - ROLE_COMPANION) < ROLE_THING - ROLE_COMPANION
+                        ? (uint8_t)(shorter + 1) / 2
+                        : 0;
+
+    return title > words_asked ? added : 0;
 }
 
 /* What some postings have. A whole code is worth more than the higher impacts of a title. */

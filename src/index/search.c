@@ -18,6 +18,7 @@ typedef struct search_plan {
     uint64_t **kept; /* for each facet with any: the offers that pass the shared terms and those */
     facet_count **facets;
     ranking *best;
+    part_ranking *ranker;
     match_list *matches;
     match_list *split; /* those of them in split products */
 } search_plan;
@@ -95,6 +96,7 @@ static void make_plan(search_plan *plan, search *self)
 
     plan->words = found_words_new(self, ranking_needs_scores(plan->best));
     plan->scores = ranking_needs_scores(plan->best) ? text_score_new(self, plan->words) : NULL;
+    plan->ranker = part_ranking_new(self, plan->best, plan->scores);
     plan->own = ARENA_ARRAY(pool, filter, facets.count);
     plan->kept = ARENA_ZEROED(pool, uint64_t *, facets.count);
     plan->facets = ARENA_ARRAY(pool, facet_count *, facets.count);
@@ -143,21 +145,19 @@ static void count_wider_facets(search_plan *plan, search *self, const uint64_t *
     search_return_bits(self, bits);
 }
 
-static void count_matches(search_plan *plan, search *self, const uint64_t *bits)
+static void count_matches(search_plan *plan, search *self, match_list *matches)
 {
-    match_list *matches = NULL;
+    const uint64_t *bits = matches->set.bits;
     match_list *split = NULL;
 
     for (size_t i = 0; i < self->query->facets.count; i++) {
         if (plan->kept[i] != NULL || facet_count_add_set(plan->facets[i], self, bits))
             continue;
-        if (matches == NULL) {
-            matches = match_list_take(plan->matches, self, bits);
+        if (split == NULL)
             split = match_list_fill_split(plan->split, self, bits);
-        }
         facet_count_add(plan->facets[i], self, matches, split);
     }
-    ranking_count(plan->best, bits);
+    ranking_count(plan->best, matches);
 }
 
 /* Keeps `bits` if it has any matches. */
@@ -175,8 +175,9 @@ static void search_part(search_plan *plan, search *self, uint64_t *bits)
     if (!apply_own_terms(bits, plan, self, SIZE_MAX))
         return;
 
-    count_matches(plan, self, bits);
     self->parts[self->part_number].matches = bits;
+    count_matches(plan, self, match_list_take(plan->matches, self, bits));
+    part_ranking_add(plan->ranker, self, plan->matches, plan->split);
 }
 
 void search_enter_part(search *self, uint32_t number)
@@ -226,14 +227,25 @@ static score_explanation *explain_hit(search_plan *plan, search *self, const can
     return why;
 }
 
+/* Each is matched, counted and ranked in one go, while its postings are in the cache. */
 static void search_parts(search_plan *plan, search *self)
 {
-    for (uint32_t i = 0; i < self->index->count && !search_is_late(self); i++) {
+    uint32_t *parts = ARENA_ARRAY(self->pool, uint32_t, self->index->count);
+    size_t count = 0;
+
+    for (uint32_t i = 0; i < self->index->count; i++) {
+        if (text_match_is_possible(plan->words, self, i))
+            parts[count++] = i;
+    }
+    part_ranking_order(parts, count, plan->ranker, self);
+    for (size_t i = 0; i < count && !search_is_late(self); i++) {
         uint64_t *bits = search_take_bits(self);
 
-        search_enter_part(self, i);
+        if (i + 1 < count)
+            text_match_prefetch(plan->words, self, parts[i + 1]);
+        search_enter_part(self, parts[i]);
         search_part(plan, self, bits);
-        if (self->parts[i].matches == NULL)
+        if (self->parts[parts[i]].matches == NULL)
             search_return_bits(self, bits);
     }
 }
@@ -265,7 +277,6 @@ status index_search(engine_result *out, const generation *index, field_orders *o
         query->prices->prepare(query->prices, generation_batches(index, pool));
     make_plan(&plan, &self);
     search_parts(&plan, &self);
-    rank_parts(plan.best, plan.scores, &self, plan.matches, plan.split);
     for (size_t i = 0; i < query->facets.count; i++)
         out->facets[i] = facet_count_finish(plan.facets[i], &self);
     if (query->survey != NULL)

@@ -1,5 +1,6 @@
 #include "index/segment.h"
 
+#include "base/shared_block.h"
 #include "index/availability_column.h"
 #include "index/decoded_column.h"
 #include "index/popularity_patch.h"
@@ -54,6 +55,7 @@ static bool open_offer_arrays(segment *self)
         container_array(file, SEGMENT_SALE_ENDS, count, sizeof(moment));
     self->columns = (offer_columns){
         .serial = segment_new_serial(),
+        .is_closed = shared_zeroed(sizeof(atomic_bool)),
         .count = count,
         .currency = array(&whole, self, SEGMENT_CURRENCIES, count, sizeof(currency)),
     };
@@ -143,7 +145,7 @@ static bool open_sections(segment *self)
         return false;
     self->summary = *summary;
     self->common_terms = (const common_term *)common.data;
-    self->common_term_count = common.length / sizeof(common_term);
+    self->common_term_slots = common.length / sizeof(common_term);
     self->count = summary->offer_count;
     self->words = bitset_words(self->count);
     self->run_count = summary->run_count;
@@ -208,6 +210,9 @@ void segment_release(segment *self)
         segment_free_patches(self);
         segment_release(self->origin);
     } else {
+        if (self->columns.is_closed != NULL)
+            *(atomic_bool *)self->columns.is_closed = true;
+        shared_release(self->columns.is_closed);
         decoded_columns_free(self);
         title_entries_free(self->titles);
         container_close(&self->file);
@@ -227,116 +232,4 @@ column segment_column(const segment *self, field which)
         return quick == QUICK_AVAILABILITY ? availability_column_get(self)
                                            : quick_column_get(self, quick);
     return which.id < FIELD_ATTRIBUTE ? self->builtins[which.id] : find_column(self, which);
-}
-
-uint32_t column_find_value(const column *values, slice key)
-{
-    uint32_t end = values->first_value + values->value_count;
-
-    return dictionary_lower_bound(values->strings, values->first_value, end, key) -
-           values->first_value;
-}
-
-size_t column_seek(const column *values, size_t start, size_t offer_number)
-{
-    size_t end = start;
-
-    for (size_t step = 1; end < values->sparse_count && values->sparse_offers[end] < offer_number;
-         step *= 2) {
-        start = end + 1;
-        end += step;
-    }
-    end = MINIMUM(end, values->sparse_count);
-    while (start < end) {
-        size_t middle = start + (end - start) / 2;
-
-        if (values->sparse_offers[middle] < offer_number)
-            start = middle + 1;
-        else
-            end = middle;
-    }
-    return start;
-}
-
-/* Sources and ids are their own keys. */
-static slice exact_value(const segment *self, field_id id, size_t offer_number)
-{
-    const column *values = &self->builtins[id];
-    slice entry = column_entry(values, values->dense[offer_number] - 1U);
-
-    return slice_after(slice_first(entry, entry.length - 1), 1);
-}
-
-slice segment_source(const segment *self, size_t offer_number)
-{
-    return exact_value(self, FIELD_SOURCE, offer_number);
-}
-
-slice segment_id(const segment *self, size_t offer_number)
-{
-    return exact_value(self, FIELD_ID, offer_number);
-}
-
-size_t segment_rank_of(const segment *self, slice source, slice id)
-{
-    size_t first = 0;
-    size_t end = self->count;
-
-    while (first < end) {
-        size_t middle = first + (end - first) / 2;
-        int order = slice_compare(segment_source(self, self->by_rank[middle]), source);
-
-        if (order == 0)
-            order = slice_compare(segment_id(self, self->by_rank[middle]), id);
-        if (order < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
-}
-
-static bool is_product_below(const segment *self, size_t place, product_key key)
-{
-    return product_key_compare(self->run_keys[self->runs_by_key[place]], key) < 0;
-}
-
-/* Keys are hashes, so a key tells roughly where it is. Each look is two cache misses. */
-static size_t guess_product(const segment *self, product_key key)
-{
-    enum { GUESSES = 3, KEY_SHIFT = 32 };
-    int64_t count = (int64_t)self->run_count;
-    int64_t place = 0;
-    int64_t found = 0;
-
-    for (int guess = 0; guess < GUESSES; guess++) {
-        place += ((int64_t)(key.high >> KEY_SHIFT) - found) * count / ((int64_t)1 << KEY_SHIFT);
-        place = MAXIMUM(MINIMUM(place, count - 1), 0);
-        found = (int64_t)(self->run_keys[self->runs_by_key[place]].high >> KEY_SHIFT);
-    }
-    return (size_t)place;
-}
-
-size_t segment_find_product(const segment *self, product_key key)
-{
-    size_t first = self->run_count > 0 ? guess_product(self, key) : 0;
-    size_t end = first;
-
-    for (size_t step = 2; first > 0 && !is_product_below(self, first - 1, key); step *= 2) {
-        end = first - 1;
-        first -= MINIMUM(step, first);
-    }
-    for (size_t step = 2; end < self->run_count && is_product_below(self, end, key); step *= 2) {
-        first = end + 1;
-        end = MINIMUM(end + step, self->run_count);
-    }
-    while (first < end) {
-        size_t middle = first + (end - first) / 2;
-
-        if (is_product_below(self, middle, key))
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
 }

@@ -39,7 +39,7 @@ typedef struct segment {
     postings run_postings;
     postings offer_postings;
     const common_term *common_terms;
-    size_t common_term_count;
+    size_t common_term_slots;
     dictionary spellings; /* the entries of a lexicon */
     const uint32_t *named;
     dictionary values;
@@ -94,8 +94,9 @@ uint64_t segment_new_serial(void);
 /* Sets the functions of `columns`. */
 void segment_offer_columns(offer_columns *columns);
 
-/* Sets the bit of each offer that a node of FILTER_VALUES takes. */
-void segment_select(uint64_t *bits, const segment *self, const filter *node);
+/* The offers that a node of FILTER_VALUES takes: a set of the segment's own, or `room`. It may be
+ * NULL if there are none. */
+const uint64_t *segment_select(uint64_t *room, const segment *self, const filter *node);
 
 /* A field that no offer here has gives an empty sparse column. */
 column segment_column(const segment *self, field which);
@@ -152,6 +153,9 @@ static inline void segment_prefetch_id(const segment *self, uint64_t hash)
     prefetch(
         &self->id_slots[id_home_slot(hash, id_slot_count(self->builtins[FIELD_ID].value_count))]);
 }
+
+/* Its number among the values of the field `id`. */
+bool segment_find_id(uint32_t *out, const segment *self, slice id);
 
 /* False if it has no such offer. `hash` is the id's slice_hash. */
 bool segment_find_offer(size_t *out, const segment *self, slice source, slice id, uint64_t hash);

@@ -86,7 +86,7 @@ static bool postings_fit(const postings *self, size_t entry_count, size_t limit)
 
 static bool terms_fit(const segment *self)
 {
-    for (size_t i = 0; i < self->common_term_count; i++) {
+    for (size_t i = 0; i < self->common_term_slots; i++) {
         if (self->common_terms[i].offers > self->count)
             return false;
     }

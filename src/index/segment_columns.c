@@ -52,6 +52,14 @@ static slice the_id(const void *id, uint32_t number)
     return *(const slice *)id;
 }
 
+bool segment_find_id(uint32_t *out, const segment *self, slice id)
+{
+    uint32_t found = find_id(self, slice_hash(id), the_id, &id, 0);
+
+    *out = found - 1;
+    return found != 0;
+}
+
 bool segment_find_offer(size_t *out, const segment *self, slice source, slice id, uint64_t hash)
 {
     uint32_t value = find_id(self, hash, the_id, &id, 0);
@@ -87,50 +95,78 @@ static uint32_t end_of_range(const column *values, uint32_t first, slice high)
     return column_find_value(values, high);
 }
 
-static void select_among(uint64_t *bits, const segment *self, column values, const filter *node)
-{
-    for (uint32_t i = 0; i < node->count && values.value_count > 0; i++) {
-        key_range range = node->keys[i];
-        bool is_any = range.low.length == 0;
-        uint32_t first;
-        uint32_t end;
+typedef struct value_range {
+    uint32_t first;
+    uint32_t end;
+} value_range;
 
-        if (node->which.id == FIELD_ID && !is_any) {
-            end = find_id(self, slice_hash(id_in_range(node->keys, i)), id_in_range, node->keys, i);
-            first = end - (end > 0);
-        } else if (node->which.id == FIELD_CATEGORIES && !is_any) {
-            /* A category's own postings already take in its subtree. */
-            end = first = column_find_value(&values, range.low);
-            while (end < values.value_count &&
-                   slice_equals(value_entry_key(column_entry(&values, end)), range.low))
-                end++;
-        } else {
-            first = column_find_value(&values, range.low);
-            end = end_of_range(&values, first, range.high);
-        }
-        column_add_holders(bits, &values, first, end);
+/* Those that one of the node's ranges of keys takes. */
+static value_range find_values(const segment *self, const column *values, const filter *node,
+                               uint32_t number)
+{
+    key_range range = node->keys[number];
+    bool is_any = range.low.length == 0;
+    value_range found;
+
+    if (node->which.id == FIELD_ID && !is_any) {
+        found.end = find_id(self, slice_hash(id_in_range(node->keys, number)), id_in_range,
+                            node->keys, number);
+        found.first = found.end - (found.end > 0);
+    } else if (node->which.id == FIELD_CATEGORIES && !is_any) {
+        /* A category's own postings already take in its subtree. */
+        found.end = found.first = column_find_value(values, range.low);
+        while (found.end < values->value_count &&
+               slice_equals(value_entry_key(column_entry(values, found.end)), range.low))
+            found.end++;
+    } else {
+        found.first = column_find_value(values, range.low);
+        found.end = end_of_range(values, found.first, range.high);
     }
+    return found;
 }
 
-void segment_select(uint64_t *bits, const segment *self, const filter *node)
+static const uint64_t *select_among(uint64_t *room, const segment *self, column values,
+                                    const filter *node)
+{
+    const uint64_t *selected = NULL;
+
+    for (uint32_t i = 0; i < node->count && values.value_count > 0; i++) {
+        value_range found = find_values(self, &values, node, i);
+
+        if (found.first == found.end)
+            continue;
+        if (node->count == 1 && found.first + 1 == found.end &&
+            (selected = column_holders(&values, found.first).bits) != NULL)
+            break;
+        if (selected == NULL)
+            bitset_clear(room, self->words);
+        selected = room;
+        column_add_holders(room, &values, found.first, found.end);
+    }
+    return selected;
+}
+
+const uint64_t *segment_select(uint64_t *room, const segment *self, const filter *node)
 {
     bool is_patched = node->which.id == FIELD_AVAILABILITY &&
                       (self->patched_fields >> QUICK_AVAILABILITY & 1) != 0;
 
-    select_among(bits, self,
-                 is_patched ? availability_postings_get(self) : segment_column(self, node->which),
-                 node);
+    return select_among(
+        room, self,
+        is_patched ? availability_postings_get(self) : segment_column(self, node->which), node);
 }
 
 /* Anyone may send events, so their scores must not move a price. */
 static void select_values(uint64_t *bits, const offer_columns *columns, const filter *node)
 {
     const segment *self = (const segment *)columns;
+    const uint64_t *selected =
+        node->which.id == FIELD_POPULARITY
+            ? select_among(bits, self, segment_popularity_column(self, false), node)
+            : segment_select(bits, self, node);
 
-    if (node->which.id == FIELD_POPULARITY)
-        select_among(bits, self, segment_popularity_column(self, false), node);
-    else
-        segment_select(bits, self, node);
+    if (selected != NULL && selected != bits)
+        bitset_copy(bits, selected, self->words);
 }
 
 static slice source_of(const offer_columns *columns, size_t offer_number)

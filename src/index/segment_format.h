@@ -21,11 +21,11 @@
 
 enum segment_section {
     SEGMENT_SUMMARY,
-    SEGMENT_TERMS,        /* a sorted, hashed dictionary */
+    SEGMENT_TERMS,        /* a sorted, hashed dictionary, without the ids of id_terms.h */
     SEGMENT_RUN_POSTINGS, /* this and the next are as in term_holders.h */
     SEGMENT_OFFER_POSTINGS = SEGMENT_RUN_POSTINGS + POSTINGS_SECTION_COUNT,
     SEGMENT_COMMON_TERMS =
-        SEGMENT_OFFER_POSTINGS + POSTINGS_SECTION_COUNT, /* common_term, by number */
+        SEGMENT_OFFER_POSTINGS + POSTINGS_SECTION_COUNT, /* common_term: a hash table */
     SEGMENT_WORDS,                                       /* entries of a lexicon */
     SEGMENT_WORDS_NAMED,                                 /* u32, beside those */
     SEGMENT_TITLES, /* as in title_entries.h; their entries among the values are empty */
@@ -65,13 +65,14 @@ enum segment_section {
 
 /* Raise the version with any change to the layout or to text analysis: the index is then rebuilt.
  */
-#define SEGMENT_KIND (&(container_kind){"AISLESEG", 10, SEGMENT_SECTION_COUNT, NULL})
+#define SEGMENT_KIND (&(container_kind){"AISLESEG", 13, SEGMENT_SECTION_COUNT, NULL})
 
 typedef struct segment_summary {
     uint32_t offer_count;
     uint32_t run_count;
     uint32_t shortest_title;       /* as in text_lengths */
     uint32_t shortest_description; /* likewise, of those that are not empty */
+    uint32_t displaced_offers; /* roughly: those added since the whole catalog was last in order */
 } segment_summary;
 
 enum { COMMON_TERM_RUNS = 32 };
@@ -79,8 +80,15 @@ enum { COMMON_TERM_RUNS = 32 };
 /* A term that is posted for at least that many runs, and how many offers those have. */
 typedef struct common_term {
     uint32_t number;
-    uint32_t offers;
+    uint32_t offers; /* zero marks a free slot */
 } common_term;
+
+static inline size_t common_term_home(uint32_t number, size_t slot_count)
+{
+    const uint32_t golden_ratio = 0x9E3779B9;
+
+    return (uint64_t)(number * golden_ratio) * slot_count >> 32;
+}
 
 typedef struct stored_field {
     uint32_t first_value;

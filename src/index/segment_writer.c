@@ -48,6 +48,11 @@ void segment_writer_free(segment_writer *writer)
     free(writer);
 }
 
+void segment_writer_note_displaced(segment_writer *writer, double share)
+{
+    writer->summary.displaced_offers = (uint32_t)(share * writer->summary.offer_count);
+}
+
 bool segment_writer_is_full(const segment_writer *writer)
 {
     return writer->summary.offer_count == SEGMENT_MAX_OFFERS ||

@@ -12,6 +12,9 @@ typedef struct segment_writer segment_writer;
 segment_writer *segment_writer_new(term_reader *reader, const product_grouping *grouping);
 void segment_writer_free(segment_writer *writer);
 
+/* Once all are added: which share of them is displaced, as in segment_summary. */
+void segment_writer_note_displaced(segment_writer *writer, double share);
+
 /* Whether it has as many offers, or takes as much memory, as a segment may. */
 bool segment_writer_is_full(const segment_writer *writer);
 

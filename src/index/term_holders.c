@@ -1,6 +1,7 @@
 #include "index/term_holders.h"
 
 #include "base/prefetch.h"
+#include "index/id_terms.h"
 #include "index/kernels.h"
 
 term_holders segment_term_at(const segment *self, uint32_t number)
@@ -15,6 +16,18 @@ term_holders segment_term(const segment *self, slice term)
 
     return dictionary_find(&number, &self->terms, term) ? segment_term_at(self, number)
                                                         : (term_holders){0};
+}
+
+void segment_prefetch_term(const segment *self, uint64_t hash, int step)
+{
+    uint32_t number;
+
+    dictionary_prefetch(&self->terms, hash, step);
+    if (step > 0 && dictionary_guess(&number, &self->terms, hash)) {
+        postings_prefetch(&self->run_postings, number, step - 1);
+        postings_prefetch(&self->offer_postings, number, step - 1);
+        prefetch(self->common_terms + common_term_home(number, self->common_term_slots));
+    }
 }
 
 void segment_spread_runs(uint64_t *out, const segment *self, const uint64_t *runs)
@@ -40,24 +53,32 @@ void segment_spread_runs(uint64_t *out, const segment *self, const uint64_t *run
     }
 }
 
-void term_holders_add_to(uint64_t *bits, const segment *self, const term_holders *found,
-                         uint8_t least_impact)
+void term_holders_add_to(uint64_t *bits, const segment *self, const term_holders *found)
 {
     uint64_t runs[SEGMENT_MAX_WORDS];
     uint64_t offers[SEGMENT_MAX_WORDS];
 
     if (found->runs.count > 0) {
         bitset_clear(runs, bitset_words(self->run_count));
-        holders_add_strong(runs, bitset_words(self->run_count), found->runs, least_impact);
+        holders_add_to(runs, bitset_words(self->run_count), found->runs);
         segment_spread_runs(offers, self, runs);
         kernels_best()->unite(bits, offers, self->words);
     }
-    holders_add_strong(bits, self->words, found->offers, least_impact);
+    holders_add_to(bits, self->words, found->offers);
 }
 
-static int compare_term_numbers(const void *wanted, const void *listed)
+/* The offers of its runs, or zero if it is no common term. */
+static size_t count_common_term(const segment *self, uint32_t number)
 {
-    return COMPARE(*(const uint32_t *)wanted, ((const common_term *)listed)->number);
+    size_t count = self->common_term_slots;
+    size_t at = common_term_home(number, count);
+
+    for (size_t left = count; left > 0 && self->common_terms[at].offers != 0; left--) {
+        if (self->common_terms[at].number == number)
+            return self->common_terms[at].offers;
+        at = at + 1 < count ? at + 1 : 0;
+    }
+    return 0;
 }
 
 static size_t count_in_listed_runs(const segment *self, holders runs, const uint64_t *among)
@@ -80,22 +101,37 @@ static size_t count_in_runs(const segment *self, uint32_t term, holders runs, co
     if (runs.count < COMMON_TERM_RUNS && runs.bits == NULL)
         return count_in_listed_runs(self, runs, among);
 
-    const common_term *known = among != NULL
-                                   ? NULL
-                                   : bsearch(&term, self->common_terms, self->common_term_count,
-                                             sizeof *known, compare_term_numbers);
+    size_t known = among == NULL ? count_common_term(self, term) : 0;
 
-    if (known != NULL)
-        return known->offers;
+    if (known > 0)
+        return known;
     bitset_clear(bits, self->words);
-    term_holders_add_to(bits, self, &(term_holders){.runs = runs}, 0);
+    term_holders_add_to(bits, self, &(term_holders){.runs = runs});
     return kernels_best()->count_common(bits, among != NULL ? among : bits, self->words);
+}
+
+/* False, at little cost, unless the term is an offer's id. */
+static bool count_with_ids(size_t *out, const segment *self, slice term, const uint64_t *among)
+{
+    uint64_t bits[SEGMENT_MAX_WORDS];
+
+    if (!id_terms_find(bits, self, term))
+        return false;
+
+    term_holders stored = segment_term(self, term);
+
+    term_holders_add_to(bits, self, &stored);
+    *out = kernels_best()->count_common(bits, among != NULL ? among : bits, self->words);
+    return true;
 }
 
 size_t segment_count_term(const segment *self, slice term, const uint64_t *among)
 {
     uint32_t number;
+    size_t count;
 
+    if (count_with_ids(&count, self, term, among))
+        return count;
     if (!dictionary_find(&number, &self->terms, term))
         return 0;
 
@@ -130,7 +166,10 @@ static size_t count_live_in_runs(const generation_part *part, uint32_t term, hol
 size_t part_count_term(const generation_part *part, slice term)
 {
     uint32_t number;
+    size_t count;
 
+    if (count_with_ids(&count, part->segment, term, part->live))
+        return count;
     if (!dictionary_find(&number, &part->segment->terms, term))
         return 0;
 

@@ -1,12 +1,10 @@
 #include "index/term_reader.h"
 
 #include "index/field_terms.h"
+#include "index/id_terms.h"
 #include "model/private_fields.h"
 
 enum { BYTES_PER_TERM = 40, KEPT_ATTRIBUTES = 64 };
-
-/* An id such as `7` is no model's name. */
-enum { SHORTEST_CODE = 4 };
 
 /* Each field is read again only if its text is not that of the offer before. */
 struct term_reader {
@@ -27,6 +25,7 @@ struct term_reader {
     VECTOR(slice) wordless; /* the names of attributes that are not searched */
     bool has_skus;
     bool has_mpns;
+    bool leaves_out_ids;
 };
 
 term_reader *term_reader_new(analyzer *words, const char *private_fields,
@@ -44,6 +43,11 @@ term_reader *term_reader_new(analyzer *words, const char *private_fields,
             VECTOR_PUSH(&reader->wordless, next.name);
     }
     return reader;
+}
+
+void term_reader_leave_out_ids(term_reader *reader)
+{
+    reader->leaves_out_ids = true;
 }
 
 static void visit_fields(term_reader *reader, void (*visit)(field_terms *))
@@ -220,8 +224,12 @@ static void add_code(term_reader *reader, field_terms *parts, slice code)
     if (whole.length == 0)
         return;
 
-    uint32_t term = string_table_add(&reader->memo.terms, whole);
+    uint32_t term;
 
+    if (is_id && reader->leaves_out_ids && id_is_own_term(code) &&
+        !string_table_find(&term, &reader->memo.terms, whole))
+        return;
+    term = string_table_add(&reader->memo.terms, whole);
     make_room(reader, 1);
     place_in_field(reader, term, whole.length >= SHORTEST_CODE ? IN_CODE : IN_ATTRIBUTE);
 }
@@ -249,11 +257,10 @@ static uint8_t title_impact(uint8_t mark, uint8_t impact, bool is_brand)
 }
 
 /* It comes once the fields that bear on its impacts are known. */
-static void add_title(term_reader *reader, slice text)
+static void add_title(term_reader *reader)
 {
     const field_terms *read = &reader->title;
 
-    field_terms_read_name(&reader->title, &reader->memo, text, &reader->brand);
     make_room(reader, read->terms.count);
     for (size_t i = 0; i < read->terms.count; i++) {
         uint32_t term = read->terms.items[i];
@@ -298,10 +305,11 @@ offer_terms term_reader_read(term_reader *reader, const offer *item)
     field_terms_read_name(&reader->brand, &reader->memo, item->brand, NULL);
     add_field(reader, &reader->brand, IN_BRAND, IN_BRAND);
     count_as_named(reader, &reader->brand);
+    field_terms_read_name(&reader->title, &reader->memo, item->title, &reader->brand);
     add_code(reader, &reader->id, item->id);
     add_code(reader, &reader->sku, reader->has_skus ? item->sku : SLICE(""));
     add_code(reader, &reader->mpn, reader->has_mpns ? item->mpn : SLICE(""));
-    add_title(reader, item->title);
+    add_title(reader);
     add_attributes(reader, item);
     return (offer_terms){reader->occurrences.count, reader->title.length,
                          reader->description.length, reader->occurrences.items};

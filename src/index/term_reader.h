@@ -17,6 +17,9 @@ term_reader *term_reader_new(analyzer *words, const char *private_fields,
                              const field_schema *schema);
 void term_reader_free(term_reader *reader);
 
+/* For a segment: an id that is its own term is then left out, unless other fields may have it. */
+void term_reader_leave_out_ids(term_reader *reader);
+
 typedef struct offer_terms {
     size_t count;
     size_t title_words;

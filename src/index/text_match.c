@@ -15,7 +15,7 @@ static bool word_is_possible(const found_word *word, size_t part)
 static void keep_choice(term_sieve *sieve, search *self, const found_choice *choice)
 {
     for (size_t i = 0; i < choice->count; i++)
-        term_sieve_keep(sieve, self, &choice->terms[i], 1, 0);
+        term_sieve_keep(sieve, self, &choice->terms[i], 1, NULL);
 }
 
 static void add_word(uint64_t *bits, search *self, const found_word *word)
@@ -26,11 +26,11 @@ static void add_word(uint64_t *bits, search *self, const found_word *word)
         const found_choice *choice = &word->choices[i];
 
         if (choice->count == 1) {
-            term_holders_add_to(bits, self->segment, &choice->terms[0].in_part[self->part_number],
-                                0);
+            term_holders_add_to(bits, self->segment, &choice->terms[0].in_part[self->part_number]);
         } else if (choice_is_possible(choice, self->part_number)) {
-            term_sieve all = term_sieve_over(search_take_bits(self));
+            term_sieve all;
 
+            term_sieve_start(&all, search_take_bits(self));
             bitset_fill(all.offers, self->segment->count);
             keep_choice(&all, self, choice);
             if (term_sieve_finish(&all, self))
@@ -45,7 +45,7 @@ static void keep_word(term_sieve *sieve, search *self, const found_word *word)
     if (word->count == 1) {
         keep_choice(sieve, self, word->choices);
     } else if (word->term_count == word->count) {
-        term_sieve_keep(sieve, self, word->terms, word->term_count, 0);
+        term_sieve_keep(sieve, self, word->terms, word->term_count, NULL);
     } else if (!sieve->is_empty) {
         uint64_t *any = search_take_bits(self);
 
@@ -89,7 +89,18 @@ static bool keep_enough(uint64_t *bits, search *self, const found_word *words)
     return is_any_left;
 }
 
-static void prefetch_holders(holders found, bool with_impacts)
+bool text_match_is_possible(const found_word *words, const search *self, size_t part)
+{
+    const text_query *query = &self->query->text;
+
+    for (size_t i = 0; i < query->count; i++) {
+        if (query->words[i].need == NEED_REQUIRED && !word_is_possible(&words[i], part))
+            return false;
+    }
+    return true;
+}
+
+static void prefetch_holders(holders found)
 {
     enum { MOST_BYTES = 4 * KIB }; /* the processor follows on by itself */
 
@@ -97,34 +108,24 @@ static void prefetch_holders(holders found, bool with_impacts)
         prefetch_bytes(found.list, MINIMUM(found.count * sizeof *found.list, MOST_BYTES));
     else if (found.bits != NULL)
         prefetch_bytes(found.bits, MOST_BYTES);
-    if (found.impacts != NULL && found.survey == NULL && with_impacts)
-        prefetch_bytes(found.impacts, MINIMUM(found.count, MOST_BYTES));
 }
 
-/* Asks for the postings of the next segment while this one is searched. */
-static void prefetch_postings(const found_word *words, const search *self)
+void text_match_prefetch(const found_word *words, const search *self, size_t part)
 {
-    size_t next = self->part_number + 1;
-
-    for (size_t i = 0; next < self->index->count && i < self->query->text.count; i++) {
+    for (size_t i = 0; i < self->query->text.count; i++) {
         if (words[i].count == 0)
             continue;
-        prefetch_holders(words[i].choices[0].terms[0].in_part[next].runs, self->query->limit > 0);
-        prefetch_holders(words[i].choices[0].terms[0].in_part[next].offers, self->query->limit > 0);
+        prefetch_holders(words[i].choices[0].terms[0].in_part[part].runs);
+        prefetch_holders(words[i].choices[0].terms[0].in_part[part].offers);
     }
 }
 
 bool text_match_find(uint64_t *bits, const found_word *words, search *self)
 {
     const text_query *query = &self->query->text;
-    term_sieve sieve = term_sieve_over(bits);
+    term_sieve sieve;
 
-    for (size_t i = 0; i < query->count; i++) {
-        if (query->words[i].need == NEED_REQUIRED &&
-            !word_is_possible(&words[i], self->part_number))
-            return false;
-    }
-    prefetch_postings(words, self);
+    term_sieve_start(&sieve, bits);
     part_copy_live(bits, self->part);
     for (size_t i = 0; i < query->count; i++) {
         if (query->words[i].need == NEED_REQUIRED)

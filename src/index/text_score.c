@@ -1,13 +1,13 @@
 #include "index/text_score.h"
 
+#include "index/choice_impacts.h"
 #include "index/filter_bits.h"
 #include "index/impact_worth.h"
 #include "index/popularity_patch.h"
 #include "index/score_bounds.h"
 #include "index/tally_scale.h"
-#include "text/phrases.h"
 
-enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2, SURE_TITLE_WORDS = 16, MANY_TIMES = 16 };
+enum { FIXED_FACTORS = 4, FACTORS_PER_WORD = 2 };
 
 /* For each match, the best of a word's choices so far. */
 typedef struct best_choices {
@@ -27,9 +27,7 @@ struct text_score {
     tally_scale scale;
     match_tally tally;
     float *scores; /* the product of the factors, until the tally is added up */
-    uint8_t *of_runs;
-    uint8_t *gathered;
-    uint8_t *weakest;
+    impact_room room;
     best_choices best;
     score_explanation *why; /* set only while one offer is explained */
     word_share *shares;     /* likewise */
@@ -61,84 +59,23 @@ text_score *text_score_new(search *self, const found_word *words)
                                 new_bytes(self),
                                 new_bytes(self)};
     text->scores = new_floats(self);
-    text->of_runs = new_bytes(self);
-    text->gathered = new_bytes(self);
-    text->weakest = new_bytes(self);
+    text->room = impact_room_new(self);
     text->best = (best_choices){new_bytes(self), new_bytes(self), new_floats(self)};
     return text;
+}
+
+/* The loops go on into their arrays' slack, since a part of a vector takes longer than a whole. */
+static size_t in_whole_vectors(size_t count)
+{
+    enum { VECTOR_ITEMS = KERNEL_SLACK / 2 };
+
+    return (count + VECTOR_ITEMS - 1) / VECTOR_ITEMS * VECTOR_ITEMS;
 }
 
 static void note_factor(const text_score *text, slice name, float factor)
 {
     if (text->why != NULL && factor != 1)
         text->why->factors[text->why->factor_count++] = (score_factor){name, factor};
-}
-
-/* For rising numbers, which may repeat. */
-static void look_up_listed(uint8_t *out, const uint16_t *numbers, size_t count, holders found)
-{
-    const uint16_t *list = found.list;
-
-    /* Where few are wanted, it strides over the rest. */
-    for (size_t i = 0, at = 0, stride = found.count / count + 1; i < count; i++) {
-        while (at + stride < found.count && list[at + stride] <= numbers[i])
-            at += stride;
-        for (size_t left = MINIMUM(stride, found.count - at); left > 1; left -= left / 2)
-            at += list[at + left / 2] <= numbers[i] ? left / 2 : 0;
-        out[i] = list[at] == numbers[i] ? found.impacts[at] : 0;
-    }
-}
-
-static void gather_by_offer(uint8_t *out, const search *self, holders found,
-                            const ranked_bits *matches)
-{
-    if (found.bits != NULL)
-        self->run->gather_from_bits(out, matches, found.bits, found.impacts);
-    else if (found.count > MANY_TIMES * matches->count)
-        look_up_listed(out, matches->offers, matches->count, found);
-    else
-        self->run->gather_from_list(out, matches, found.list, found.count, found.impacts);
-}
-
-static void gather_by_run(uint8_t *out, const search *self, holders found, match_list *matches)
-{
-    const uint16_t *runs = match_list_runs(matches, self);
-
-    if (found.bits != NULL)
-        self->run->look_up_in_bits(out, runs, matches->set.count, found.bits,
-                                   bitset_words(self->segment->run_count), found.impacts);
-    else
-        look_up_listed(out, runs, matches->set.count, found);
-}
-
-static void gather(uint8_t *restrict out, const text_score *text, const search *self,
-                   const found_term *term, match_list *matches)
-{
-    const term_holders *found = &term->in_part[self->part_number];
-    uint8_t *restrict of_runs = text->of_runs;
-
-    gather_by_offer(out, self, found->offers, &matches->set);
-    if (found->runs.count == 0)
-        return;
-    gather_by_run(of_runs, self, found->runs, matches);
-    for (size_t i = 0, count = matches->set.count; i < count; i++)
-        out[i] = MAXIMUM(out[i], of_runs[i]);
-}
-
-/* Several terms are as good as the weakest, but where all are in the title the last has the say. */
-static const uint8_t *impacts_of(text_score *text, const search *self, const found_choice *choice,
-                                 match_list *matches)
-{
-    uint8_t *weakest = text->weakest;
-    uint8_t *next = text->gathered;
-
-    gather(weakest, text, self, &choice->terms[0], matches);
-    for (size_t at = 1; at < choice->count; at++) {
-        gather(next, text, self, &choice->terms[at], matches);
-        for (size_t i = 0, count = matches->set.count; i < count; i++)
-            weakest[i] = impact_is_in_title(weakest[i]) ? next[i] : MINIMUM(weakest[i], next[i]);
-    }
-    return weakest;
 }
 
 static void choose_best(text_score *text, const search *self, size_t number, match_list *matches)
@@ -157,7 +94,7 @@ static void choose_best(text_score *text, const search *self, size_t number, mat
         if (!choice_is_possible(choice, self->part_number))
             continue;
 
-        const uint8_t *impacts = impacts_of(text, self, choice, matches);
+        const uint8_t *impacts = choice_impacts(&text->room, self, choice, matches);
 
         for (size_t i = 0; i < count; i++) {
             float strength =
@@ -172,7 +109,16 @@ static void choose_best(text_score *text, const search *self, size_t number, mat
     }
 }
 
-/* Most words have one choice, at full weight. Returns each match's impact. */
+static bool has_only_first_choice(const found_word *word, size_t part)
+{
+    for (size_t i = 0; i < word->count; i++) {
+        if (choice_is_possible(&word->choices[i], part) != (i == 0))
+            return false;
+    }
+    return word->count > 0;
+}
+
+/* Most words have one choice in a segment, at full weight. Returns each match's impact. */
 static const uint8_t *add_word(text_score *text, const search *self, size_t number,
                                match_list *matches)
 {
@@ -183,9 +129,9 @@ static const uint8_t *add_word(text_score *text, const search *self, size_t numb
     float importance = word->importance;
     size_t count = matches->set.count;
 
-    if (word->count == 1 && word->choices->weight == 1 &&
-        choice_is_possible(first, self->part_number)) {
-        const uint8_t *impacts = impacts_of(text, self, first, matches);
+    if (has_only_first_choice(&text->words[number], self->part_number) &&
+        word->choices->weight == 1) {
+        const uint8_t *impacts = choice_impacts(&text->room, self, first, matches);
 
         text->best.numbers[0] = 0;
         self->run->add_by_impact(tally.named, impacts, count, worth->named, importance);
@@ -233,9 +179,11 @@ static void explain_word(text_score *text, const text_query *query, size_t numbe
 
 static void start_tally(const match_tally *tally, const search *self, const match_list *matches)
 {
-    size_t count = matches->set.count;
+    size_t count = in_whole_vectors(matches->set.count);
+    ranked_bits listed = matches->set;
 
-    self->run->pick_shorts(tally->lengths, &matches->set, self->segment->lengths);
+    listed.octets = NULL; /* the lengths end with the last offer, not with a whole word of them */
+    self->run->pick_shorts(tally->lengths, &listed, self->segment->lengths);
     memset(tally->named, 0, count * sizeof(float));
     memset(tally->described, 0, count * sizeof(float));
     memset(tally->covered, 0, count);
@@ -243,7 +191,6 @@ static void start_tally(const match_tally *tally, const search *self, const matc
     memset(tally->previous, 0, count);
 }
 
-/* A title that seems to name another thing, as `Laptop Bag` does, gains less by being short. */
 static void doubt_short_titles(const text_score *text, const uint8_t *restrict impacts,
                                size_t count)
 {
@@ -258,15 +205,7 @@ static void doubt_short_titles(const text_score *text, const uint8_t *restrict i
         uint16_t both;
 
         memcpy(&both, &lengths[i], sizeof both);
-
-        uint8_t title = (uint8_t)(both / step);
-        uint8_t role = impacts[i] >> IMPACT_ROLE_SHIFT;
-        uint8_t shorter = SURE_TITLE_WORDS - MINIMUM(title, SURE_TITLE_WORDS);
-        uint8_t added = (uint8_t)(role - ROLE_COMPANION) < ROLE_THING - ROLE_COMPANION
-                            ? (uint8_t)(shorter + 1) / 2
-                            : 0;
-
-        both += (uint16_t)((title > asked ? added : 0) * step);
+        both += (uint16_t)(title_doubt((uint8_t)(both / step), impacts[i], asked) * step);
         memcpy(&lengths[i], &both, sizeof both);
     }
 }
@@ -274,7 +213,7 @@ static void doubt_short_titles(const text_score *text, const uint8_t *restrict i
 static void score_words(text_score *text, const search *self, match_list *matches)
 {
     const text_query *query = &self->query->text;
-    size_t count = matches->set.count;
+    size_t count = in_whole_vectors(matches->set.count);
     float *scores = text->scores;
 
     start_tally(&text->tally, self, matches);
@@ -311,14 +250,14 @@ static void weigh_popularity(text_score *text, const search *self, const match_l
 static void apply_boost(text_score *text, search *self, const score_boost *boost,
                         const ranked_bits *matches)
 {
-    uint64_t *passed = search_take_bits(self);
+    uint64_t *room = search_take_bits(self);
+    const uint64_t *passed = filter_select(room, self, &boost->condition, matches->bits);
 
-    bitset_copy(passed, matches->bits, matches->words);
-    if (filter_narrow(passed, self, &boost->condition)) {
+    if (passed != NULL) {
         self->run->multiply_among(text->scores, matches, passed, boost->factor);
-        note_factor(text, boost->name, boost->factor);
+        note_factor(text, boost->name, bitset_has(passed, matches->offers[0]) ? boost->factor : 1);
     }
-    search_return_bits(self, passed);
+    search_return_bits(self, room);
 }
 
 score_bounds *text_score_bounds(const text_score *text, search *self)
@@ -345,7 +284,7 @@ const float *text_score_matches(text_score *text, search *self, match_list *matc
     size_t count = matches->set.count;
     float *scores = text->scores;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < in_whole_vectors(count); i++)
         scores[i] = 1;
     if (self->query->text.count > 0)
         score_words(text, self, matches);

@@ -1,15 +1,20 @@
 #include "pricing/price_cache.h"
 
 #include "base/clock.h"
+#include "base/shared_block.h"
 
-/* What nobody has asked for in this long is probably of a segment that is gone. */
+/* What nobody has asked for in this long is probably of a channel that is gone. */
 enum { BUCKET_COUNT = 1 << 16, IDLE_SECONDS = 3600, KEPT_VARIANTS = 2 };
+
+/* So many entries are looked at for each that is added, which keeps the obsolete ones few. */
+enum { SWEPT_PER_ENTRY = 32 };
 
 struct price_cache {
     pthread_mutex_t lock;
     size_t most_bytes;
     price_memory memory;
-    cache_entry ring; /* its `older` is the newest entry, and its `newer` the oldest */
+    cache_entry ring;   /* its `older` is the newest entry, and its `newer` the oldest */
+    cache_entry *swept; /* the last that the sweep passed, or `ring` */
     cache_entry *buckets[BUCKET_COUNT];
 };
 
@@ -22,6 +27,7 @@ price_cache *price_cache_new(size_t most_bytes)
     cache->memory = PRICE_MEMORY_EMPTY;
     cache->ring.newer = &cache->ring;
     cache->ring.older = &cache->ring;
+    cache->swept = &cache->ring;
     return cache;
 }
 
@@ -30,6 +36,11 @@ void price_cache_limit(price_cache *cache, size_t most_bytes)
     pthread_mutex_lock(&cache->lock);
     cache->most_bytes = most_bytes;
     pthread_mutex_unlock(&cache->lock);
+}
+
+size_t price_cache_bytes(const price_cache *cache)
+{
+    return cache->memory.bytes;
 }
 
 price_memory *price_cache_memory(price_cache *cache)
@@ -53,8 +64,10 @@ static bool has_key(const cache_entry *entry, cache_key key)
     return entry->key.batch == key.batch && entry->key.owner == key.owner;
 }
 
-static void leave_ring(cache_entry *entry)
+static void leave_ring(price_cache *cache, cache_entry *entry)
 {
+    if (cache->swept == entry)
+        cache->swept = entry->older;
     entry->newer->older = entry->older;
     entry->older->newer = entry->newer;
 }
@@ -75,7 +88,8 @@ static void drop(price_cache *cache, cache_entry *entry)
     while (*link != entry)
         link = &(*link)->same_bucket;
     *link = entry->same_bucket;
-    leave_ring(entry);
+    leave_ring(cache, entry);
+    shared_release(entry->is_obsolete);
     price_cache_release(cache, entry);
 }
 
@@ -100,20 +114,36 @@ cache_entry *price_cache_find(price_cache *cache, cache_key key, uint64_t varian
     }
     if (found != NULL) {
         found->holders++;
-        leave_ring(found);
+        leave_ring(cache, found);
         enter_ring(cache, found);
     }
     pthread_mutex_unlock(&cache->lock);
     return found;
 }
 
-void price_cache_add(price_cache *cache, cache_entry *entry)
+/* Each write of an offer and each release leaves segments behind. Their prices would otherwise
+ * fill the cache to its limit, however small the catalog. */
+static void sweep(price_cache *cache)
+{
+    for (int step = 0; step < SWEPT_PER_ENTRY; step++) {
+        cache_entry *next = cache->swept->newer;
+
+        if (next != &cache->ring && *next->is_obsolete)
+            drop(cache, next);
+        else
+            cache->swept = next;
+    }
+}
+
+void price_cache_add(price_cache *cache, cache_entry *entry, const offer_columns *offers)
 {
     cache_entry **bucket = bucket_of(cache, entry->key);
     size_t variants = 0;
 
     entry->holders++;
+    entry->is_obsolete = shared_retain(offers->is_closed);
     pthread_mutex_lock(&cache->lock);
+    sweep(cache);
     entry->same_bucket = *bucket;
     *bucket = entry;
     enter_ring(cache, entry);

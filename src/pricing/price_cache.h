@@ -1,5 +1,5 @@
 /* Keeps what pricing has worked out, within a limit on memory: the least recently used goes first.
- */
+ * What is of offers that are gone does not wait for the limit. */
 #ifndef AISLE_PRICING_PRICE_CACHE_H
 #define AISLE_PRICING_PRICE_CACHE_H
 
@@ -22,6 +22,7 @@ typedef struct cache_entry {
     void (*destroy)(struct cache_entry *self, price_memory *memory);
 
     /* The cache's own. */
+    const atomic_bool *is_obsolete;
     int64_t used_at;
     struct cache_entry *same_bucket;
     struct cache_entry *newer;
@@ -41,8 +42,8 @@ static inline bool cache_entry_fits(const cache_entry *entry, uint64_t variant, 
            at < entry->holds.end;
 }
 
-/* The caller keeps its own hold on the entry. */
-void price_cache_add(price_cache *cache, cache_entry *entry);
+/* For an entry that is of these offers. The caller keeps its own hold on it. */
+void price_cache_add(price_cache *cache, cache_entry *entry, const offer_columns *offers);
 void price_cache_release(price_cache *cache, cache_entry *entry);
 
 #endif

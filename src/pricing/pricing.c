@@ -74,7 +74,7 @@ static cached_memo *lock_memo(price_cache *cache, const offer_columns *columns)
         memo->entry =
             (cache_entry){key, .holds = TIME_SPAN_ALL, .holders = 1, .destroy = destroy_memo};
         pthread_mutex_init(&memo->lock, NULL);
-        price_cache_add(cache, &memo->entry);
+        price_cache_add(cache, &memo->entry, columns);
     }
     pthread_mutex_lock(&memo->lock);
     return memo;
@@ -149,7 +149,7 @@ static cached_sheet *make_cached(channel_prices *self, const offer_columns *colu
                                     .destroy = destroy_sheet};
         price_cache_release(self->cache, found);
         found = &made->entry;
-        price_cache_add(self->cache, found);
+        price_cache_add(self->cache, found, columns);
     }
     pthread_mutex_unlock(&memo->lock);
     price_cache_release(self->cache, &memo->entry);

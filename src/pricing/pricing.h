@@ -12,6 +12,8 @@ typedef struct price_cache price_cache;
 price_cache *price_cache_new(size_t most_bytes);
 void price_cache_limit(price_cache *cache, size_t most_bytes);
 
+size_t price_cache_bytes(const price_cache *cache);
+
 /* After all lists that use it are closed. */
 void price_cache_free(price_cache *cache);
 

@@ -5,6 +5,8 @@
 #include "base/string_sort.h"
 #include "query/filter.h"
 
+#include <stdatomic.h>
+
 enum {
     COLUMNS_MAX_OFFERS = UINT16_MAX,
     PRICE_BLOCK_OFFERS = 1024,
@@ -35,11 +37,12 @@ typedef struct id_search {
 struct offer_columns {
     uint64_t serial;   /* no other offers in the process have had it, so it may key a cache */
     uint64_t revision; /* likewise for the patches to their quick fields; zero if there are none */
+    const atomic_bool *is_closed; /* a shared block, which a cache may keep to learn of their end */
     size_t count;
     const currency *currency;
     price_page pages[PRICE_BLOCK_COUNT];
 
-    /* Sets the bit of each offer that a node of FILTER_VALUES takes, and clears none. */
+    /* Sets the bit of each offer that a node of FILTER_VALUES takes. They all start as zeros. */
     void (*select)(uint64_t *bits, const offer_columns *self, const filter *node);
     void (*find_ids)(const offer_columns *self, const id_search *wanted);
     slice (*source_of)(const offer_columns *self, size_t offer_number);

@@ -215,6 +215,7 @@ static status answer_page(buffer *out, reading *within, json_object *parameters,
     request.query.condition = filter_all_of(terms, COUNT_OF(terms), pool);
     request.query.by_product = false;
     within->now = target.at;
+    within->outruns_cluster = true; /* a cluster has the prices of one time only */
     if ((result = search_ask_engine(&found, within, &request, err)) != STATUS_OK)
         return result;
     json_write_open(out, '{');

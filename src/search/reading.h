@@ -4,22 +4,10 @@
 #define AISLE_SEARCH_READING_H
 
 #include "pricing/pricing.h"
+#include "search/desks.h"
 #include "search/read_scope.h"
 #include "search/served_catalog.h"
 #include "search/service.h"
-#include "text/analyzer.h"
-#include "text/language.h"
-
-/* What a request works with, kept for the next one. */
-typedef struct desk {
-    arena pool;
-    offer_reader *reader;
-    analyzer *words;
-    language spoken; /* by `words` */
-    buffer scratch;
-    uint64_t offers_in_scope; /* zero until they are counted */
-    struct desk *next;
-} desk;
 
 typedef struct reading {
     search_service *service;

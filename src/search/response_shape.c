@@ -55,10 +55,10 @@ static status offer_versions(const shape_settings *settings, status failure, int
                           settings->versions.items[i].name);
     }
     if (names.length > 0)
-        error_write(err, "%s; send the header " VERSION_HEADER " with one of %s", err->message,
-                    buffer_string(&names));
+        error_append(err, "; send the header " VERSION_HEADER " with one of %s",
+                     buffer_string(&names));
     else
-        error_write(err, "%s; the catalog has none in use under api.versions", err->message);
+        error_append(err, "; the catalog has none in use under api.versions");
     error_blame(err, VERSION_HEADER);
     buffer_free(&names);
     return failure;

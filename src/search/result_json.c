@@ -2,10 +2,11 @@
 
 #include "base/json_writer.h"
 #include "search/highlight.h"
+#include "search/hit_reader.h"
 #include "search/related.h"
 #include "search/score_json.h"
 
-enum { HITS_AHEAD = 32, PERCENT_DECIMALS = 2 };
+enum { PERCENT_DECIMALS = 2 };
 
 void price_range_write(buffer *out, amount_range range, int decimals)
 {
@@ -57,23 +58,6 @@ static void write_product(buffer *out, const reading *within, const search_reque
         write_variants(out, request, hit);
 }
 
-static void prefetch_offers(const stored_offers *offers, const engine_hit *hits, size_t count)
-{
-    size_t ends[HITS_AHEAD + 1] = {0};
-    buffer keys = {0};
-
-    for (size_t i = 0; i < count; i++) {
-        change_key_write(&keys, hits[i].source, hits[i].id);
-        ends[i + 1] = keys.length;
-    }
-    for (int step = 0; step < SNAPSHOT_PREFETCH_STEPS; step++) {
-        for (size_t i = 0; i < count; i++)
-            stored_offers_prefetch(offers, (slice){keys.data + ends[i], ends[i + 1] - ends[i]},
-                                   step);
-    }
-    buffer_free(&keys);
-}
-
 static void write_pin(buffer *out, const search_request *request, size_t number)
 {
     if (request->notes.is_pinned != NULL && request->notes.is_pinned[number]) {
@@ -86,8 +70,10 @@ status hits_write(buffer *out, reading *within, const search_request *request,
                   const engine_result *found, bool as_hits, error *err)
 {
     match_finder *finder = NULL;
+    hit_reader reader;
     status result = STATUS_OK;
 
+    hit_reader_start(&reader, within->view, within->desk->reader, found);
     if (request->highlighted.count > 0)
         finder =
             match_finder_new(reading_analyzer(within), &request->query.text, &within->desk->pool);
@@ -97,10 +83,7 @@ status hits_write(buffer *out, reading *within, const search_request *request,
         shown_offer shown;
         offer item;
 
-        if (i % HITS_AHEAD == 0 && hit->item == NULL)
-            prefetch_offers(within->view->offers, hit, MINIMUM(found->hit_count - i, HITS_AHEAD));
-        if ((result = view_read_hit(&item, within->view, within->desk->reader, hit, err)) !=
-            STATUS_OK)
+        if ((result = hit_reader_read(&item, &reader, i, err)) != STATUS_OK)
             break;
         reading_show(&shown, within, &item, &hit->prices);
 

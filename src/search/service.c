@@ -9,8 +9,7 @@ struct search_service {
     pthread_mutex_t opening;
     price_cache *prices;
     answer_cache *answers;
-    pthread_mutex_t lending;
-    desk *free_desks;
+    desks desks;
 };
 
 status search_service_open(search_service **out, const char *data_folder, error *err)
@@ -23,7 +22,7 @@ status search_service_open(search_service **out, const char *data_folder, error 
     (*out)->prices = price_cache_new(0);
     search_service_limit_cache(*out, SEARCH_CACHE_MIB);
     pthread_mutex_init(&(*out)->opening, NULL);
-    pthread_mutex_init(&(*out)->lending, NULL);
+    (*out)->desks = DESKS_EMPTY;
     return STATUS_OK;
 }
 
@@ -46,24 +45,21 @@ answer_cache *search_service_answers(const search_service *service)
     return service->answers;
 }
 
+size_t search_service_price_bytes(const search_service *service)
+{
+    return price_cache_bytes(service->prices);
+}
+
 void search_service_close(search_service *service)
 {
     for (served_catalog *served = service->catalogs, *next; served != NULL; served = next) {
         next = served->next;
         served_catalog_close(served);
     }
-    for (desk *spare = service->free_desks, *next; spare != NULL; spare = next) {
-        next = spare->next;
-        arena_free(&spare->pool);
-        offer_reader_free(spare->reader);
-        analyzer_free(spare->words);
-        buffer_free(&spare->scratch);
-        free(spare);
-    }
+    desks_free(&service->desks);
     price_cache_free(service->prices);
     answer_cache_free(service->answers);
     pthread_mutex_destroy(&service->opening);
-    pthread_mutex_destroy(&service->lending);
     free(service->data_folder);
     free(service);
 }
@@ -72,6 +68,7 @@ status search_service_refresh(search_service *service, int64_t now, error *err)
 {
     status result = STATUS_OK;
 
+    desks_tidy(&service->desks, now);
     for (served_catalog *served = service->catalogs; served != NULL; served = served->next) {
         error of_catalog;
         status outcome = served_catalog_refresh(served, now, &of_catalog);
@@ -138,23 +135,6 @@ uint64_t search_service_stamp(search_service *service, slice catalog_name)
     return stamp;
 }
 
-static desk *borrow_desk(search_service *service)
-{
-    pthread_mutex_lock(&service->lending);
-
-    desk *lent = service->free_desks;
-
-    if (lent != NULL)
-        service->free_desks = lent->next;
-    pthread_mutex_unlock(&service->lending);
-    if (lent == NULL) {
-        lent = NEW(desk);
-        lent->reader = offer_reader_new();
-    }
-    lent->offers_in_scope = 0;
-    return lent;
-}
-
 /* A cluster that lacks some of the view gives answers that must not be kept under its stamp. */
 static void trace_cluster(const reading *self)
 {
@@ -194,7 +174,7 @@ status reading_begin(reading *out, search_service *service, const read_request *
 
     if (result == STATUS_OK) {
         out->view = served_catalog_live(out->catalog);
-        out->desk = borrow_desk(service);
+        out->desk = desks_borrow(&service->desks);
         out->outruns_cluster = outruns_cluster(out);
         result = reading_fit_scope(out, err);
     }
@@ -213,7 +193,7 @@ void reading_fork(reading *out, const reading *original)
 {
     *out = *original;
     out->view = view_retain(original->view);
-    out->desk = borrow_desk(original->service);
+    out->desk = desks_borrow(&original->service->desks);
     out->prices = NULL;
 }
 
@@ -224,13 +204,8 @@ void reading_end(reading *self)
     if (self->prices != NULL)
         self->prices->close(self->prices);
     view_release(self->view);
-    if (self->desk == NULL)
-        return;
-    arena_reset(&self->desk->pool);
-    pthread_mutex_lock(&self->service->lending);
-    self->desk->next = self->service->free_desks;
-    self->service->free_desks = self->desk;
-    pthread_mutex_unlock(&self->service->lending);
+    if (self->desk != NULL)
+        desks_return(&self->service->desks, self->desk);
 }
 
 void reading_open_prices(reading *self, const channel *sold_on)

@@ -40,6 +40,9 @@ void search_service_close(search_service *service);
 enum { SEARCH_CACHE_MIB = 512, SEARCH_LEAST_CACHE_MIB = 64 };
 void search_service_limit_cache(search_service *service, size_t mebibytes);
 
+/* The memory that computed prices take now. */
+size_t search_service_price_bytes(const search_service *service);
+
 /* A service has no cache of answers, and so NULL for one, unless it gets one before any read. */
 void search_service_keep_answers(search_service *service, size_t most_bytes);
 answer_cache *search_service_answers(const search_service *service);

@@ -25,7 +25,7 @@ static status open_offers(view *self, catalog *target, view_name name, const vie
     if (result == STATUS_OK && (result = change_log_head(&head, target->db, err)) == STATUS_OK) {
         self->position = name.position == CHANGES_LATEST ? head.position : name.position;
         if (release.release == 0)
-            result = catalog_missing(slice_of(target->name), err);
+            result = catalog_empty(target, err);
         else if (release.folded_at != head.folded_at || self->position < head.folded_at)
             result =
                 error_set(err, STATUS_NOT_FOUND, "live changes have been merged since; try again");

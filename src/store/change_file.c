@@ -3,7 +3,6 @@
 #include "base/prefetch.h"
 #include "model/offer_bytes.h"
 #include "model/shelf.h"
-#include "store/dictionary.h"
 #include "store/snapshot_writer.h"
 
 enum { BATCH_BYTES = 2 * MIB };
@@ -46,19 +45,16 @@ change_state change_file_state(const snapshot *file, uint32_t entry)
                : CHANGE_STATE_NONE;
 }
 
-void change_file_prefetch(const snapshot *file, slice key, int step)
+void change_file_prefetch(const snapshot *file, uint64_t hash, int step)
 {
-    enum { OFFSET = DICTIONARY_PREFETCH_STEPS, STATE };
     slice notes = snapshot_labels_of(file)->notes;
     const uint64_t *offsets = (const uint64_t *)notes.data;
     slice states = slice_after(notes, (snapshot_count(file) + 1) * sizeof *offsets);
     uint32_t entry;
 
-    if (step < OFFSET)
-        snapshot_prefetch(file, key, step);
-    else if (step <= STATE && snapshot_find(&entry, file, key))
-        prefetch(step == OFFSET ? (const void *)&offsets[entry]
-                                : slice_after(states, offsets[entry]).data);
+    if (snapshot_prefetch_id(&entry, file, hash, step))
+        prefetch(step == 1 ? (const void *)&offsets[entry]
+                           : slice_after(states, offsets[entry]).data);
 }
 
 status change_file_body(slice *out, snapshot_reader *reader, const snapshot *file, uint32_t entry,

@@ -16,8 +16,8 @@ status change_file_open(snapshot **out, const char *path, error *err);
 
 change_state change_file_state(const snapshot *file, uint32_t entry);
 
-/* As snapshot_prefetch, for the state of a key. */
-void change_file_prefetch(const snapshot *file, slice key, int step);
+/* As dictionary_prefetch, for the state of the key with this slice_hash. */
+void change_file_prefetch(const snapshot *file, uint64_t hash, int step);
 
 /* *out is borrowed from the reader. */
 status change_file_body(slice *out, snapshot_reader *reader, const snapshot *file, uint32_t entry,

@@ -190,14 +190,14 @@ const change_node *change_tail_next(const change_tail *self, const change_node *
     return next != NULL && next->position <= position ? next : NULL;
 }
 
-void change_tail_prefetch(const change_tail *self, slice key, int step)
+void change_tail_prefetch(const change_tail *self, uint64_t hash, int step)
 {
     const node_link *buckets = self->buckets;
 
     if (buckets == NULL)
         return;
 
-    const node_link *bucket = &buckets[slice_hash(key) % BUCKET_COUNT];
+    const node_link *bucket = &buckets[hash % BUCKET_COUNT];
     const change_node *node = step > 0 ? *bucket : NULL;
 
     if (node == NULL)

@@ -67,6 +67,6 @@ const change_node *change_tail_next(const change_tail *self, const change_node *
 const change_node *change_tail_find(const change_tail *self, slice key, int64_t position);
 
 /* As dictionary_prefetch, for such a search. */
-void change_tail_prefetch(const change_tail *self, slice key, int step);
+void change_tail_prefetch(const change_tail *self, uint64_t hash, int step);
 
 #endif

@@ -120,14 +120,20 @@ static inline bool probe_next(uint32_t *out, probe *walk, const dictionary *stri
     return false;
 }
 
-void dictionary_prefetch(const dictionary *strings, uint64_t hash, int step)
+bool dictionary_guess(uint32_t *out, const dictionary *strings, uint64_t hash)
 {
     probe walk = probe_start(strings, hash);
+
+    return probe_next(out, &walk, strings);
+}
+
+void dictionary_prefetch(const dictionary *strings, uint64_t hash, int step)
+{
     uint32_t number;
 
     if (step == 0)
-        prefetch(&strings->slots[walk.slot]);
-    else if (probe_next(&number, &walk, strings))
+        prefetch(&strings->slots[home_slot(hash, strings->slot_count)]);
+    else if (dictionary_guess(&number, strings, hash))
         prefetch(step == 1 ? (const void *)&strings->offsets[number]
                            : dictionary_get(strings, number).data);
 }

@@ -50,6 +50,9 @@ static inline slice dictionary_get(const dictionary *strings, uint32_t number)
 enum { DICTIONARY_PREFETCH_STEPS = 3 };
 void dictionary_prefetch(const dictionary *strings, uint64_t hash, int step);
 
+/* Reads no string, only what the first step asked for, and is seldom wrong. */
+bool dictionary_guess(uint32_t *out, const dictionary *strings, uint64_t hash);
+
 bool dictionary_find(uint32_t *out, const dictionary *strings, slice text);
 
 /* The first number in the sorted range [first, end) whose string is not below `text`, or `end`. */

@@ -153,14 +153,10 @@ static size_t block_of(const snapshot *file, uint32_t entry)
     return MINIMUM(file->entries[entry].block, file->block_count);
 }
 
-void snapshot_prefetch(const snapshot *file, slice id, int step)
+bool snapshot_prefetch_id(uint32_t *guess, const snapshot *file, uint64_t hash, int step)
 {
-    uint32_t entry;
-
-    if (step < DICTIONARY_PREFETCH_STEPS)
-        dictionary_prefetch(&file->ids, slice_hash(id), step);
-    else if (snapshot_find(&entry, file, id))
-        snapshot_prefetch_entry(file, entry, step - DICTIONARY_PREFETCH_STEPS);
+    dictionary_prefetch(&file->ids, hash, step);
+    return step > 0 && dictionary_guess(guess, &file->ids, hash);
 }
 
 void snapshot_prefetch_entry(const snapshot *file, uint32_t entry, int step)

@@ -49,10 +49,12 @@ bool snapshot_find(uint32_t *out, const snapshot *file, slice id);
 /* The first entry whose id is not below this one, or the count. */
 uint32_t snapshot_lower_bound(const snapshot *file, slice id);
 
-/* For a read of the id that is soon to follow: each step asks for the memory that the one before
- * leads to. Taking many ids through each step in turn has their waits overlap. */
-enum { SNAPSHOT_PREFETCH_STEPS = 6, SNAPSHOT_ENTRY_PREFETCH_STEPS = 3 };
-void snapshot_prefetch(const snapshot *file, slice id, int step);
+/* As dictionary_prefetch, for the id with this slice_hash. From the second step on it may guess the
+ * entry, and is then true. */
+bool snapshot_prefetch_id(uint32_t *guess, const snapshot *file, uint64_t hash, int step);
+
+/* Likewise for a read. */
+enum { SNAPSHOT_ENTRY_PREFETCH_STEPS = 3 };
 void snapshot_prefetch_entry(const snapshot *file, uint32_t entry, int step);
 
 /* The entries in the order in which their records are stored, which is the fast order to read them

@@ -89,7 +89,7 @@ void snapshot_batch_add(snapshot_batch *batch, const record *fields, const snaps
 
     /* A product's offers may overfill a block, since together they repeat the most. */
     if ((filled >= SNAPSHOT_BLOCK_BYTES || batch->block_records >= SNAPSHOT_BLOCK_RECORDS) &&
-        (filled >= (size_t)2 * SNAPSHOT_BLOCK_BYTES ||
+        (filled >= SNAPSHOT_PRODUCT_BYTES ||
          batch->entries.items[batch->entries.count - 1].stored.product != digest->product))
         snapshot_batch_seal(batch);
 

@@ -29,8 +29,9 @@ enum snapshot_section {
 #define SNAPSHOT_KIND (&(container_kind){"AISLESNP", 1, SNAPSHOT_SECTION_COUNT, NULL})
 
 enum {
-    SNAPSHOT_BLOCK_BYTES = 1 * KIB, /* a block ends with the record that passes this */
-    SNAPSHOT_BLOCK_RECORDS = 24,    /* or sooner, since a lookup unpacks them all to read one */
+    SNAPSHOT_BLOCK_BYTES = KIB / 2,   /* a block ends with the record that passes this */
+    SNAPSHOT_BLOCK_RECORDS = 24,      /* or sooner, since a lookup unpacks them all to read one */
+    SNAPSHOT_PRODUCT_BYTES = 2 * KIB, /* or later, to keep a product's offers together */
     SNAPSHOT_LARGEST_BLOCK = 64 * MIB,
     VARINT_MAX_LENGTH = 5,
     VARINT_BITS = 7,

@@ -6,8 +6,6 @@
 #include "model/offer_edit.h"
 #include "sync/location_patch.h"
 
-enum { CHANGES_PER_PREFETCH = 16 };
-
 typedef struct pending_key {
     change_state state;
     slice body; /* of a put that is in the log or in this group */
@@ -287,19 +285,13 @@ static status add_change(change_group *self, change *asked, const change_batch *
 
 static void prefetch(change_group *self, const change *changes, size_t count)
 {
-    size_t ends[CHANGES_PER_PREFETCH + 1] = {0};
+    stored_place places[STORED_AT_ONCE];
 
-    buffer_clear(&self->other);
     for (size_t i = 0; i < count; i++) {
-        change_key_write(&self->other, changes[i].source, changes[i].id);
-        ends[i + 1] = self->other.length;
+        places[i].source = changes[i].source;
+        places[i].id = changes[i].id;
     }
-    for (int step = 0; step < STORED_PREFETCH_STEPS; step++) {
-        for (size_t i = 0; i < count; i++)
-            stored_offers_prefetch(self->before->offers,
-                                   (slice){self->other.data + ends[i], ends[i + 1] - ends[i]},
-                                   step);
-    }
+    stored_offers_prefetch(self->before->offers, places, count);
 }
 
 status change_group_add(change_group *self, change_batch *batch, error *err)
@@ -307,8 +299,8 @@ status change_group_add(change_group *self, change_batch *batch, error *err)
     status result = STATUS_OK;
 
     for (size_t i = 0; result == STATUS_OK && i < batch->count; i++) {
-        if (i % CHANGES_PER_PREFETCH == 0)
-            prefetch(self, &batch->changes[i], MINIMUM(batch->count - i, CHANGES_PER_PREFETCH));
+        if (i % STORED_AT_ONCE == 0)
+            prefetch(self, &batch->changes[i], MINIMUM(batch->count - i, STORED_AT_ONCE));
         result = add_change(self, &batch->changes[i], batch, err);
     }
     return result;

@@ -188,9 +188,8 @@ static void fold(change_merger *self, fold_kind kind)
 /* False once it is to stop. */
 static bool pause_a_tick(change_merger *self)
 {
-    int64_t end = clock_microseconds() + TICK_MS * MICROSECONDS_PER_MILLISECOND;
-    const struct timespec until = {end / MICROSECONDS_PER_SECOND,
-                                   end % MICROSECONDS_PER_SECOND * 1000};
+    const struct timespec until =
+        clock_timespec(clock_microseconds() + TICK_MS * MICROSECONDS_PER_MILLISECOND);
 
     pthread_mutex_lock(&self->lock);
     if (!self->is_stopping)

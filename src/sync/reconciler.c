@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/schedule.h"
+#include "store/config.h"
 #include "sync/live_open.h"
 #include "sync/poll_follower.h"
 #include "sync/reconcile.h"
@@ -22,6 +23,7 @@ struct reconciler {
     bool has_failed;  /* the last time */
     int64_t back_off; /* of a load that fails, in seconds */
     int64_t load_at;
+    int64_t catalog_revision; /* of the settings that the last load had */
 
     /* The thread's, until it is done. */
     live_run *twin; /* NULL while there is no thread */
@@ -171,7 +173,19 @@ static status conclude(reconciler *self, error *err)
         live_run_count_failure(self->run);
     if (self->outcome == STATUS_OK || is_repeat)
         return STATUS_OK;
-    return error_set(err, self->outcome, "%s", self->failure.message);
+    return error_copy(err, self->outcome, &self->failure);
+}
+
+/* A load may have failed for a setting of the catalog, so a change there ends its wait. */
+static status load_if_due(reconciler *self, const char *load, error *err)
+{
+    int64_t revision;
+    status result = config_section_revision(&revision, live_run_catalog(self->run), "catalog", err);
+
+    if (result != STATUS_OK || (clock_now() < self->load_at && revision == self->catalog_revision))
+        return result;
+    self->catalog_revision = revision;
+    return start(self, load, err);
 }
 
 status reconciler_tend(reconciler *self, const char *load, error *err)
@@ -179,7 +193,7 @@ status reconciler_tend(reconciler *self, const char *load, error *err)
     if (self->twin != NULL)
         return atomic_load(&self->is_done) ? conclude(self, err) : STATUS_OK;
     if (strcmp(load, self->loaded) != 0)
-        return clock_now() >= self->load_at ? start(self, load, err) : STATUS_OK;
+        return load_if_due(self, load, err);
     return clock_now() >= self->due_at ? start(self, NULL, err) : STATUS_OK;
 }
 

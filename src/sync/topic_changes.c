@@ -155,7 +155,7 @@ static status change_rows(topic_changes *self, const topic_message *message, int
         status outcome = change_row(self, message, message->rows.items[i], version, &fault);
 
         if (outcome != STATUS_OK && outcome != STATUS_INVALID)
-            return error_set(err, outcome, "%s", fault.message);
+            return error_copy(err, outcome, &fault);
         if (outcome == STATUS_OK || result != STATUS_OK)
             continue;
         result = error_set(err, STATUS_INVALID, "%s", fault.message);

@@ -122,8 +122,10 @@ static void check_picking(uint64_t *seed, const kernels *run)
     static uint16_t picked_shorts[ROOM];
     uint64_t picked_bits[WORDS + 1] = {0};
     uint64_t strong[WORDS] = {0};
-    uint8_t least = (uint8_t)random_below(seed, UINT8_MAX + 1);
+    impact_floors floors;
 
+    for (size_t i = 0; i < IMPACT_HALVES; i++)
+        floors.lower[i] = (uint8_t)random_below(seed, IMPACT_HALVES + 1);
     draw(&matches, seed, run);
     draw(&marked, seed, run);
     for (size_t i = 0; i < OFFERS; i++)
@@ -133,21 +135,21 @@ static void check_picking(uint64_t *seed, const kernels *run)
                           .count = matches.count};
 
     if (run->prepare_picks != NULL && random_below(seed, 2) == 0) {
-        ranked = (ranked_bits){matches.bits, .words = WORDS};
+        ranked = (ranked_bits){matches.bits, .words = WORDS, .count = matches.count};
         run->prepare_picks(&ranked, octets);
-        assert_int_equal(ranked.count, matches.count);
     }
     run->pick_bytes(picked_bytes, &ranked, bytes);
     run->pick_shorts(picked_shorts, &ranked, shorts);
     run->pick_bits(picked_bits, &ranked, marked.bits);
-    run->add_strong(strong, matches.bits, WORDS, picked_bytes, matches.count, least);
+    run->add_strong(strong, matches.bits, WORDS, picked_bytes, matches.count, &floors);
     for (size_t i = 0; i < matches.count; i++) {
         assert_int_equal(picked_bytes[i], bytes[matches.list[i]]);
         assert_int_equal(picked_shorts[i], shorts[matches.list[i]]);
         assert_int_equal(bitset_has(picked_bits, i), bitset_has(marked.bits, matches.list[i]));
     }
     for (size_t i = 0; i < OFFERS; i++)
-        assert_int_equal(bitset_has(strong, i), bitset_has(matches.bits, i) && bytes[i] >= least);
+        assert_int_equal(bitset_has(strong, i),
+                         bitset_has(matches.bits, i) && impact_reaches(bytes[i], &floors));
 }
 
 static void check_places(uint64_t *seed, const kernels *run)
@@ -192,6 +194,7 @@ static void check_ranges(uint64_t *seed, const kernels *run)
     static offer_group given;
     static int64_t values[OFFERS];
     uint64_t kept[WORDS];
+    const int64_t *blocks[WORDS / KERNEL_BLOCK_WORDS + 1];
     int64_t least = random_below(seed, 50);
     int64_t most = least + random_below(seed, 50);
 
@@ -199,7 +202,12 @@ static void check_ranges(uint64_t *seed, const kernels *run)
     for (size_t i = 0; i < OFFERS; i++)
         values[i] = (int64_t)random_below(seed, 100) - 1;
     bitset_copy(kept, given.bits, WORDS);
-    run->keep_within(kept, WORDS, values, least, most);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        blocks[i] = values + i * KERNEL_BLOCK_WORDS * WORD_BITS;
+
+    bool is_any_left = run->keep_within(kept, WORDS, blocks, least, most);
+
+    assert_int_equal(is_any_left, bitset_next(kept, WORDS, 0) < OFFERS);
     for (size_t i = 0; i < OFFERS; i++)
         assert_int_equal(bitset_has(kept, i),
                          bitset_has(given.bits, i) && values[i] >= least && values[i] <= most);
@@ -242,7 +250,6 @@ static void check_scoring(uint64_t *seed, const kernels *run)
 
     draw(&matches, seed, run);
     draw(&chosen, seed, run);
-    run->intersect(chosen.bits, matches.bits, WORDS);
     for (size_t i = 0; i < COUNT_OF(table); i++)
         table[i] = (float)i;
     for (size_t i = 0; i < matches.count; i++) {
