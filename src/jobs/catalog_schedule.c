@@ -71,7 +71,7 @@ static void run_batch(void *context)
     error err;
 
     work->result = import_downloads(&report, &address, work->downloads.items, work->downloads.count,
-                                    &shared->is_stopping, &err);
+                                    shared->is_stopping, &err);
     schedule_log_report(shared->log, address.name, report);
     for (size_t i = 0; work->result != STATUS_OK && i < work->downloads.count; i++)
         schedule_log_failure(shared->log, address.name,
@@ -144,7 +144,7 @@ static status start_downloads(catalog_schedule *self, int64_t now, error *err)
         }
 
         arrival next = {
-            i, import_download_new(state, self->inbox.folder, &self->shared->is_stopping), NULL};
+            i, import_download_new(state, self->inbox.folder, self->shared->is_stopping), NULL};
 
         if (is_remote && (next.thread = task_start(run_download, next.download)) != NULL) {
             self->shared->downloads++;
@@ -177,7 +177,7 @@ static void start_batch(catalog_schedule *self, int64_t now)
     size_t waiting = 0;
 
     /* A download that was cancelled has not failed. */
-    if (atomic_load(&self->shared->is_stopping))
+    if (atomic_load(self->shared->is_stopping))
         return;
     if (running == MOST_BATCHES ||
         (running > 0 && task_age_ms(self->batches.items[running - 1]->thread) < SLOW_MS))

@@ -13,7 +13,7 @@
 typedef struct schedule_context {
     const char *data_folder;
     scheduler_log log;
-    atomic_bool is_stopping;
+    const atomic_bool *is_stopping;
     size_t downloads;
 } schedule_context;
 

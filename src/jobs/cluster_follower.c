@@ -3,9 +3,8 @@
 #include "base/clock.h"
 #include "jobs/control_courier.h"
 #include "jobs/publisher.h"
+#include "jobs/watcher.h"
 #include "search/reading.h"
-
-#include <semaphore.h>
 
 enum {
     TICK_MS = 20,
@@ -20,9 +19,7 @@ enum {
 struct cluster_follower {
     follower_options options;
     char *name;
-    pthread_t thread;
-    sem_t woken;
-    atomic_bool is_stopping;
+    watcher thread;
     pthread_mutex_t lock; /* guards the next two */
     published_state state;
     int64_t late_position; /* a writer gave up waiting for this one */
@@ -90,8 +87,8 @@ static status open_catalog(cluster_follower *self, error *err)
 
     if (result == STATUS_OK && (result = catalog_open(&self->store, self->options.data_folder, name,
                                                       CATALOG_EXISTING, err)) == STATUS_OK)
-        self->worker = publisher_new(&(publisher_options){self->store, open_live, has_news, tell,
-                                                          self, .cancelled = &self->is_stopping});
+        self->worker = publisher_new(&(publisher_options){
+            self->store, open_live, has_news, tell, self, .cancelled = &self->thread.is_stopping});
     return result;
 }
 
@@ -116,7 +113,7 @@ static void note_outcome(cluster_follower *self, status outcome, const error *er
     bool may_pass = outcome == STATUS_UNAVAILABLE || outcome == STATUS_FORBIDDEN;
     char *line = NULL;
 
-    if (outcome != STATUS_OK && self->retry_ms == 0 && !self->is_stopping)
+    if (outcome != STATUS_OK && self->retry_ms == 0 && !self->thread.is_stopping)
         line = string_format("%s: the cluster is behind, and will be tried again: %s", self->name,
                              err->message);
     else if (outcome == STATUS_OK && self->retry_ms != 0)
@@ -175,21 +172,13 @@ static void look(cluster_follower *self)
     view_release(live);
 }
 
-static void *run(void *context)
+static void run(void *context)
 {
     cluster_follower *self = context;
 
-    while (!self->is_stopping) {
+    do
         look(self);
-
-        const struct timespec limit =
-            clock_timespec(clock_microseconds() + TICK_MS * MICROSECONDS_PER_MILLISECOND);
-
-        sem_clockwait(&self->woken, CLOCK_MONOTONIC, &limit);
-        while (sem_trywait(&self->woken) == 0)
-            continue;
-    }
-    return NULL;
+    while (watcher_pause(&self->thread, TICK_MS));
 }
 
 static void destroy(cluster_follower *self)
@@ -197,7 +186,6 @@ static void destroy(cluster_follower *self)
     view_release(self->tried);
     publisher_free(self->worker);
     catalog_close(self->store);
-    sem_destroy(&self->woken);
     pthread_mutex_destroy(&self->lock);
     pthread_cond_destroy(&self->changed);
     free(self->name);
@@ -207,13 +195,13 @@ static void destroy(cluster_follower *self)
 cluster_follower *cluster_follower_start(const follower_options *options, slice catalog_name)
 {
     cluster_follower *self = NEW(cluster_follower);
+    error ignored;
 
     self->options = *options;
     self->name = string_format("%.*s", SLICE_ARGUMENTS(catalog_name));
-    sem_init(&self->woken, 0, 0);
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->changed, NULL);
-    if (pthread_create(&self->thread, NULL, run, self) == 0)
+    if (watcher_start(&self->thread, run, self, "for a cluster", &ignored) == STATUS_OK)
         return self;
     destroy(self);
     return NULL;
@@ -227,16 +215,15 @@ const char *cluster_follower_name(const cluster_follower *self)
 void cluster_follower_cancel(cluster_follower *self)
 {
     pthread_mutex_lock(&self->lock);
-    self->is_stopping = true;
+    watcher_cancel(&self->thread);
     pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->lock);
-    sem_post(&self->woken);
 }
 
 void cluster_follower_free(cluster_follower *self)
 {
     cluster_follower_cancel(self);
-    pthread_join(self->thread, NULL);
+    watcher_stop(&self->thread);
     destroy(self);
 }
 
@@ -254,7 +241,7 @@ static bool is_worth_waiting(const cluster_follower *self, cluster_wait what, in
 {
     const published_state *state = &self->state;
 
-    if (self->is_stopping)
+    if (self->thread.is_stopping)
         return false;
     if (what == CLUSTER_WAIT_ALL)
         return state->outcome == STATUS_OK ||
@@ -270,7 +257,7 @@ bool cluster_follower_wait(cluster_follower *self, const view *wanted, cluster_w
     const int64_t started_at = clock_now_in_microseconds();
     int outcome = 0;
 
-    sem_post(&self->woken);
+    watcher_wake(&self->thread);
     pthread_mutex_lock(&self->lock);
     while (outcome == 0 && !is_visible(&self->state, wanted, what) &&
            is_worth_waiting(self, what, started_at))

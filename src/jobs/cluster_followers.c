@@ -1,12 +1,10 @@
 #include "jobs/cluster_followers.h"
 
-#include "base/clock.h"
 #include "jobs/catalog_finder.h"
 #include "jobs/control_courier.h"
+#include "jobs/watcher.h"
 #include "opensearch/cluster.h"
 #include "search/reading.h"
-
-#include <semaphore.h>
 
 enum { TICK_MS = 100 };
 
@@ -19,8 +17,7 @@ typedef struct watched_catalog {
 
 struct cluster_followers {
     follower_options options;
-    pthread_t thread;
-    sem_t stopped;
+    watcher thread;
     pthread_mutex_t lock; /* guards the next */
     VECTOR(cluster_follower *) followers;
 
@@ -80,10 +77,9 @@ static void look_at(cluster_followers *self, watched_catalog *watched)
     cluster_release(destination);
 }
 
-static void *run(void *context)
+static void run(void *context)
 {
     cluster_followers *self = context;
-    struct timespec limit;
     error ignored; /* the next look tries again */
 
     do {
@@ -93,9 +89,7 @@ static void *run(void *context)
             if (self->watched.items[i].name != NULL)
                 look_at(self, &self->watched.items[i]);
         }
-        limit = clock_timespec(clock_microseconds() + TICK_MS * MICROSECONDS_PER_MILLISECOND);
-    } while (sem_clockwait(&self->stopped, CLOCK_MONOTONIC, &limit) != 0);
-    return NULL;
+    } while (watcher_pause(&self->thread, TICK_MS));
 }
 
 static void destroy(cluster_followers *self)
@@ -110,7 +104,6 @@ static void destroy(cluster_followers *self)
     free(self->followers.items);
     free(self->watched.items);
     catalog_finder_close(&self->finder);
-    sem_destroy(&self->stopped);
     pthread_mutex_destroy(&self->lock);
     free(self);
 }
@@ -120,14 +113,13 @@ status cluster_followers_start(cluster_followers **out, const follower_options *
     cluster_followers *self = NEW(cluster_followers);
 
     self->options = *options;
-    sem_init(&self->stopped, 0, 0);
     pthread_mutex_init(&self->lock, NULL);
 
     status result =
         control_courier_start(&self->options.courier, options->data_folder, options->log, err);
 
-    if (result == STATUS_OK && pthread_create(&self->thread, NULL, run, self) != 0)
-        result = error_set(err, STATUS_SYSTEM, "cannot start a thread for the clusters");
+    if (result == STATUS_OK)
+        result = watcher_start(&self->thread, run, self, "for the clusters", err);
     *out = result == STATUS_OK ? self : NULL;
     if (result != STATUS_OK)
         destroy(self);
@@ -138,8 +130,7 @@ void cluster_followers_stop(cluster_followers *self)
 {
     if (self == NULL)
         return;
-    sem_post(&self->stopped);
-    pthread_join(self->thread, NULL);
+    watcher_stop(&self->thread);
     destroy(self);
 }
 

@@ -2,12 +2,10 @@
 
 #include "base/clock.h"
 #include "jobs/catalog_finder.h"
+#include "jobs/watcher.h"
 #include "publishing/control_publish.h"
 #include "store/config.h"
 #include "store/page_revision.h"
-
-#include <pthread.h>
-#include <unistd.h>
 
 enum {
     TICK_MS = 50,
@@ -52,8 +50,7 @@ typedef struct followed_catalog {
 struct control_courier {
     const char *data_folder;
     void (*log)(const char *message);
-    pthread_t thread;
-    atomic_bool is_stopping;
+    watcher thread;
     pthread_mutex_t lock;
     _Atomic(followed_catalog *) catalogs; /* only ever added to */
     catalog_finder finder;
@@ -227,19 +224,17 @@ static void look_at(control_courier *self, followed_catalog *followed, bool is_l
         note_outcome(self, followed, deliver(self, followed, &err), start, &err);
 }
 
-static void *run(void *context)
+static void run(void *context)
 {
     control_courier *self = context;
     error ignored; /* the scheduler looks for catalogs too, and tells of a failure */
 
     for (bool is_last = false; !is_last;) {
-        usleep(TICK_MS * MICROSECONDS_PER_MILLISECOND);
-        is_last = self->is_stopping;
+        is_last = !watcher_pause(&self->thread, TICK_MS);
         (void)catalog_finder_look(&self->finder, self->data_folder, add_catalog, self, &ignored);
         for (followed_catalog *each = self->catalogs; each != NULL; each = each->next)
             look_at(self, each, is_last);
     }
-    return NULL;
 }
 
 static void courier_free(control_courier *self)
@@ -266,18 +261,19 @@ status control_courier_start(control_courier **out, const char *data_folder,
     self->data_folder = data_folder;
     self->log = log;
     pthread_mutex_init(&self->lock, NULL);
-    *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    courier_free(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread to publish for replicas");
+
+    status result = watcher_start(&self->thread, run, self, "to publish for replicas", err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        courier_free(self);
+    return result;
 }
 
 void control_courier_stop(control_courier *self)
 {
     if (self == NULL)
         return;
-    self->is_stopping = true;
-    pthread_join(self->thread, NULL);
+    watcher_stop(&self->thread);
     courier_free(self);
 }

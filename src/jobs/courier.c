@@ -253,6 +253,6 @@ status courier_tick(courier_activity *out, courier *self, error *err)
     if (is_busy || self->is_behind || self->owes_alerts || self->alerting != NULL)
         *out = COURIER_BUSY;
     else if (self->roster.unrecorded.message[0] != '\0')
-        return error_set(err, STATUS_SYSTEM, "%s", self->roster.unrecorded.message);
+        return error_copy(err, STATUS_SYSTEM, &self->roster.unrecorded);
     return result == STATUS_OK ? later : result;
 }

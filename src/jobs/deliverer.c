@@ -2,13 +2,9 @@
 
 #include "jobs/catalog_finder.h"
 #include "jobs/courier.h"
-#include "jobs/task.h"
+#include "jobs/watcher.h"
 
-#include <stdatomic.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-enum { IDLE_TICK_MS = 100, BUSY_TICK_MS = 20, NAP_MS = 5, BACKGROUND_NICENESS = 10 };
+enum { IDLE_TICK_MS = 100, BUSY_TICK_MS = 20 };
 
 typedef struct followed_catalog {
     char *name;
@@ -19,8 +15,7 @@ typedef struct followed_catalog {
 struct deliverer {
     const char *data_folder;
     scheduler_log log;
-    atomic_bool is_stopping;
-    task *thread;
+    watcher thread;
 
     /* The rest is that thread's. */
     catalog_finder finder;
@@ -78,10 +73,9 @@ static void run(void *context)
 {
     deliverer *self = context;
 
-    /* On Linux this holds for one thread, and for those that it starts. */
-    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
-    while (!atomic_load(&self->is_stopping))
-        usleep((tick(self) ? BUSY_TICK_MS : IDLE_TICK_MS) * 1000);
+    watcher_lower_priority();
+    while (watcher_pause(&self->thread, tick(self) ? BUSY_TICK_MS : IDLE_TICK_MS))
+        continue;
     for (size_t i = 0; i < self->catalogs.count; i++)
         courier_cancel(self->catalogs.items[i].worker);
     for (size_t i = 0; i < self->catalogs.count; i++) {
@@ -98,20 +92,19 @@ status deliverer_start(deliverer **out, const char *data_folder, scheduler_log l
 
     self->data_folder = data_folder;
     self->log = log;
-    self->thread = task_start(run, self);
-    *out = self->thread != NULL ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    free(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the deliveries");
+
+    status result = watcher_start(&self->thread, run, self, "for the deliveries", err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        free(self);
+    return result;
 }
 
 void deliverer_stop(deliverer *self)
 {
     if (self == NULL)
         return;
-    atomic_store(&self->is_stopping, true);
-    while (!task_reap(&self->thread))
-        usleep(NAP_MS * 1000);
+    watcher_stop(&self->thread);
     free(self);
 }

@@ -24,8 +24,7 @@ status delivery_open_ledger(ledger *out, const delivery *self, size_t share, err
 
     *out = (ledger){0};
     if (name[0] != '\0' && (result = ledger_open(out, path, err)) != STATUS_OK)
-        error_write(err, "%s; `aisle jobs resend --channel %s` replaces it", err->message,
-                    self->target->channel);
+        error_append(err, "; `aisle jobs resend --channel %s` replaces it", self->target->channel);
     free(path);
     return result;
 }

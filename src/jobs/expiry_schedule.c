@@ -11,7 +11,7 @@ static void run_expiry(void *context)
     error err;
 
     if (events_expire(&deleted, self->shared->data_folder, self->catalog_name,
-                      &self->shared->is_stopping, &err) == STATUS_OK)
+                      self->shared->is_stopping, &err) == STATUS_OK)
         return;
     error_prefix(&err, "%s: expired events are still stored: ", self->catalog_name);
     self->shared->log(err.message);

@@ -2,13 +2,10 @@
 
 #include "base/clock.h"
 #include "jobs/catalog_finder.h"
+#include "jobs/watcher.h"
 #include "release/index_mend.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <unistd.h>
-
-enum { TICK_MS = 20, TICKS_PER_LOOK = 50, RETRY_SECONDS = 60 };
+enum { TICK_MS = 1000, RETRY_SECONDS = 60 };
 
 typedef struct watched_index {
     char *catalog_name;
@@ -22,8 +19,7 @@ typedef struct watched_index {
 struct index_watcher {
     const char *data_folder;
     void (*log)(const char *message);
-    pthread_t thread;
-    atomic_bool is_stopping;
+    watcher thread;
     VECTOR(watched_index) indexes;
 };
 
@@ -67,23 +63,19 @@ static void look_at(const index_watcher *self, watched_index *watched)
     watched->retry_at = clock_microseconds() + RETRY_SECONDS * MICROSECONDS_PER_SECOND;
 }
 
-static void *run(void *context)
+static void run(void *context)
 {
     index_watcher *self = context;
     catalog_finder finder = {0};
     error ignored; /* the scheduler looks for catalogs too, and tells of a failure */
 
     /* The first look waits a while, so as not to read the files beside the first search. */
-    for (size_t tick = 1; !self->is_stopping; tick++) {
-        usleep(TICK_MS * 1000);
-        if (tick % TICKS_PER_LOOK != 0)
-            continue;
+    while (watcher_pause(&self->thread, TICK_MS)) {
         (void)catalog_finder_look(&finder, self->data_folder, add_catalog, self, &ignored);
-        for (size_t i = 0; i < self->indexes.count && !self->is_stopping; i++)
+        for (size_t i = 0; i < self->indexes.count && !self->thread.is_stopping; i++)
             look_at(self, &self->indexes.items[i]);
     }
     catalog_finder_close(&finder);
-    return NULL;
 }
 
 status index_watcher_start(index_watcher **out, const char *data_folder,
@@ -93,19 +85,20 @@ status index_watcher_start(index_watcher **out, const char *data_folder,
 
     self->data_folder = data_folder;
     self->log = log;
-    *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    free(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread to watch the indexes");
+
+    status result = watcher_start(&self->thread, run, self, "to watch the indexes", err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        free(self);
+    return result;
 }
 
 void index_watcher_stop(index_watcher *self)
 {
     if (self == NULL)
         return;
-    self->is_stopping = true;
-    pthread_join(self->thread, NULL);
+    watcher_stop(&self->thread);
     for (size_t i = 0; i < self->indexes.count; i++) {
         free(self->indexes.items[i].catalog_name);
         free(self->indexes.items[i].folder);

@@ -1,15 +1,13 @@
 #include "jobs/live_supervisor.h"
 
-#include "base/clock.h"
 #include "jobs/catalog_finder.h"
 #include "jobs/live_follower.h"
-#include "jobs/task.h"
+#include "jobs/watcher.h"
 #include "store/pause.h"
 
 #include <unistd.h>
 
-/* In microseconds. */
-enum { TICK = 100000, NAP = 2000, STOP_PATIENCE = 900000 };
+enum { TICK_MS = 100, NAP_MS = 2, STOP_WAIT_MS = 900 };
 
 typedef struct named_follower {
     char *source;
@@ -27,8 +25,7 @@ typedef struct watched_catalog {
 
 struct live_supervisor {
     follower_home home;
-    atomic_bool is_stopping;
-    task *thread;
+    watcher thread;
 
     /* The rest is that thread's. */
     catalog_finder finder;
@@ -145,7 +142,7 @@ static void tick(live_supervisor *self)
 
 static void wind_down(live_supervisor *self)
 {
-    for (;; usleep(NAP)) {
+    for (;; usleep(NAP_MS * 1000)) {
         size_t left = 0;
 
         for (size_t i = 0; i < self->catalogs.count; i++)
@@ -170,8 +167,9 @@ static void run(void *context)
 {
     live_supervisor *self = context;
 
-    for (; !atomic_load(&self->is_stopping); usleep(TICK))
+    do
         tick(self);
+    while (watcher_pause(&self->thread, TICK_MS));
     wind_down(self);
 }
 
@@ -181,26 +179,19 @@ status live_supervisor_start(live_supervisor **out, const char *data_folder,
     live_supervisor *self = NEW(live_supervisor);
 
     self->home = (follower_home){data_folder, NULL, writers, log};
-    self->thread = task_start(run, self);
-    *out = self->thread != NULL ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    free(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the live sources");
+
+    status result = watcher_start(&self->thread, run, self, "for the live sources", err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        free(self);
+    return result;
 }
 
 bool live_supervisor_stop(live_supervisor *self)
 {
-    int64_t deadline = clock_microseconds() + STOP_PATIENCE;
-
-    if (self == NULL)
-        return true;
-    atomic_store(&self->is_stopping, true);
-    while (!task_reap(&self->thread)) {
-        if (clock_microseconds() > deadline)
-            return false;
-        usleep(NAP);
-    }
+    if (self != NULL && !watcher_stop_within(&self->thread, STOP_WAIT_MS))
+        return false;
     free(self);
     return true;
 }

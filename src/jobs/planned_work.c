@@ -24,7 +24,7 @@ bool planned_work_tick(planned_work *self, const work_kind *kind, catalog *targe
     if (result != STATUS_OK)
         error_prefix(&err, "%s: %s: ", target->name, kind->setting);
     schedule_log_trouble(shared->log, &self->told, result, &err);
-    if (result != STATUS_OK || self->due_at > now || shared->is_stopping)
+    if (result != STATUS_OK || self->due_at > now || *shared->is_stopping)
         return false;
     self->shared = shared;
     self->catalog_name = target->name;

@@ -15,14 +15,14 @@ static void run_update(void *context)
     popularity_schedule *self = context;
     const schedule_context *shared = self->work.shared;
     const catalog_address address = {shared->data_folder, self->work.catalog_name};
-    const popularity_update_options options = {.cancelled = &shared->is_stopping};
+    const popularity_update_options options = {.cancelled = shared->is_stopping};
     json_object *report;
     error err;
     status result = popularity_update(&report, &address, &options, &err);
 
     if (result != STATUS_OK)
         error_prefix(&err, "%s: popularity stays as it is: ", address.name);
-    if (!shared->is_stopping)
+    if (!*shared->is_stopping)
         schedule_log_trouble(shared->log, &self->told_of_update, result, &err);
     if (json_object_get_boolean(json_member(report, "changed"))) {
         char *line = string_format(

@@ -124,8 +124,7 @@ static status open_released(errand *self, const catalog_address *address, error 
 
     if (result == STATUS_OK)
         result = manifest_live_release(&release, self->target, err);
-    return result == STATUS_OK && release == 0 ? catalog_missing(slice_of(address->name), err)
-                                               : result;
+    return result == STATUS_OK && release == 0 ? catalog_empty(self->target, err) : result;
 }
 
 /* Most catalogs have no cluster, and for them no view is opened. Of one that cannot be read, the

@@ -4,11 +4,11 @@
 #include "base/http_client.h"
 #include "base/url.h"
 #include "jobs/catalog_finder.h"
+#include "jobs/watcher.h"
 #include "search/reading.h"
 #include "search/surrogate_keys.h"
 #include "store/config.h"
 
-#include <semaphore.h>
 #include <unistd.h>
 
 enum {
@@ -44,9 +44,7 @@ typedef struct watched_catalog {
 struct purger {
     purger_options options;
     char *origin;
-    pthread_t thread;
-    sem_t woken;
-    atomic_bool is_stopping;
+    watcher thread;
     _Atomic uint64_t purges;
     _Atomic uint64_t failures;
     _Atomic uint64_t pending;
@@ -105,7 +103,7 @@ static status purge_changes(purger *self, watched_catalog *watched, const view *
         watched->purged = served;
     }
     if (!is_same(&watched->repeated, &watched->to_repeat)) {
-        if (clock_milliseconds() < watched->repeat_at && !self->is_stopping)
+        if (clock_milliseconds() < watched->repeat_at && !self->thread.is_stopping)
             return STATUS_OK;
         if ((result = purge_between(self, watched, live, &watched->repeated, &watched->to_repeat,
                                     err)) != STATUS_OK)
@@ -221,21 +219,18 @@ static void pause_after_look(purger *self, int64_t paced_until)
     int64_t earliest = MAXIMUM(start + (self->is_unresponsive ? self->retry_ms : 0),
                                paced_until - MOST_IN_A_BURST * TICK_MS);
     int64_t latest = MAXIMUM(earliest, start + MAXIMUM(TICK_MS, self->retry_ms));
-    const struct timespec limit = {latest / 1000, latest % 1000 * 1000 * 1000};
 
-    while (clock_milliseconds() < earliest && !self->is_stopping)
+    while (clock_milliseconds() < earliest && !self->thread.is_stopping)
         usleep(TICK_MS * 1000);
-    sem_clockwait(&self->woken, CLOCK_MONOTONIC, &limit);
-    while (sem_trywait(&self->woken) == 0)
-        continue;
+    (void)watcher_pause(&self->thread, MAXIMUM(latest - clock_milliseconds(), 0));
 }
 
-static void *run(void *context)
+static void run(void *context)
 {
     purger *self = context;
     int64_t paced_until = 0;
 
-    while (!self->is_stopping) {
+    while (!self->thread.is_stopping) {
         uint64_t before = self->purges + self->failures;
 
         look(self);
@@ -245,7 +240,6 @@ static void *run(void *context)
     }
     if (self->retry_ms == 0)
         look(self);
-    return NULL;
 }
 
 static void purger_free(purger *self)
@@ -257,7 +251,6 @@ static void purger_free(purger *self)
     free(self->catalogs.items);
     catalog_finder_close(&self->finder);
     http_client_free(self->client);
-    sem_destroy(&self->woken);
     pthread_mutex_destroy(&self->lock);
     pthread_cond_destroy(&self->looked);
     free(self->origin);
@@ -272,23 +265,22 @@ status purger_start(purger **out, const purger_options *options, error *err)
     self->origin = url_origin(options->url);
     self->client = http_client_new();
     self->pending = 1;
-    sem_init(&self->woken, 0, 0);
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->looked, NULL);
-    *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    purger_free(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the purges");
+
+    status result = watcher_start(&self->thread, run, self, "for the purges", err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        purger_free(self);
+    return result;
 }
 
 void purger_stop(purger *self)
 {
     if (self == NULL)
         return;
-    self->is_stopping = true;
-    purger_wake(self);
-    pthread_join(self->thread, NULL);
+    watcher_stop(&self->thread);
     purger_free(self);
 }
 
@@ -296,14 +288,13 @@ uint64_t purger_wake(purger *self)
 {
     uint64_t next = self->looks_begun + 1;
 
-    sem_post(&self->woken);
+    watcher_wake(&self->thread);
     return next;
 }
 
 void purger_wait(purger *self, uint64_t look_number, int64_t deadline)
 {
-    const struct timespec limit = {deadline / MICROSECONDS_PER_SECOND,
-                                   deadline % MICROSECONDS_PER_SECOND * 1000};
+    const struct timespec limit = clock_timespec(deadline);
     int outcome = 0;
 
     pthread_mutex_lock(&self->lock);

@@ -14,7 +14,7 @@ static void run_update(void *context)
     const planned_work *self = context;
     const catalog_address address = {self->shared->data_folder, self->catalog_name};
     const rates_update_options options = {.author = "schedule",
-                                          .cancelled = &self->shared->is_stopping};
+                                          .cancelled = self->shared->is_stopping};
     json_object *report;
     buffer line = {0};
     error err;

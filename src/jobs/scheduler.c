@@ -1,19 +1,17 @@
 #include "jobs/scheduler.h"
 
-#include "base/clock.h"
 #include "jobs/catalog_finder.h"
 #include "jobs/catalog_schedule.h"
 #include "jobs/schedule_log.h"
-#include "jobs/task.h"
+#include "jobs/watcher.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
-enum { TICK_MS = 100, NAP_MS = 10, STOP_WAIT_MS = 1000, BACKGROUND_NICENESS = 10 };
+enum { TICK_MS = 100, NAP_MS = 10, STOP_WAIT_MS = 1000 };
 
 struct scheduler {
     schedule_context shared;
-    task *thread;
+    watcher thread;
 
     /* The rest is that thread's. */
     catalog_finder finder;
@@ -58,12 +56,10 @@ static void run(void *context)
 {
     scheduler *self = context;
 
-    /* On Linux this holds for one thread, and for those that it starts. */
-    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
-    while (!atomic_load(&self->shared.is_stopping)) {
+    watcher_lower_priority();
+    do
         tick(self);
-        usleep(TICK_MS * 1000);
-    }
+    while (watcher_pause(&self->thread, TICK_MS));
     for (size_t i = 0; i < self->catalogs.count; i++) {
         while (!catalog_schedule_close(self->catalogs.items[i]))
             usleep(NAP_MS * 1000);
@@ -79,24 +75,20 @@ status scheduler_start(scheduler **out, const char *data_folder, scheduler_log l
 
     self->shared.data_folder = data_folder;
     self->shared.log = log;
-    self->thread = task_start(run, self);
-    *out = self->thread != NULL ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    free(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the schedules");
+    self->shared.is_stopping = &self->thread.is_stopping;
+
+    status result = watcher_start(&self->thread, run, self, "for the schedules", err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        free(self);
+    return result;
 }
 
 bool scheduler_stop(scheduler *self)
 {
-    int64_t deadline = clock_microseconds() + STOP_WAIT_MS * 1000;
-
-    atomic_store(&self->shared.is_stopping, true);
-    while (!task_reap(&self->thread)) {
-        if (clock_microseconds() > deadline)
-            return false;
-        usleep(NAP_MS * 1000);
-    }
+    if (!watcher_stop_within(&self->thread, STOP_WAIT_MS))
+        return false;
     free(self);
     return true;
 }

@@ -1,9 +1,8 @@
 #include "jobs/tree_warmer.h"
 
 #include "jobs/catalog_finder.h"
+#include "jobs/watcher.h"
 #include "navigation/tree_reading.h"
-
-#include <unistd.h>
 
 enum { TICK_MS = 20, TICKS_PER_OPENING = 25 };
 
@@ -17,8 +16,7 @@ typedef struct warmed_catalog {
 struct tree_warmer {
     navigator *navigation;
     const char *data_folder;
-    pthread_t thread;
-    atomic_bool is_stopping;
+    watcher thread;
     VECTOR(warmed_catalog) catalogs;
 };
 
@@ -38,23 +36,23 @@ static void look_at(tree_warmer *self, warmed_catalog *watched)
         (void)search_service_catalog(&watched->served, self->navigation->service,
                                      slice_of(watched->name), &ignored);
     if (watched->served != NULL)
-        tree_reading_warm(&watched->warmth, self->navigation, watched->served, &self->is_stopping);
+        tree_reading_warm(&watched->warmth, self->navigation, watched->served,
+                          &self->thread.is_stopping);
 }
 
-static void *run(void *context)
+static void run(void *context)
 {
     tree_warmer *self = context;
     catalog_finder finder = {0};
     error ignored; /* the scheduler looks for catalogs too, and tells of a failure */
 
-    for (; !self->is_stopping; usleep(TICK_MS * 1000)) {
+    do {
         (void)catalog_finder_look(&finder, self->data_folder, add_catalog, self, &ignored);
-        for (size_t i = 0; i < self->catalogs.count && !self->is_stopping; i++)
+        for (size_t i = 0; i < self->catalogs.count && !self->thread.is_stopping; i++)
             look_at(self, &self->catalogs.items[i]);
         tree_shelf_sweep(self->navigation->trees);
-    }
+    } while (watcher_pause(&self->thread, TICK_MS));
     catalog_finder_close(&finder);
-    return NULL;
 }
 
 status tree_warmer_start(tree_warmer **out, navigator *navigation, const char *data_folder,
@@ -64,19 +62,20 @@ status tree_warmer_start(tree_warmer **out, navigator *navigation, const char *d
 
     self->navigation = navigation;
     self->data_folder = data_folder;
-    *out = pthread_create(&self->thread, NULL, run, self) == 0 ? self : NULL;
-    if (*out != NULL)
-        return STATUS_OK;
-    free(self);
-    return error_set(err, STATUS_SYSTEM, "cannot start a thread for the category trees");
+
+    status result = watcher_start(&self->thread, run, self, "for the category trees", err);
+
+    *out = result == STATUS_OK ? self : NULL;
+    if (result != STATUS_OK)
+        free(self);
+    return result;
 }
 
 void tree_warmer_stop(tree_warmer *self)
 {
     if (self == NULL)
         return;
-    self->is_stopping = true;
-    pthread_join(self->thread, NULL);
+    watcher_stop(&self->thread);
     for (size_t i = 0; i < self->catalogs.count; i++)
         free(self->catalogs.items[i].name);
     free(self->catalogs.items);
