@@ -106,8 +106,15 @@ test_build() {
 
 # The tests of the API again, with every catalog on OpenSearch.
 tests_on_cluster() {
+    if [[ ${CI-} != true && -z ${AISLE_OPENSEARCH-}${AISLE_OPENSEARCH_URL-} &&
+        ! -e build/opensearch ]]; then
+        say "OPENSEARCH IS NOT TESTED: it is not installed, so all of these are skipped"
+        return 0
+    fi
     AISLE_ENGINE=opensearch program_tests "$1" -m "not slow" \
-        tests/test_{search,facet_search,near,stores_model,channels,records,pages}.py
+        tests/test_{search,facet_search,near,stores,stores_model,channels,records,pages}.py \
+        tests/test_{aggregate,algolia,categories,many_attributes,responses}.py \
+        tests/test_{records_in_use,writes}.py
 }
 
 build_optimised() {

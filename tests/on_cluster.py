@@ -1,8 +1,9 @@
 """Runs commands as harness.Aisle does, with every catalog on OpenSearch."""
 
 import json
+from contextlib import closing
 
-from harness import Aisle
+from harness import Aisle, wait_until
 from opensearch_servers import Cluster, shared_node
 
 MAY_MAKE_A_CATALOG = {"import", "apply", "demo", "write"}
@@ -30,6 +31,18 @@ class AisleOnCluster(Aisle):
         if section is not None and "engine" not in section:
             document = json.dumps({"catalog": section | {"engine": self.engine}})
             super().run("apply", self.write(".engine.json", document), *catalog, env=env)
+
+    def serve(self, *arguments, **options):
+        """Waits for the comparison that a server starts with, since no answer is kept till then."""
+
+        def has_compared():
+            reply = client.get("/v1/catalogs/main/channels")
+            return reply.status != 200 or reply.headers["Cache-Control"] != "no-store"
+
+        server = super().serve(*arguments, **options)
+        with closing(server.connect()) as client:
+            wait_until(has_compared)
+        return server
 
     def searches_answered(self):
         """By the cluster, so that no test passes because the embedded engine stood in."""

@@ -14,7 +14,7 @@ import stat
 import subprocess
 import tempfile
 import uuid
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -175,6 +175,11 @@ class Node(OpenSearch):
             self.process.wait()
 
 
+def single_node(folder):
+    settings = {"discovery.type": "single-node", "transport.port": free_ports(1)[0]}
+    return Node(installation(folder), folder / "node", settings)
+
+
 def prepare_shared_node():
     """Before xdist starts its workers, which inherit the folder's name."""
     os.environ[SHARED_FOLDER] = str(new_folder())
@@ -187,8 +192,7 @@ def shared_node():
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "pid").exists():
-            settings = {"discovery.type": "single-node", "transport.port": free_ports(1)[0]}
-            node = Node(installation(folder), folder / "node", settings)
+            node = single_node(folder)
             node.start()
             (folder / "pid").write_text(str(node.process.pid))
             node.wait_for(1)
@@ -205,6 +209,19 @@ def stop_shared_node():
         if str(folder) in Path(f"/proc/{pid}/cmdline").read_text():
             os.kill(pid, signal.SIGKILL)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def own_node():
+    """A cluster of one node, which a test may stop."""
+    with ExitStack() as cleanup:
+        folder = new_folder()
+        cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        node = single_node(folder)
+        cleanup.callback(node.kill)
+        node.start()
+        node.wait_for(1)
+        yield node
 
 
 @contextmanager

@@ -62,6 +62,15 @@ FAULTS = {
 }
 
 
+@pytest.mark.parametrize("name", ["failed shard", "missing shard", "failed part"])
+def test_a_search_that_loses_a_shard_once_is_answered_in_full(shop, proxy, name):
+    """As when a node dies in the middle of it."""
+    faults = [FAULTS[name][0]]
+    proxy.fault = on_searches(lambda call: faults.pop()(call) if faults else None)
+    assert shop[1].search(q="shirt", filter=f'id != "once {name}"')["total"] == 30
+    assert not faults
+
+
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_failure_is_an_error_that_is_not_kept(shop, proxy, name):
     server, (fault, status) = shop[1], FAULTS[name]
@@ -113,6 +122,46 @@ def test_a_walk_goes_on_when_its_point_in_time_is_lost(shop, proxy):
     lost = searches(proxy)[-1]["pit"]["id"]
     cluster.call("DELETE", "/_search/point_in_time", {"pit_id": [lost]})
     assert ids(server.search(limit=6, cursor=second["next"])) == sorted(map(str, range(30)))[12:18]
+
+
+def test_the_clusters_cache_has_the_counts_for_every_page_and_order(shop):
+    def cache_hits():
+        stats = cluster.call("GET", f"/{cluster.alias}/_stats/request_cache")
+        return stats["_all"]["total"]["request_cache"]["hit_count"]
+
+    aisle, _, _, cluster = shop
+    server = aisle.serve("--answer-cache-mb", 0)  # which would keep the facets itself
+    search = {"q": "shirt", "filter": "price < 77", "facets": ["price", "availability"]}
+    first, before = server.search(**search), cache_hits()
+    for more in ({"offset": 20}, {"sort": "price:desc", "limit": 3}):
+        assert server.search(**search, **more)["facets"] == first["facets"]
+    assert cache_hits() == before + 2
+
+
+def test_elasticsearch_is_asked_for_points_in_time_by_its_own_routes(aisle, cluster):
+    """The proxy renames those two routes. That shows nothing else about Elasticsearch."""
+
+    def translate(call):
+        if call.path.startswith(f"/{cluster.alias}/_pit?"):
+            point = cluster.call("POST", f"/{cluster.alias}/_search/point_in_time?keep_alive=1m")
+            points.append(point["pit_id"])
+            return 200, json.dumps({"id": point["pit_id"]}).encode()
+        if (call.method, call.path) == ("DELETE", "/_pit"):
+            closed.append(json.loads(call.body)["id"])
+            cluster.call("DELETE", "/_search/point_in_time", {"pit_id": closed[-1:]})
+            return 200, b"{}"
+        return None
+
+    points, closed = [], []
+    aisle.run("import", aisle.write("shop.csv", csv_feed(30)))
+    with faulty_proxy(cluster.url) as proxy:
+        proxy.fault = translate
+        configure(aisle, catalog={"engine": cluster.engine(type="elasticsearch", urls=[proxy.url])})
+        server = aisle.serve()
+        assert len(walk(server, limit=20)) == 30
+        server.stop()
+    assert points == closed == [searches(proxy)[-1]["pit"]["id"]]
+    assert not opened(proxy)
 
 
 def test_points_in_time_are_capped_and_closed_with_the_server(shop):

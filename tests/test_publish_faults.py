@@ -6,7 +6,7 @@ import json
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -153,6 +153,80 @@ def test_a_write_during_a_build_is_in_the_index_that_goes_live(aisle, cluster, p
     assert_equals_export(aisle, cluster)
 
 
+def test_an_index_is_loaded_in_parallel_without_refreshes_or_replicas(aisle, cluster, proxy):
+    def await_another(_):
+        if next(arrivals) < 2:
+            (index,) = cluster.call("GET", f"/{cluster.indexes()[0]}/_settings").values()
+            loading.append(index["settings"]["index"])
+            with suppress(threading.BrokenBarrierError):
+                both.wait(30)
+
+    arrivals, both, loading = itertools.count(), threading.Barrier(2), []
+    stock(aisle, 3000)
+    connect(aisle, cluster, urls=[proxy.url], replicas=1)
+    proxy.fault = on_bulks(await_another)
+    aisle.run("publish")
+    assert not both.broken
+    found = [(each["refresh_interval"], each["number_of_replicas"]) for each in loading]
+    assert found == [("-1", "0")] * 2
+
+
+def test_the_swap_waits_for_replicas_that_the_cluster_has_yet_to_place(aisle, cluster, proxy):
+    def delay_replicas(call):
+        has_loaded = any(each.path.endswith("/_settings") for each in proxy.calls)
+        if has_loaded and steps and call.path.startswith("/_cluster/health"):
+            return 200, json.dumps({"status": "yellow"} | steps.pop(0)).encode()
+        return None
+
+    queued, between = {"number_of_pending_tasks": 1}, {}
+    steps = [queued, queued, between, {"initializing_shards": 1}]
+    proxy.calls.clear()
+    proxy.fault = delay_replicas
+    aisle.run("publish")
+    paths = [call.path for call in proxy.calls]
+    assert not steps and not any("health" in path for path in paths[paths.index("/_aliases") :])
+
+
+def is_warm_up(call):
+    return "preference=warm" in call.path
+
+
+def warmed_copies(aisle, cluster, proxy):
+    """Builds an index. For each copy of each shard: whether it was searched from the start of the
+    warm-up until the alias moved."""
+
+    def searches_by_copy(index):
+        stats = cluster.call("GET", f"/{index}/_stats/search?level=shards")
+        return {
+            (number, copy["routing"]["node"]): copy["search"]["query_total"]
+            for number, copies in stats["indices"][index]["shards"].items()
+            for copy in copies
+        }
+
+    def watch(call):
+        if is_warm_up(call) and not seen:
+            index = call.path.split("/")[1]
+            seen.update(index=index, cold=searches_by_copy(index))
+        elif seen and call.path.startswith("/_aliases"):
+            seen.update(live=cluster.live_index(), warm=searches_by_copy(seen["index"]))
+
+    seen, proxy.fault = {}, watch
+    report = aisle.json("publish", "--full")
+    assert "warm" in seen, "no warm-up came before the swap"
+    assert seen["index"] == report["index"] == cluster.live_index() != seen["live"]
+    return [count > seen["cold"][copy] for copy, count in seen["warm"].items()]
+
+
+def test_a_new_index_is_warmed_up_before_it_gets_the_alias(aisle, cluster, proxy):
+    connect(aisle, cluster, urls=[proxy.url], shards=2)
+    assert warmed_copies(aisle, cluster, proxy) == [True, True]
+
+    live = cluster.live_index()
+    proxy.fault = lambda call: refusal(400, MALFORMED) if is_warm_up(call) else None
+    assert "failed to parse" in aisle.run("publish", "--full", status=1).stderr
+    assert cluster.live_index() == live
+
+
 def test_a_product_that_is_too_large_alone_is_named(aisle, cluster, proxy):
     large = aisle.json("search", "shirt")["hits"][0]["product"]
     proxy.fault = on_bulks(lambda call: (413, b"") if large in call.ids else None)
@@ -252,9 +326,13 @@ def test_one_node_dies_during_a_publish_and_the_other_during_searches(aisle):
 
         second.wait_for(2)
         wait_until(is_green)
+        connect(aisle, cluster, urls=[proxy.url], shards=2)
+        assert warmed_copies(aisle, cluster, proxy) == [True] * 4
         connect(aisle, cluster, urls=[first.url, second.url], shards=2)
         with searching(aisle.serve("--answer-cache-mb", "0")):
             first.kill()
+        # It was the cluster's manager, and a program that starts now has yet to look at the index.
+        assert aisle.json("search", "shirt")["total"] == PRODUCTS
         survivor = Cluster(second.url)
         survivor.alias = cluster.alias
         assert_equals_export(aisle, survivor)

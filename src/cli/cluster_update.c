@@ -4,6 +4,7 @@
 #include "cli/progress_bar.h"
 #include "cli/terminal.h"
 #include "jobs/publish_now.h"
+#include "release/schema_config.h"
 
 #include <stdio.h>
 
@@ -39,7 +40,7 @@ static bool changes_what_is_served(const invocation *call, exit_status outcome)
     return false;
 }
 
-static void tell_of_work(json_object *report)
+static void tell_of_work(const invocation *call, json_object *report)
 {
     slice action = json_slice(json_member(report, "action"));
     bool is_built = slice_is(action, "built");
@@ -47,7 +48,8 @@ static void tell_of_work(json_object *report)
 
     if (!is_built && !slice_is(action, "updated"))
         return;
-    count_write(&products, json_member_integer(report, "written"), "product");
+    count_write(&products, json_member_integer(report, "written"),
+                schema_config_noun(&call->address).group);
     output_note(is_built ? "The cluster now searches %s, after writing %s."
                          : "The cluster's index %s is up to date, after writing %s.",
                 json_member_string(report, "index"), buffer_string(&products));
@@ -70,7 +72,7 @@ exit_status cluster_update_after(const invocation *call, exit_status outcome)
 
     progress_bar_finish(&bar);
     if (!call->wants_json)
-        tell_of_work(report);
+        tell_of_work(call, report);
     json_object_put(report);
     if (result == STATUS_OK)
         return outcome;

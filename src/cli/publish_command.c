@@ -3,6 +3,7 @@
 #include "cli/progress_bar.h"
 #include "jobs/publish_now.h"
 #include "publishing/slices.h"
+#include "release/schema_config.h"
 
 static status no_cluster(const invocation *call, error *err)
 {
@@ -76,7 +77,7 @@ static status announce(const invocation *call, const progress *reporter, error *
     return result;
 }
 
-static void write_outcome(buffer *page, json_object *report)
+static void write_outcome(buffer *page, json_object *report, item_noun noun)
 {
     slice action = json_slice(json_member(report, "action"));
     const char *index = json_member_string(report, "index");
@@ -86,7 +87,7 @@ static void write_outcome(buffer *page, json_object *report)
         return;
     }
     buffer_append_string(page, "Sent ");
-    count_write(page, json_member_integer(report, "written"), "product");
+    count_write(page, json_member_integer(report, "written"), noun.group);
     if (slice_is(action, "sliced")) {
         buffer_printf(page,
                       " to the index %s. Once every slice is done, run `aisle publish --finish`.\n",
@@ -94,7 +95,7 @@ static void write_outcome(buffer *page, json_object *report)
         return;
     }
     buffer_printf(page, ". The index %s is live, with ", index);
-    count_write(page, json_member_integer(report, "offers"), "offer");
+    count_write(page, json_member_integer(report, "offers"), noun.one);
     buffer_append_string(page, ".\n");
 }
 
@@ -123,7 +124,7 @@ static exit_status run_publish(const invocation *call)
     if (result == STATUS_OK && report == NULL)
         result = no_cluster(call, &err);
     if (result == STATUS_OK)
-        write_outcome(&page, report);
+        write_outcome(&page, report, schema_config_noun(&call->address));
     return command_finish(call, result, report, &page, &err);
 }
 

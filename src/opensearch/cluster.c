@@ -186,9 +186,7 @@ static status judge(node_outcome *outcome, const cluster_answer *answer, bool is
     int code = answer->code;
 
     if (code >= 300) {
-        if (code == CODE_BAD_GATEWAY)
-            *outcome = NODE_DEAD;
-        if (code == CODE_UNAVAILABLE || code == CODE_GATEWAY_TIMEOUT)
+        if (code == CODE_BAD_GATEWAY || code == CODE_UNAVAILABLE || code == CODE_GATEWAY_TIMEOUT)
             *outcome = NODE_AILING;
         return refusal_explain(answer, err);
     }
@@ -198,7 +196,7 @@ static status judge(node_outcome *outcome, const cluster_answer *answer, bool is
         *outcome = is_cancelled ? NODE_UNTESTED : NODE_AILING;
         return STATUS_LATE;
     }
-    *outcome = NODE_DEAD;
+    *outcome = NODE_AILING;
     return is_temporary ? STATUS_UNAVAILABLE : STATUS_SYSTEM;
 }
 

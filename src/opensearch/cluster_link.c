@@ -148,10 +148,12 @@ static void read_index(served_index *out, json_object *answer)
     }
 }
 
+/* From the node's own copy of the cluster's state. Without `local` the node would ask the cluster's
+ * manager, and wait for as long as there is none, although it can still search. */
 static status fetch_index(served_index *out, cluster_link *self, int64_t deadline, error *err)
 {
-    char *path = string_format("/%s?ignore_unavailable=true&filter_path=*.mappings._meta,"
-                               "*.settings.index.number_of_shards",
+    char *path = string_format("/%s?local=true&ignore_unavailable=true&filter_path="
+                               "*.mappings._meta,*.settings.index.number_of_shards",
                                cluster_settings_of(self->destination)->alias);
     cluster_answer answer = {0};
     json_object *parsed = NULL;

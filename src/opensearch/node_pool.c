@@ -4,13 +4,12 @@
 
 #include <pthread.h>
 
-enum { FIRST_REST_MS = 500, LONGEST_REST_MS = 30000, LONGEST_DOWN_MS = 2000 };
+enum { FIRST_REST_MS = 500, LONGEST_REST_MS = 30000 };
 
 typedef struct node {
     VECTOR(http_client *) idle;
     int64_t rest_ms; /* zero while it is well */
     int64_t rests_until;
-    int64_t dead_until;
 } node;
 
 struct node_pool {
@@ -89,7 +88,6 @@ static void note_outcome(node *used, node_outcome outcome)
         used->rest_ms = MINIMUM(MAXIMUM(used->rest_ms * 2, FIRST_REST_MS), LONGEST_REST_MS);
         used->rests_until = now + used->rest_ms;
     }
-    used->dead_until = outcome == NODE_DEAD ? now + MINIMUM(used->rest_ms, LONGEST_DOWN_MS) : 0;
 }
 
 void node_pool_give_back(node_pool *self, size_t number, http_client *client, node_outcome outcome)

@@ -10,8 +10,7 @@ typedef struct node_pool node_pool;
 typedef enum node_outcome {
     NODE_UNTESTED, /* the request says nothing about it */
     NODE_WELL,
-    NODE_AILING, /* slow or unwilling, which may be the request's fault */
-    NODE_DEAD,
+    NODE_AILING, /* away, slow or unwilling */
 } node_outcome;
 
 node_pool *node_pool_new(size_t count);

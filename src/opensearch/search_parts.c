@@ -58,6 +58,14 @@ static status explain(const reply *failure, error *err)
     return STATUS_UNAVAILABLE;
 }
 
+/* The search starts again, a few times. Another copy of a shard may answer for a node that died
+ * meanwhile, and a new point in time or a new look at the index puts the rest right. */
+static status try_again(const reply *failure, error *err)
+{
+    (void)explain(failure, err);
+    return STATUS_CONFLICT;
+}
+
 static status refuse(cluster_search *self, const reply *failure, int64_t code, error *err)
 {
     slice text = failure != NULL ? failure->json : SLICE("");
@@ -71,13 +79,7 @@ static status refuse(cluster_search *self, const reply *failure, int64_t code, e
                          "the search is too large for the cluster; use fewer words, a simpler "
                          "filter or fewer facets");
 
-    status result = explain(failure, err);
-
-    /* Whatever is wrong with a point in time, a new one puts right. */
-    if (code == CODE_NOT_FOUND || self->point_id.length > 0 || mentions(text, "nested object") ||
-        mentions(text, "No mapping found"))
-        return STATUS_CONFLICT;
-    return result;
+    return try_again(failure, err);
 }
 
 static status check_part(cluster_search *self, const reply *part, error *err)
@@ -89,11 +91,12 @@ static status check_part(cluster_search *self, const reply *part, error *err)
         return refuse(self, failure, reply_integer(reply_at(part, "status")), err);
     if (reply_integer(reply_at(shards, "failed")) > 0)
         return refuse(self, reply_at(reply_first(reply_at(shards, "failures")), "reason"), 0, err);
+    if (!reply_is(reply_at(part, "timed_out"), "false") || reply_at(part, "hits") == NULL)
+        return explain(NULL, err);
 
     /* A shard that has no copy is not counted as failed. */
-    if (!reply_is(reply_at(part, "timed_out"), "false") || reply_at(part, "hits") == NULL ||
-        reply_integer(reply_at(shards, "successful")) < reply_integer(reply_at(shards, "total")))
-        return explain(NULL, err);
+    if (reply_integer(reply_at(shards, "successful")) < reply_integer(reply_at(shards, "total")))
+        return try_again(NULL, err);
 
     /* Whether a facet is exact depends on their number, which a new index may change. */
     if (reply_integer(reply_at(shards, "total")) != (int64_t)self->index.shards)

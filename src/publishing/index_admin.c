@@ -9,6 +9,7 @@ enum {
     TIMEOUTS_TO_FLUSH = 20,
     LONGEST_RECOVERY_HOURS = 12,
     USUAL_COPIES = 2,
+    WARM_UPS_PER_COPY = 6,
     LONGEST_POLLING_STEP = 4, /* doublings of the pause */
 };
 
@@ -169,21 +170,27 @@ status index_add_alias(const index_address *index, const char *alias, error *err
     return change_aliases(index, body, err);
 }
 
+/* The cluster places replicas in steps: it asks the nodes, queues a task, and then copies. Between
+ * two steps it looks as if it had no room for them, so that has to be seen twice in a row. */
 static status wait_for_replicas(const index_address *index, error *err)
 {
     const cluster_request polling = {.cancelled = index->cancelled,
                                      .deadline = clock_microseconds() +
                                                  (int64_t)LONGEST_RECOVERY_HOURS *
                                                      SECONDS_PER_HOUR * MICROSECONDS_PER_SECOND};
+    bool was_idle = false;
 
     for (int step = 1;; step = MINIMUM(step + 1, LONGEST_POLLING_STEP)) {
         json_object *health;
         status result = read_health(&health, index, err);
-        bool waits = is_recovering(health);
+        bool is_green = is_coloured(health, "green");
+        bool is_idle =
+            !is_recovering(health) && json_member_integer(health, "number_of_pending_tasks") == 0;
 
         json_object_put(health);
-        if (result != STATUS_OK || !waits)
+        if (result != STATUS_OK || is_green || (is_idle && was_idle))
             return result;
+        was_idle = is_idle;
         if (!cluster_wait_to_retry(index->destination, &polling, &(cluster_answer){0}, step))
             return error_set(err, STATUS_LATE, "the replicas of %s are still being made",
                              index->name);
@@ -222,8 +229,9 @@ status index_warm(const index_address *index, error *err)
     int64_t copies = replicas == REPLICAS_IF_POSSIBLE ? USUAL_COPIES : replicas + 1;
     status result = STATUS_OK;
 
-    /* A preference is hashed to a copy, so different ones spread over them. */
-    for (int64_t i = 0; result == STATUS_OK && i < copies; i++) {
+    /* A preference is hashed to a copy, so it takes several for each to reach them all: the first
+     * five pick the same one of two. A copy that is asked again answers from its request cache. */
+    for (int64_t i = 0; result == STATUS_OK && i < copies * WARM_UPS_PER_COPY; i++) {
         char *path = string_format("/_search?preference=warm%d", (int)i);
 
         result = ask_whole(NULL, index, path, body, err);
