@@ -68,6 +68,24 @@ def test_a_bad_file_changes_nothing_and_says_why(aisle, name):
     assert aisle.export() == before
 
 
+@pytest.mark.parametrize("is_ragged", [False, True])
+@pytest.mark.parametrize("last_row_at", [5000, 2 * MIB - 2, 2 * MIB + 9000])
+def test_a_short_last_row_is_judged_alike_wherever_chunks_are_cut(aisle, is_ragged, last_row_at):
+    """The reader takes 2 MiB at a time, so the row is in the first chunk, alone, or among few."""
+    text = "id,title,price,note\n# a comment is no short row\n\n"
+    text += "first,Hat,5 EUR\n" if is_ragged else "first,Hat,5 EUR,\n"
+    count = (last_row_at - 100) // 2000
+    text += "".join(f"{number},Hat,5 EUR,".ljust(1999, "x") + "\n" for number in range(count))
+    text += "padding,Hat,5 EUR,".ljust(last_row_at - len(text) - 1, "x") + "\n"
+    assert len(text) == last_row_at
+    path = aisle.write("feed.csv", text + "last,Hat,5 EUR")
+    if is_ragged:
+        assert aisle.json("import", path)["sources"][0]["offers"] == count + 3
+    else:
+        message = aisle.run("import", path, status=1).stderr
+        assert f"feed.csv:{count + 6}: the last row stops short" in message
+
+
 def test_a_missing_file_is_named(aisle):
     assert "gone.csv: there is no such file" in aisle.run("import", "gone.csv", status=1).stderr
 

@@ -2,6 +2,9 @@
 
 #include "feed/byte_scan.h"
 
+/* The longest cell that is still read if it has the other way of escaping than the file. */
+enum { LONGEST_ODD_CELL = 64 * KIB };
+
 typedef enum enclosure {
     QUOTING_WHOLE,    /* the quotes enclose the cell */
     QUOTING_PART,     /* more text follows the closing quote, on the same line */
@@ -14,7 +17,9 @@ typedef struct quoted_cell {
     size_t closing;
     size_t end; /* past the closing quote and any spaces */
     size_t line_ends;
-    char escape; /* or zero if nothing inside is escaped */
+    char escape;      /* or zero if nothing inside is escaped */
+    bool is_unclosed; /* by the file's way of escaping, whatever the other makes of it */
+    bool is_doubtful; /* with more text, the other way might enclose it */
 } quoted_cell;
 
 static size_t skip_blanks(slice text, size_t at)
@@ -63,12 +68,19 @@ static inline quoted_cell scan_quoted(slice text, size_t opening, char separator
     quoted_cell cell = quoting == CSV_DOUBLED ? scan_with(text, opening, separator, '"')
                                               : scan_with(text, opening, separator, '\\');
 
-    if (cell.kind == QUOTING_WHOLE || cell.kind == QUOTING_UNCLOSED)
+    if (cell.kind == QUOTING_WHOLE)
         return cell;
 
     quoted_cell other = scan_with(text, opening, separator, quoting == CSV_DOUBLED ? '\\' : '"');
+    bool is_unclosed = cell.kind == QUOTING_UNCLOSED;
 
-    return other.kind == QUOTING_WHOLE ? other : cell;
+    if (other.kind == QUOTING_WHOLE && other.end - opening < LONGEST_ODD_CELL)
+        cell = other;
+    else
+        cell.is_doubtful =
+            other.kind == QUOTING_UNCLOSED && text.length - opening < LONGEST_ODD_CELL;
+    cell.is_unclosed = is_unclosed;
+    return cell;
 }
 
 static slice without_escapes(slice inside, char escape, arena *pool)
@@ -155,7 +167,7 @@ size_t csv_measure_rows(slice text, char separator, csv_quoting quoting, bool is
 
         quoted_cell cell = scan_quoted(text, quote, separator, quoting);
 
-        if (cell.kind == QUOTING_UNCLOSED)
+        if (cell.is_unclosed || (cell.is_doubtful && !is_complete))
             return whole;
         if (cell.kind != QUOTING_STRAY)
             at = cell.end;

@@ -13,6 +13,7 @@ typedef struct table_layout {
     char separator;
     csv_quoting quoting;
     bool is_hive;
+    bool may_end_short;     /* a short last row is then no sign that the file is cut off */
     VECTOR(uint32_t) names; /* of the columns */
     buffer header;          /* as written, to know it again where files were joined */
     row_pattern pattern;
@@ -93,11 +94,47 @@ static status explain_missing_header(status result, const feed_part *part, size_
                      width, cause.message);
 }
 
+/* Blank rows, comments, and the header again. */
+static bool is_filler(size_t filled_cells, const table_layout *layout, slice written)
+{
+    return filled_cells == 0 || (filled_cells == 1 && written.data[0] == '#') ||
+           slice_equals(written, buffer_slice(&layout->header));
+}
+
+/* Some programs leave out the empty cells at the end of any row, but not of the last row alone.
+ * This goes by the file's start, which the first chunk always holds, and so not by where chunks are
+ * cut. A file of one row has nothing to go by. */
+static bool has_ragged_start(const table_layout *layout, slice start, bool is_whole_file)
+{
+    arena pool = {0};
+    size_t length = csv_measure_rows(start, layout->separator, layout->quoting, false);
+    csv_reader reader = {slice_first(start, length), layout->separator, .pool = &pool,
+                         .quoting = layout->quoting};
+    bool has_rows = false;
+    bool is_ragged = false;
+
+    for (size_t at = 0; !is_ragged && csv_read_row(&reader); at = reader.at) {
+        size_t filled = 0;
+
+        for (size_t i = 0; filled < 2 && i < reader.cells.count; i++)
+            filled += characters_trim(reader.cells.items[i]).length > 0;
+        if (is_filler(filled, layout, slice_between(start, at, reader.at)))
+            continue;
+        has_rows = true;
+        is_ragged = reader.cells.count < layout->names.count;
+    }
+    free(reader.cells.items);
+    arena_free(&pool);
+    return is_ragged || (is_whole_file && !has_rows);
+}
+
 static status open_table(feed_part *part, chunk *first, const format_guide *guide, error *err)
 {
     table_layout *layout = NEW(table_layout);
     arena pool = {0};
     csv_reader header = {first->text, .pool = &pool};
+    slice head = slice_first(first->text, RECORD_MAX_BYTES);
+    size_t length = first->text.length;
     size_t start;
     status result = table_style_find(&start, &header, part, guide, err);
 
@@ -115,6 +152,10 @@ static status open_table(feed_part *part, chunk *first, const format_guide *guid
         buffer_append(&layout->header, slice_between(first->text, start, header.at));
         chunk_skip(first, header.at);
     }
+    if (result == STATUS_OK && !layout->is_hive &&
+        !(first->is_last && slice_ends_with(first->text, SLICE("\n"))))
+        layout->may_end_short = has_ragged_start(
+            layout, slice_after(head, length - first->text.length), head.length == length);
     free(header.cells.items);
     arena_free(&pool);
     return result;
@@ -134,15 +175,6 @@ static status cut_table(size_t *used, void *state, chunk *piece, error *err)
     return STATUS_OK;
 }
 
-/* Blank rows, comments, and the header again. */
-static bool is_filler(const row_list *rows, const table_layout *layout, slice written)
-{
-    size_t filled = rows->fields.count - rows->row_start;
-
-    return filled == 0 || (filled == 1 && written.data[0] == '#') ||
-           slice_equals(written, buffer_slice(&layout->header));
-}
-
 static status add_row(row_list *out, const table_layout *layout, const csv_reader *reader,
                       feed_row added, slice written, error *err)
 {
@@ -157,12 +189,19 @@ static status add_row(row_list *out, const table_layout *layout, const csv_reade
         added.detail = characters_trim(reader->cells.items[i]);
         added.kind = added.detail.length > 0 ? FAULT_EXTRA_CELLS : added.kind;
     }
-    if (added.kind == FAULT_NONE && is_filler(out, layout, written)) {
+    if (added.kind == FAULT_NONE &&
+        is_filler(out->fields.count - out->row_start, layout, written)) {
         out->fields.count = out->row_start;
         return STATUS_OK;
     }
-    if (!has_line_end && width < layout->names.count)
+    if (!has_line_end && width < layout->names.count) {
+        if (!layout->may_end_short)
+            return error_set(
+                err, STATUS_TRUNCATED,
+                "the last row stops short, so the file looks cut off; fetch it again, or end "
+                "the row with a line break if it is whole");
         added.kind = FAULT_SHORT_LAST_ROW;
+    }
     added.text = slice_first(written, written.length - has_line_end);
     return rows_end_row(out, added, err);
 }
@@ -191,17 +230,6 @@ static status add_hive_row(row_list *out, const table_layout *layout, const csv_
     return result == STATUS_OK ? rows_end_row(out, added, err) : result;
 }
 
-/* Some programs leave out empty cells at the end of every row, but not of the last row alone. */
-static status check_short_row(const feed_row *added, size_t short_rows, size_t rows_before,
-                              error *err)
-{
-    if (added->kind != FAULT_SHORT_LAST_ROW || short_rows > 1 || rows_before == 0)
-        return STATUS_OK;
-    return error_set(err, STATUS_TRUNCATED,
-                     "the last row stops short, so the file looks cut off; fetch it again, or end "
-                     "the row with a line break if it is whole");
-}
-
 /* Reads a row that ends where its line does, whatever its quotes say. */
 static void read_line(csv_reader *reader)
 {
@@ -217,14 +245,12 @@ static status parse_table(row_list *out, const chunk *piece, error *err)
     const table_layout *layout = piece->part->layout;
     csv_reader reader = {piece->text, layout->separator, .line = piece->line, .pool = &out->text,
                          .quoting = layout->quoting};
-    size_t short_rows = 0;
     size_t runaway_end = 0;
     status result = STATUS_OK;
 
     while (result == STATUS_OK) {
         feed_row added = {.line = reader.line};
         size_t start = reader.at;
-        size_t before = out->rows.count;
 
         if (start < runaway_end)
             read_line(&reader);
@@ -244,8 +270,6 @@ static status parse_table(row_list *out, const chunk *piece, error *err)
 
         result = layout->is_hive ? add_hive_row(out, layout, &reader, added, written, err)
                                  : add_row(out, layout, &reader, added, written, err);
-        if (out->rows.count > before && reader.cells.count < layout->names.count)
-            result = check_short_row(&out->rows.items[before], ++short_rows, before, err);
         result = chunk_blame_line(result, piece, added.line, err);
     }
     free(reader.cells.items);

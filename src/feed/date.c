@@ -165,8 +165,10 @@ static bool read_bare_number(moment *out, int64_t value, size_t digits)
     if (digits == COMPACT_DATE_DIGITS)
         return moment_from_date(out, (int)(value / 10000), (int)(value / 100 % 100),
                                 (int)(value % 100));
+    if (digits != EPOCH_SECONDS_DIGITS && digits != EPOCH_MILLISECONDS_DIGITS)
+        return false;
     *out = moment_make(digits == EPOCH_MILLISECONDS_DIGITS ? value / 1000 : value, MOMENT_INSTANT);
-    return digits == EPOCH_SECONDS_DIGITS || digits == EPOCH_MILLISECONDS_DIGITS;
+    return true;
 }
 
 /* A spreadsheet's time of day is a fraction of its day number. */

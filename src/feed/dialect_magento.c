@@ -61,8 +61,10 @@ static slice unquoted(reshaper *maker, slice value)
 {
     if (value.length < 2 || value.data[0] != '"' || value.data[value.length - 1] != '"')
         return value;
-    for (size_t at = 1; at < value.length - 1; at += value.data[at] == '"' ? 2 : 1)
+    for (size_t at = 1; at < value.length - 1; at++) {
         buffer_append_byte(&maker->scratch, value.data[at]);
+        at += value.data[at] == '"' && value.data[at + 1] == '"';
+    }
     return reshape_take_scratch(maker);
 }
 

@@ -136,11 +136,7 @@ static void run(slice input, arena *pool)
     size_t step = 1 + text.length / 64 + slice_hash(text) % 16;
 
     if (fuzz_accepts(read_file(&whole, text, format, text.length, pool, &err), &err)) {
-        status result = read_file(&pieces, text, format, step, pool, &err);
-
-        /* Whether a short last row means a cut-off file goes by the other rows of its chunk. */
-        if (result != STATUS_TRUNCATED || strstr(err.message, "last row stops short") == NULL)
-            fuzz_require_ok(result, &err);
+        fuzz_require_ok(read_file(&pieces, text, format, step, pool, &err), &err);
         fuzz_require_same(buffer_slice(&pieces), buffer_slice(&whole), "the rows of small chunks");
     }
     buffer_free(&whole);
