@@ -22,7 +22,7 @@ def only_in_folder(*asked):
 
 def reads():
     return [
-        *(run(f"export --catalog {name}") for name in ("main", "payments", "live")),
+        *(run(f"export --catalog {name}") for name in ("main", "payments", "live", "topic")),
         *(run(f"config --json --catalog {name}") for name in ("main", "live", "clustered")),
         run("config --history --json"),
         run("prices", prints="rows"),
@@ -33,15 +33,17 @@ def reads():
         run("review acme fetched --json"),
         run("review acme --rejected"),
         run("dead-letters list watched --json --catalog live"),
+        run("dead-letters list redis --json --catalog live"),
         run("sources list --json --catalog payments"),
         run("keys list --json"),
         run("audit --json --limit 3 --before 30"),
         run("popularity --json"),
         run("events report by-query --json"),
         run("aggregate --from events --group-by type,trusted --sum amount --json"),
+        run("aggregate --catalog large --from events --group-by offer --json"),
         run("aggregate --catalog payments --group-by disputed --sum amount --json"),
         run("aggregate --catalog large --group-by title --sum price --json"),
-        *only_in_folder(run("sources list --json --catalog live")),
+        *only_in_folder(*(run(f"sources list --json --catalog {n}") for n in ("live", "topic"))),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Makes a fixture of tests/fixtures/formats with $AISLE, PostgreSQL and OpenSearch.
+"""Makes a fixture of tests/fixtures/formats with $AISLE and each server that it can follow.
 
     build/venv/bin/python tests/make_format_fixture.py NUMBER
 
@@ -10,15 +10,17 @@ import shutil
 import sys
 import tarfile
 import tempfile
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import timedelta
 from pathlib import Path
 
-from database_servers import running_postgres
+from database_servers import running_mariadb, running_postgres
 from format_questions import questions
 from harness import ROOT, wait_until
-from old_formats import FIXTURES, MADE_AT, AisleAt, build_clock
+from kafka_broker import running_broker
+from old_formats import FIXTURES, MADE_AT, AisleAt, build_clock, fill_topic
 from opensearch_servers import prepare_shared_node, shared_node, stop_shared_node
+from queue_servers import RabbitMQ, Redis, running
 from releasing import configure
 from web_server import Answer, web_server
 
@@ -28,6 +30,7 @@ GOODS = [
     ("Sofa", "Home", "Zed"),
 ]
 PLUGIN = 'function rewrite(query) query.q = query.q:gsub("boiler", "kettle") return query end\n'
+FULL_SEGMENT = 65_535
 
 # What differs between two askings or after the index is rebuilt, and text for people.
 UNSTEADY = set("release took_ms next sequence lag_ms since detail error messages warnings".split())
@@ -192,6 +195,23 @@ def add_events(aisle, server):
     assert server.post("/v1/catalogs/main/events", public).json["accepted"] == 1
 
 
+def add_event_files(aisle):
+    """Files are written for a full segment of events, and for whatever lies before such files.
+    So a few events get theirs once the crowds after them have expired, one after the other."""
+    large = ("--catalog", "large")
+
+    def views(name, count, days):
+        event = {"type": "view", "time": (MADE_AT - timedelta(days=days)).isoformat()}
+        return [event | {"id": f"{name}{n}", "offer": f"mugs/M{n % 2}"} for n in range(count)]
+
+    events = views("kept", 3, 1) + views("a", FULL_SEGMENT - 3, 20) + views("b", FULL_SEGMENT, 10)
+    aisle.run("events", "load", "-", *large, stdin=lines(events))
+    for days in (15, 5):
+        aisle.run("aggregate", "--from", "events", *large)
+        configure(aisle, *large, events={"retention_days": days})
+        aisle.run("events", "expire", *large)
+
+
 def add_writes(aisle):
     """Each kind of change, once in a change file and once in the log."""
 
@@ -215,23 +235,45 @@ def add_writes(aisle):
     write(aisle, *changes("logged", "A0", "A6", ("acme", "A7")))
 
 
-def add_live_sources(aisle, postgres):
-    shop = postgres.new_database()
+def new_shop(server, time_type):
+    shop = server.new_database()
     shop.execute(
-        "CREATE TABLE goods (id text PRIMARY KEY, title text, price text, updated_at timestamptz)",
+        "CREATE TABLE goods (id varchar(9) PRIMARY KEY, title text, price text,"
+        f" updated_at {time_type})",
         "INSERT INTO goods VALUES ('P1', 'Pan', '30.00', now()), ('P2', 'Pot', 'ask', now())",
     )
+    return shop
+
+
+def add_live_sources(aisle, postgres, mariadb, broker, queues):
+    env = {"SHOP_DB": new_shop(postgres, "timestamptz").url, "KAFKA": broker.address}
+    env["OTHER_DB"] = new_shop(mariadb, "timestamp").url
     query = {"type": "postgres", "url": "${SHOP_DB}", "query": "SELECT * FROM goods"}
     watched = query | {"watch": {"goods": "id"}}
     sources = {"watched": watched, "retired": watched, "polled": query | {"poll": {}}}
-    live = ("--catalog", "live")
+    for kind in ("mysql", "mariadb"):
+        sources[kind] = query | {"type": kind, "url": "${OTHER_DB}"}
+    for queue in queues:
+        name = queue.name.lower()
+        env[name.upper()] = queue.url
+        sources[name] = query | queue.settings("changed") | {"broker": f"${{{name.upper()}}}"}
+        queue.create("changed")
+        queue.send("changed", "P1", "{no id")
+    live, topic = ("--catalog", "live"), ("--catalog", "topic")
     configure(aisle, *live, catalog={"currency": "EUR"}, sources=sources)
-    server = aisle.serve(env={"SHOP_DB": shop.url})
+    kafka = {"type": "kafka", "brokers": "${KAFKA}", "topic": "goods"}
+    configure(aisle, *topic, catalog={"currency": "EUR"}, sources={"shop": kafka})
+    fill_topic(broker, "goods", "Kettle")
+    server = aisle.serve(env=env)
     wait_until(
         lambda: all(
             row["reconciliation"] for row in aisle.json("sources", "list", *live)["sources"]
         )
     )
+    for queue in queues:
+        asked = ("dead-letters", "list", queue.name.lower(), *live)
+        wait_until(lambda asked=asked: aisle.json(*asked)["total"] == 2)
+    wait_until(lambda: aisle.run("export", *topic, status=None).stdout.count("\n") == 2)
     return server
 
 
@@ -247,18 +289,19 @@ def add_cluster(aisle):
         node.drop(engine["prefix"])
 
 
-def fill(aisle, site, postgres):
+def fill(aisle, site, upstreams):
     add_paused_records(aisle)
     add_feeds(aisle, site)
     add_settings(aisle)
     keys = add_keys(aisle)
-    server = add_live_sources(aisle, postgres)
+    server = add_live_sources(aisle, *upstreams)
     add_events(aisle, server)
     admin = {"Authorization": f"Bearer {keys['admin']}"}
     upload = "/v1/catalogs/main/sources/upload/upload?currency=EUR&file_name=rugs.csv"
     assert server.post(upload, b"id,title,price\nU1,Rug,45.00\n", admin).status == 200
     aisle.servers.pop().stop()
     aisle.run("sources", "remove", "retired", "--catalog", "live")  # with no database to tell
+    add_event_files(aisle)
     add_pricing(aisle)
     add_writes(aisle)
     add_cluster(aisle)
@@ -296,14 +339,25 @@ def record(aisle, fixture, asked):
     (fixture / "answers.jsonl").write_text(text)
 
 
+def start_upstreams(stack, scratch):
+    def folder(name):
+        (scratch / name).mkdir()
+        return scratch / name
+
+    databases = map(stack.enter_context, (running_postgres(), running_mariadb()))
+    broker = stack.enter_context(running_broker(folder("kafka")))
+    queues = [stack.enter_context(running(kind, folder(kind.name))) for kind in (Redis, RabbitMQ)]
+    return *databases, broker, queues
+
+
 def make(fixture, scratch):
     clock = build_clock(scratch)
     with (
         closing(AisleAt(scratch / "making", clock, MADE_AT)) as aisle,
         web_server() as site,
-        running_postgres() as postgres,
+        ExitStack() as stack,
     ):
-        keys = fill(aisle, site, postgres)
+        keys = fill(aisle, site, start_upstreams(stack, scratch))
     fixture.mkdir(parents=True, exist_ok=True)
     pack(aisle, fixture)
     with closing(AisleAt(scratch / "asking", clock)) as copy:

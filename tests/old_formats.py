@@ -16,6 +16,7 @@ from pathlib import Path
 from harness import Aisle, environment
 
 FIXTURES = Path(__file__).with_name("fixtures") / "formats"
+FORMATS = sorted(FIXTURES.iterdir(), key=lambda path: int(path.name))
 
 # Keys, holds, events and campaigns all end, so a fixture is made and opened at fixed times.
 MADE_AT = datetime(2026, 3, 2, 9, tzinfo=UTC)
@@ -28,6 +29,14 @@ def build_clock(folder):
     compiler = os.environ.get("CC", "cc")
     subprocess.run([compiler, "-shared", "-fPIC", "-Wall", "-o", library, source], check=True)
     return library
+
+
+def fill_topic(broker, topic, first_title):
+    """A checkpoint knows its topic by the last message, which is therefore always the same."""
+    broker.create(topic, 1, retention_ms=-1)
+    offers = [("K1", first_title), ("K2", "Kite")]
+    messages = [(key, {"id": key, "title": title, "price": "9.00"}) for key, title in offers]
+    broker.send(topic, *messages, timestamp=int(MADE_AT.timestamp() - 60) * 1000)
 
 
 def parse_lines(lines):

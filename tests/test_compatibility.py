@@ -14,17 +14,15 @@ from contextlib import closing
 import pytest
 
 from harness import ROOT
-from old_formats import FIXTURES, AisleAt, build_clock, within
+from old_formats import FORMATS, AisleAt, build_clock, within
+from stored_databases import editing
 
-FORMATS = sorted(FIXTURES.iterdir(), key=lambda path: int(path.name))
 VERSION_OFFSET = 8  # in a mapped file
 NEWER = 1000
 ZSTD_DICTIONARY_MAGIC = bytes.fromhex("37a430ec")
 
 # Two files that are still being written, an index of a cluster, and litter in feeds' archives.
 NOT_STORED = {".download", ".partial", ".control", "thumbs.db"}
-# Derived, and written only for 65,535 events, which would make the fixture ten times as large.
-OF_EVENT_INDEXES = {"AISLEEVT", ".times"}
 
 each_format = pytest.mark.parametrize("fixture", FORMATS, ids=lambda path: path.name)
 
@@ -67,7 +65,7 @@ def shop(then, main_alone):
 
 
 def query(path, *statements):
-    with closing(sqlite3.connect(path)) as database, database:
+    with editing(path) as database:
         return [database.execute(statement).fetchall() for statement in statements][-1]
 
 
@@ -77,8 +75,10 @@ def main_folder(aisle):
 
 
 def set_version(path, version):
+    """No checksum is mended, since a later format may have others."""
     if path.suffix == ".db":
-        query(path, f"PRAGMA user_version = {version}")
+        with closing(sqlite3.connect(path)) as database:
+            database.execute(f"PRAGMA user_version = {version}")
         return
     with path.open("r+b") as file:
         file.seek(VERSION_OFFSET)
@@ -97,7 +97,7 @@ def assert_answers(aisle, fixture, is_restored=False):
 @pytest.mark.parametrize("index", ["as stored", "gone", "of an old format"])
 def test_a_data_folder_gives_the_recorded_answers(then, fixture, index):
     then.unpack(fixture)
-    for path in list(then.data.glob("catalogs/*/index/*")):
+    for path in list(then.data.glob("catalogs/*/*index/*")):
         if index == "gone":
             path.unlink()
         elif index == "of an old format":
@@ -133,13 +133,19 @@ def test_the_latest_fixture_has_rows_in_every_table(unpacked):
 def test_the_latest_fixture_has_every_kind_of_file(unpacked):
     files = [path for path in unpacked.rglob("*") if path.is_file()]
     starts = {path.read_bytes()[:VERSION_OFFSET].decode(errors="replace") for path in files}
-    magics = in_source(r'"(AISLE[A-Z0-9]{3})"') - OF_EVENT_INDEXES
+    magics = in_source(r'"(AISLE[A-Z0-9]{3})"')
     assert magics == {text for text in starts if text[:5] == "AISLE"}
     databases = in_source(r'"(\w+\.db)"') - NOT_STORED
     assert databases == {path.name for path in files if path.suffix == ".db"}
-    endings = in_source(r'(?:ENDING |file_name_random\()"(\.\w+)"') - NOT_STORED - OF_EVENT_INDEXES
+    endings = in_source(r'(?:ENDING |file_name_random\()"(\.\w+)"') - NOT_STORED
     assert endings == {path.suffix for path in files if path.stem != "state"}
     assert any(ZSTD_DICTIONARY_MAGIC in path.read_bytes() for path in unpacked.rglob("*.snapshot"))
+
+
+def test_the_latest_fixture_has_a_checkpoint_of_every_type_of_source(unpacked):
+    select = "SELECT settings ->> 'type' FROM sources JOIN checkpoints ON source = name"
+    types = {kind for path in unpacked.rglob("catalog.db") for (kind,) in query(path, select)}
+    assert types == in_source(r"const connector (\w+)_connector =")
 
 
 def contents(aisle):
@@ -181,6 +187,12 @@ READERS = {
 def test_a_newer_format_is_refused_by_name_and_nothing_changes(shop, pattern):
     paths = [path.resolve() for path in main_folder(shop).glob(pattern)]
     assert_refused(shop, paths, *READERS[pattern])
+
+
+def test_a_newer_database_is_named_even_if_its_first_page_fails_the_checksum(aisle):
+    aisle.run("import", ROOT / "examples/shop/acme.csv")
+    set_version(aisle.data / "aisle.db", NEWER)
+    assert f"aisle.db has format {NEWER}" in aisle.run("status", status=1).stderr
 
 
 def test_a_held_snapshot_of_a_newer_format_is_not_given_up(shop):
