@@ -136,7 +136,8 @@ function workbench(visit, configuration, opened) {
     fill(theirs, theirChanges(first, stored.value));
     preview.refresh();
     return new Error(
-      "Somebody else has changed this page meanwhile, so nothing was saved. Save again to add your changes to theirs; where you both changed a field, yours wins.",
+      "Somebody else has changed this page meanwhile, so nothing was saved. " +
+        "Save again to add your changes to theirs; where you both changed a field, yours wins.",
     );
   }
 

@@ -178,7 +178,8 @@ function calendarOf(visit, pricing) {
     const campaigns = campaignsOf(pricing, channel);
     const title = MONTHS.format(Date.parse(month));
     const starts = monthOf(today) === month ? today : `${month}-01`;
-    const lead = `${channel ? `Days are those of ${channel.zone}.` : "Days are on each channel's own clock."} Choose one to start a campaign.`;
+    const days = channel ? `those of ${channel.zone}` : "on each channel's own clock";
+    const lead = `Days are ${days}. Choose one to start a campaign.`;
     const actions = element(
       "a",
       { class: "button primary", href: visit.link("pricing/new-rule", { starts, ...query }) },

@@ -22,7 +22,15 @@ import { listed } from "./wording.js";
 /** @import { Pricing } from "./section.js" */
 
 /** @typedef {{ currency: string, rate?: string, origin?: "fetched" | "configured", held?: string }} Rate */
-/** @typedef {{ base: string, date: string | null, checked_at: string | null, error: string | null, held: number, rates: Rate[] }} RateReport */
+/**
+ * @typedef {object} RateReport
+ * @property {string} base
+ * @property {string | null} date
+ * @property {string | null} checked_at
+ * @property {string | null} error
+ * @property {number} held
+ * @property {Rate[]} rates
+ */
 
 const NAMES = new Intl.DisplayNames("en", { type: "currency" });
 

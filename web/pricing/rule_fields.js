@@ -166,7 +166,8 @@ export function ruleFields(api, rule, pricing, isNew) {
   });
   const note = textArea({ name: "description", rows: 2, value: textOf(rule.description) });
   const timing =
-    "Without dates it always applies. Without times, it runs from the start of the first day to the end of the last, on each channel's own clock.";
+    "Without dates it always applies. Without times, it runs from the start of the first day " +
+    "to the end of the last, on each channel's own clock.";
 
   const content = [
     isNew && field("Name", id, "It cannot be changed later."),

@@ -68,7 +68,8 @@ function askToGoBack(visit, releases, { release, created_at }) {
     element(
       "p",
       {},
-      `The feeds of ${moment(created_at)} go live again at once. Settings and rules stay as they are. This makes a new release, so you can undo it.`,
+      `The feeds of ${moment(created_at)} go live again at once. Settings and rules stay as they are. ` +
+        "This makes a new release, so you can undo it.",
     ),
     field(
       "What goes back",

@@ -105,7 +105,8 @@ function consequences(visit, known) {
     known.offers > 0 && `This file replaces the ${contents} of ${known.source}.`,
     known.snapshot && "It takes the place of the import that is held.",
     known.from.length > 0 &&
-      `The source keeps its own feed, ${originOf(known)}. The next import of that replaces this upload, and is read with the options and columns chosen here.`,
+      `The source keeps its own feed, ${originOf(known)}. ` +
+        "The next import of that replaces this upload, and is read with the options and columns chosen here.",
   ].filter((each) => typeof each === "string");
 }
 

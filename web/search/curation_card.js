@@ -37,7 +37,9 @@ export function marked(control, mark) {
  * @param {Looks} looks
  */
 function undoButton({ curation }, rule, label, submit, looks) {
-  const warning = `${triggerWords(rule)}, this rule applies. The change holds for all of those searches, and a rule with nothing left to do is deleted.`;
+  const warning =
+    `${triggerWords(rule)}, this rule applies. ` +
+    "The change holds for all of those searches, and a rule with nothing left to do is deleted.";
   const askFirst = () =>
     ask(
       { title: `Change the rule “${rule.id}”?`, label, submit, isDangerous: true },

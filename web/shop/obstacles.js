@@ -97,6 +97,7 @@ function unstockedView() {
     [
       `The catalog “${here().get("catalog") || "main"}” has no products yet. `,
       ["Upload a feed in the console, or run ", command("aisle import FEED"), ". "],
+      "If it follows a database or a queue, the console shows how that fares. ",
       ["For a sample shop, run ", command("aisle demo"), "."],
     ],
     element("a", { class: "button primary", href: "/admin" }, "Open the console"),
