@@ -33,6 +33,7 @@ make_bare_root() {
 run_step() {
     unshare --mount --pid --fork --kill-child --mount-proc="$bare/proc" sh -ec '
         mount -t tmpfs tmpfs "$1/dev/shm"
+        mount -t devpts -o ptmxmode=666 devpts "$1/dev/pts"
         exec chroot "$1" env -i HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin \
             DEBIAN_FRONTEND=noninteractive bash /root/install_steps.sh "$2"' sh "$bare" "$1"
     say "$1: passed"

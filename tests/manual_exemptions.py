@@ -15,9 +15,13 @@ EXEMPTIONS = [
     ("development", r"(\w+=('.*?'|\S+) )*build/venv/bin/pytest ", "It runs these tests."),
     ("development", r"(ctest|clang-tidy) ", "./run test runs it on every file."),
     ("installing", r"\./run package|sudo (apt|cmake) ", BARE_ROOT),
-    ("installing", r"sudo (-u aisle|sh) ", "It needs root, and the package's user."),
+    (
+        "installing",
+        r"sudo (-u aisle|sh|systemctl|mv|install) ",
+        "It needs root, and the package's user.",
+    ),
     ("opensearch-sizing", r"load = ", "It is a formula."),
-    ("spark", r"pip |python examples/", "test_spark_example.py starts Spark for this program."),
+    ("spark", r"pip |python3? ", "test_spark_example.py starts Spark for this program."),
 ]
 
 

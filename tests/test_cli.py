@@ -9,7 +9,8 @@ from contextlib import suppress
 
 import pytest
 
-from harness import TIMEOUT_SECONDS, csv_feed, environment
+from harness import TIMEOUT_SECONDS, csv_feed, environment, problem
+from releasing import configure
 
 
 def statuses(report):
@@ -56,6 +57,19 @@ def test_wrong_usage_exits_with_2_and_names_the_fix(aisle, arguments, message):
 @pytest.mark.parametrize("command", ["search", "status", "export", "reindex"])
 def test_an_empty_folder_says_how_to_begin(aisle, command):
     assert "aisle import FILE" in aisle.run(command, status=1).stderr
+
+
+def test_a_catalog_that_waits_for_a_live_source_asks_for_no_import(aisle):
+    live = {"shop": {"type": "postgres", "url": "${UNSET_DB}", "query": "SELECT 1", "poll": {}}}
+    configure(aisle, catalog={"currency": "EUR"}, sources=live)
+    said = [aisle.run(name, status=1).stderr for name in ("search", "export", "prices", "reindex")]
+    said.append(problem(aisle.serve().get("/v1/catalogs/main/search"), 404)["detail"])
+    for message in said:
+        assert "its live sources bring them while `aisle serve` runs" in message
+        assert "aisle import" not in message
+
+    configure(aisle, sources=live | {"acme": {"path": "acme.csv"}})
+    assert "for its feeds, run `aisle import`" in aisle.run("search", status=1).stderr
 
 
 def test_global_options_go_anywhere_and_outrank_the_environment(aisle):

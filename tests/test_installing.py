@@ -61,6 +61,7 @@ def test_the_manual_and_completion_have_every_command_and_flag(aisle):
         (["--catalog", "search", "ro"], "none", ["rollback"]),
         (["--json", "keys", ""], "none", ["create", "list", "revoke"]),
         (["keys", "revoke", ""], "none", []),
+        (["export", "--format", ""], "none", ["jsonl", "csv", "google-xml"]),
         (["events", "load", ""], "files", []),
         (["import", "a.csv", ""], "files", []),
         (["import", "--", "--d"], "files", []),

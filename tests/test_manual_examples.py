@@ -29,6 +29,7 @@ from kafka_broker import free_ports
 from manual_pages import PAGES, examples_of
 from manual_reader import CATALOG, reading
 from queue_servers import Redis
+from stored_databases import editing
 from web_server import Answer
 
 pytestmark = pytest.mark.skipif(ENGINE != "embedded", reason="the pages name their own engines")
@@ -172,7 +173,7 @@ def test_commands(aisle):
 def test_compatibility(aisle):
     with reading(aisle, "compatibility") as page:
         (path,) = aisle.data.glob("catalogs/*/catalog.db")
-        with closing(sqlite3.connect(path)) as database:
+        with editing(path) as database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             database.execute(f"PRAGMA user_version = {version + 1}")
         page.run("aisle search", status=1)

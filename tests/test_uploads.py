@@ -222,3 +222,13 @@ def test_rules_and_supplements_apply_and_a_live_source_is_refused(aisle, sender)
     )
     refusal = problem(sender.request("upload", csv_feed(1), source="shop"), 409)
     assert "takes no file" in refusal["detail"]
+
+
+def test_a_form_is_refused_and_not_read_as_rows(aisle):
+    headers = bearer(aisle, "admin") | {"Content-Type": "multipart/form-data; boundary=cut"}
+    body = f"--cut\r\nContent-Disposition: form-data; name=file\r\n\r\n{feed(20)}\r\n--cut--\r\n"
+    path = "/v1/catalogs/main/sources/acme/upload"
+    assert (
+        "--data-binary" in problem(aisle.serve().post(path, body.encode(), headers), 400)["detail"]
+    )
+    assert "no offers yet" in aisle.run("search", status=1).stderr

@@ -108,6 +108,16 @@ static status read_upload(import_options *out, const route_call *call, error *er
     return read_settings(out->settings, given, err);
 }
 
+/* A form's boundaries and headers would be read as rows of the feed. */
+static status refuse_form(const http_request *request, error *err)
+{
+    if (!slice_starts_with(http_request_header(request, "Content-Type"), SLICE("multipart/")))
+        return STATUS_OK;
+    return error_set(
+        err, STATUS_INVALID,
+        "the body is a form; send the file as it is, as `curl --data-binary @FILE` does");
+}
+
 static status import_body(http_reply *reply, const route_call *call, const search_parameter *known,
                           bool is_dry_run, error *err)
 {
@@ -118,6 +128,7 @@ static status import_body(http_reply *reply, const route_call *call, const searc
     status result;
 
     if ((result = parameters_check(call->request.parameters, known, err)) == STATUS_OK &&
+        (result = refuse_form(call->http, err)) == STATUS_OK &&
         (result = read_upload(&options, call, err)) == STATUS_OK &&
         (result = spool_path(&path, call->http->upload, err)) == STATUS_OK)
         result = import_run(&report, &call->address, &options, err);

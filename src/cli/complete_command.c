@@ -85,7 +85,8 @@ static void offer_literals(completion *self, const char *usage)
     while (*usage != '\0') {
         size_t length = strcspn(usage, " |[]");
 
-        if (length > 0 && strspn(usage, "abcdefghijklmnopqrstuvwxyz") == length)
+        if (islower((unsigned char)*usage) &&
+            strspn(usage, "abcdefghijklmnopqrstuvwxyz-") == length)
             offer(self, (slice){usage, length}, NULL);
         usage += length > 0 ? length : 1;
     }

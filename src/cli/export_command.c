@@ -42,7 +42,7 @@ static exit_status run_export(const invocation *call)
 }
 
 static const flag flags[] = {
-    {"format", FLAG_VALUE, "NAME", "jsonl (the default), csv or google-xml."},
+    {"format", FLAG_VALUE, "jsonl|csv|google-xml", "Default: jsonl."},
     {"channel", FLAG_VALUE, "NAME", "The offers as sold on a channel, instead of as imported."},
     {"location", FLAG_VALUE, "STORE", "With the stock and availability of one store."},
     {0},

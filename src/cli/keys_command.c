@@ -128,7 +128,7 @@ static exit_status run_keys(const invocation *call)
 }
 
 static const flag flags[] = {
-    {"role", FLAG_VALUE, "ROLE", "What a new key may do: search, write or admin."},
+    {"role", FLAG_VALUE, "search|write|admin", "What a new key may do."},
     {"name", FLAG_VALUE, "TEXT", "What a new key is for, to know it in the list."},
     {"channel", FLAG_REPEATED, "NAME",
      "A channel whose prices it opens, or * for all. Default: the public ones."},
