@@ -37,8 +37,7 @@ typedef struct stored_thing {
 /* Appends to a report's "damaged". `problem` goes on from the path, as "is missing" does. */
 json_object *damage_add(json_object *damaged, const stored_thing *thing, const char *problem);
 
-/* An import of one source needs the others' snapshots, so several that are lost share one remedy.
- */
+/* Importing one source needs the others' snapshots, so all that are lost share one remedy. */
 void damage_join_remedies(json_object *damaged, const char *catalog);
 
 /* For a file that claims a newer format. No checksum covers that number, so it may be either. */

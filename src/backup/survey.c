@@ -44,9 +44,7 @@ status survey_take(survey *self, const char *path, const char *found_at, error *
 status survey_expect_database(const char *path, error *err)
 {
     for (int naps = 0; naps < CREATION_NAPS; naps++) {
-        struct stat facts;
-
-        if (files_exist(path) && (stat(path, &facts) != 0 || facts.st_size > 0))
+        if (!files_is_blank(path))
             return STATUS_OK;
         usleep(NAP_MICROSECONDS);
     }

@@ -31,7 +31,8 @@ status event_store_open(database **out, const char *catalog_folder, catalog_mode
     return result;
 }
 
-/* SQLite's pages have none. Its own check compares the other columns with their indexes. */
+/* Pages in the write-ahead log have none of ours. SQLite's own check compares the other columns
+ * with their indexes. */
 static int64_t checksum_of(slice details)
 {
     return (int32_t)slice_hash(details);

@@ -12,14 +12,19 @@ typedef enum enclosure {
     QUOTING_UNCLOSED, /* within this text */
 } enclosure;
 
+typedef enum sequel {
+    SEQUEL_IRRELEVANT,
+    SEQUEL_MAY_MATTER, /* the other way of escaping might yet enclose the cell */
+    SEQUEL_NEEDED,     /* the file's way has not closed it, whatever the other makes of it */
+} sequel;
+
 typedef struct quoted_cell {
     enclosure kind;
     size_t closing;
     size_t end; /* past the closing quote and any spaces */
     size_t line_ends;
-    char escape;      /* or zero if nothing inside is escaped */
-    bool is_unclosed; /* by the file's way of escaping, whatever the other makes of it */
-    bool is_doubtful; /* with more text, the other way might enclose it */
+    char escape;    /* or zero if nothing inside is escaped */
+    sequel if_more; /* what more text would mean for it */
 } quoted_cell;
 
 static size_t skip_blanks(slice text, size_t at)
@@ -72,14 +77,15 @@ static inline quoted_cell scan_quoted(slice text, size_t opening, char separator
         return cell;
 
     quoted_cell other = scan_with(text, opening, separator, quoting == CSV_DOUBLED ? '\\' : '"');
-    bool is_unclosed = cell.kind == QUOTING_UNCLOSED;
+    sequel if_more = SEQUEL_IRRELEVANT;
 
+    if (cell.kind == QUOTING_UNCLOSED)
+        if_more = SEQUEL_NEEDED;
+    else if (other.kind == QUOTING_UNCLOSED && text.length - opening < LONGEST_ODD_CELL)
+        if_more = SEQUEL_MAY_MATTER;
     if (other.kind == QUOTING_WHOLE && other.end - opening < LONGEST_ODD_CELL)
         cell = other;
-    else
-        cell.is_doubtful =
-            other.kind == QUOTING_UNCLOSED && text.length - opening < LONGEST_ODD_CELL;
-    cell.is_unclosed = is_unclosed;
+    cell.if_more = if_more;
     return cell;
 }
 
@@ -167,7 +173,7 @@ size_t csv_measure_rows(slice text, char separator, csv_quoting quoting, bool is
 
         quoted_cell cell = scan_quoted(text, quote, separator, quoting);
 
-        if (cell.is_unclosed || (cell.is_doubtful && !is_complete))
+        if (cell.if_more == SEQUEL_NEEDED || (cell.if_more == SEQUEL_MAY_MATTER && !is_complete))
             return whole;
         if (cell.kind != QUOTING_STRAY)
             at = cell.end;

@@ -35,6 +35,11 @@ KERNEL static inline __m256i load(const void *bytes)
     return _mm256_loadu_si256(bytes);
 }
 
+KERNEL static inline unsigned top_bits(__m256i words)
+{
+    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(words));
+}
+
 /* A bit for each of the next 64 words that is not zero. */
 KERNEL static inline uint64_t occupied_words(const uint64_t *bits, size_t words)
 {
@@ -45,7 +50,7 @@ KERNEL static inline uint64_t occupied_words(const uint64_t *bits, size_t words)
     for (; at + WORDS_PER_VECTOR <= count; at += WORDS_PER_VECTOR) {
         __m256i is_empty = _mm256_cmpeq_epi64(load(bits + at), _mm256_setzero_si256());
 
-        empty |= (uint64_t)_mm256_movemask_pd(_mm256_castsi256_pd(is_empty)) << at;
+        empty |= (uint64_t)top_bits(is_empty) << at;
     }
     for (; at < count; at++)
         empty |= (uint64_t)(bits[at] == 0) << at;
@@ -60,17 +65,16 @@ KERNEL static inline uint64_t mask_of(__m256i low, __m256i high)
 
 KERNEL static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value)
 {
-    const __m256i *halves = (const void *)bytes;
     __m256i values = _mm256_set1_epi8((char)value);
 
-    return mask_of(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), values),
-                   _mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), values));
+    return mask_of(_mm256_cmpeq_epi8(load(bytes), values),
+                   _mm256_cmpeq_epi8(load(bytes + sizeof values), values));
 }
 
 KERNEL static inline __m256i impacts_below(const uint8_t *impacts, __m256i floors)
 {
     const __m256i halves = _mm256_set1_epi8(IMPACT_HALVES - 1);
-    __m256i some = _mm256_loadu_si256((const __m256i *)impacts);
+    __m256i some = load(impacts);
 
     return _mm256_cmpgt_epi8(_mm256_shuffle_epi8(floors, _mm256_srli_epi16(some, 4) & halves),
                              some & halves);
@@ -132,11 +136,6 @@ KERNEL static inline size_t count_equal(const uint8_t *bytes, size_t words, uint
     return sum_of(counts);
 }
 
-KERNEL static inline unsigned top_bits(__m256i words)
-{
-    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(words));
-}
-
 /* The leaders among the next four words. It is the long addition of after_in_runs, with the
  * carries between words added up as masks. */
 KERNEL static inline __m256i leaders_of(uint64_t *carry, const uint64_t *bits, const uint64_t *ends)
@@ -181,8 +180,7 @@ KERNEL static void find_leaders(uint64_t *out, const uint64_t *bits, const uint6
         out[at] = bits[at] & ~after_in_runs(&carry, bits[at], ends[at]);
 }
 
-/* One comparison tests both ends, as if without a sign, once the range starts at the lowest number.
- */
+/* One comparison tests both ends, once the range is moved to start at the lowest number. */
 KERNEL static inline uint64_t word_within(const int64_t *values, int64_t least, int64_t most)
 {
     const __m256i shifts = _mm256_set1_epi64x(least ^ INT64_MIN);

@@ -190,7 +190,7 @@ static bool find_floors(impact_floors *out, const score_bounds *bounds, const se
     const word_bounds *of_words = bounds->parts[self->part_number].of_words;
     const word_bounds *word = &of_words[number];
     uint8_t shortest = self->segment->summary.shortest_title;
-    uint8_t asked = (uint8_t)MINIMUM(bounds->scale->full_span, UINT8_MAX);
+    uint8_t asked = bounds->scale->asked;
     word_worth others = {.factor = 1};
     bool has_any = false;
 

@@ -127,6 +127,7 @@ typedef struct tally_scale {
     float per_span;
     int full_span;      /* of all the query's words */
     int full_closeness; /* of words that all follow each other */
+    uint8_t asked;      /* the full span, stopping at 255 as a title's length does */
 } tally_scale;
 
 typedef struct tally_factors {

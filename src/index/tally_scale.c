@@ -37,6 +37,7 @@ tally_scale tally_scale_of(const text_query *query, const generation_totals *tot
             scale.full_closeness += CLOSENESS_NEXT;
         scale.full_span += query->words[i].span;
     }
+    scale.asked = (uint8_t)MINIMUM(scale.full_span, UINT8_MAX);
     scale.per_span = 1 / (float)MAXIMUM(scale.full_span, 1);
     scale.for_closeness = (query->weights->proximity - 1) / (float)MAXIMUM(scale.full_closeness, 1);
     return scale;

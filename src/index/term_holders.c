@@ -125,22 +125,6 @@ static bool count_with_ids(size_t *out, const segment *self, slice term, const u
     return true;
 }
 
-size_t segment_count_term(const segment *self, slice term, const uint64_t *among)
-{
-    uint32_t number;
-    size_t count;
-
-    if (count_with_ids(&count, self, term, among))
-        return count;
-    if (!dictionary_find(&number, &self->terms, term))
-        return 0;
-
-    term_holders found = segment_term_at(self, number);
-
-    return count_in_runs(self, number, found.runs, among) +
-           holders_count_among(found.offers, among, self->words);
-}
-
 /* Where few offers are deleted, taking those off is less work than counting the rest. */
 static size_t count_live_in_runs(const generation_part *part, uint32_t term, holders runs)
 {
@@ -163,18 +147,31 @@ static size_t count_live_in_runs(const generation_part *part, uint32_t term, hol
     return count;
 }
 
-size_t part_count_term(const generation_part *part, slice term)
+/* `part` is NULL unless `among` is its live offers. */
+static size_t count_term(const segment *self, slice term, const uint64_t *among,
+                         const generation_part *part)
 {
     uint32_t number;
     size_t count;
 
-    if (count_with_ids(&count, part->segment, term, part->live))
+    if (count_with_ids(&count, self, term, among))
         return count;
-    if (!dictionary_find(&number, &part->segment->terms, term))
+    if (!dictionary_find(&number, &self->terms, term))
         return 0;
 
-    term_holders found = segment_term_at(part->segment, number);
+    term_holders found = segment_term_at(self, number);
 
-    return count_live_in_runs(part, number, found.runs) +
-           holders_count_among(found.offers, part->live, part->segment->words);
+    count = part != NULL ? count_live_in_runs(part, number, found.runs)
+                         : count_in_runs(self, number, found.runs, among);
+    return count + holders_count_among(found.offers, among, self->words);
+}
+
+size_t segment_count_term(const segment *self, slice term, const uint64_t *among)
+{
+    return count_term(self, term, among, NULL);
+}
+
+size_t part_count_term(const generation_part *part, slice term)
+{
+    return count_term(part->segment, term, part->live, part);
 }

@@ -196,7 +196,7 @@ static void doubt_short_titles(const text_score *text, const uint8_t *restrict i
 {
     static const text_lengths one_word = {.title = 1};
     text_lengths *restrict lengths = text->tally.lengths;
-    uint8_t asked = (uint8_t)MINIMUM(text->scale.full_span, UINT8_MAX);
+    uint8_t asked = text->scale.asked;
     uint16_t step;
 
     /* Both lengths are stored as one number, or the loop would not be vectorised. */

@@ -3,7 +3,6 @@
 #include "store/schemas.h"
 
 #include <sodium.h>
-#include <sys/stat.h>
 
 static const char control_name[] = CONTROL_DATABASE;
 
@@ -77,13 +76,6 @@ static status open_database(database **out, const char *folder, const char *name
                                 : database_open(out, folder, name, migrations, err);
 }
 
-static bool is_blank(const char *path)
-{
-    struct stat facts;
-
-    return !files_exist(path) || (stat(path, &facts) == 0 && facts.st_size == 0);
-}
-
 /* SQLite would start a missing or empty database afresh. That would forget who may see what, and
  * the next sweep would remove the files that it listed, which are in the subfolder `listed`. */
 static status refuse_lost(const char *folder, const char *name, const char *listed, error *err)
@@ -95,8 +87,8 @@ static status refuse_lost(const char *folder, const char *name, const char *list
     error ignored;
 
     /* The second look is for another process that has made both meanwhile. */
-    if (is_blank(path) && files_list(&names, below, &ignored) == STATUS_OK &&
-        string_table_count(&names) > 0 && is_blank(path))
+    if (files_is_blank(path) && files_list(&names, below, &ignored) == STATUS_OK &&
+        string_table_count(&names) > 0 && files_is_blank(path))
         result = error_set(err, STATUS_CORRUPT, "%s is %s; `aisle verify` tells the way out", path,
                            files_exist(path) ? "empty" : "missing");
     string_table_free(&names);

@@ -43,6 +43,13 @@ bool files_exist(const char *path)
     return access(path, F_OK) == 0 || errno != ENOENT;
 }
 
+bool files_is_blank(const char *path)
+{
+    struct stat facts;
+
+    return stat(path, &facts) == 0 ? facts.st_size == 0 : errno == ENOENT;
+}
+
 status files_make_folder(const char *path, error *err)
 {
     struct stat facts;

@@ -19,6 +19,9 @@ bool file_name_parse(file_name *out, slice text);
 
 bool files_exist(const char *path);
 
+/* Missing, or without a byte. */
+bool files_is_blank(const char *path);
+
 /* Makes the folder and its parents, durably, unless they exist. */
 status files_make_folder(const char *path, error *err);
 
