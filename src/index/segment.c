@@ -176,6 +176,7 @@ static status finish_opening(segment **out, status result, bool is_ours, error *
 status segment_open(segment **out, const char *path, error *err)
 {
     *out = NEW(segment);
+    container_preload(path);
 
     status result = container_open(&(*out)->file, path, SEGMENT_KIND, err);
 

@@ -208,6 +208,22 @@ static status map_file(container *file, error *err)
     return result;
 }
 
+/* Through a mapping of its own, since the advice would make each later fault read megabytes. */
+void container_preload(const char *path)
+{
+#ifdef MADV_POPULATE_READ
+    container file = {.path = memory_copy_string(path)};
+    error ignored;
+
+    if (map_file(&file, &ignored) == STATUS_OK && file.length >= WRITE_BYTES &&
+        madvise((void *)file.bytes, file.length, MADV_HUGEPAGE) == 0)
+        (void)madvise((void *)file.bytes, file.length, MADV_POPULATE_READ);
+    container_close(&file);
+#else
+    (void)path;
+#endif
+}
+
 /* Moves *format back to the one that the file has. */
 static status check_header(const container_kind **format, const container *file, error *err)
 {

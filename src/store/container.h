@@ -54,6 +54,10 @@ typedef struct container {
     size_t section_count;
 } container;
 
+/* For a file that is about to be opened and read whole: brings it into the page cache in large
+ * pages, where the file system can. It is only a hint. */
+void container_preload(const char *path);
+
 /* Checks the frame but reads no section. STATUS_CORRUPT, also if it is missing, STATUS_TOO_OLD or
  * STATUS_TOO_NEW. */
 status container_open(container *out, const char *path, const container_kind *kind, error *err);
