@@ -172,12 +172,18 @@ def test_the_server_computes_on_a_schedule_and_when_the_settings_change(aisle):
     assert "is off" in aisle.run("popularity").stdout
 
 
-def test_damaged_scores_stop_no_search_and_are_computed_again(shop):
+def with_another_key(content):
+    assert content.count(b"acme\1c") == 1
+    return content.replace(b"acme\1c", b"acme\1d")
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"", with_another_key], ids=["empty", "changed"])
+def test_damaged_scores_stop_no_search_and_are_computed_again(shop, damage):
     aisle = shop.aisle
     shop.update(clicks("c", 2, on=30), on=30)
     shop.server.stop()
     [path] = aisle.data.rglob("*.popularity")
-    path.write_bytes(b"")
+    path.write_bytes(damage(path.read_bytes()))
     assert ids(aisle.json("search")) == "abcd"
     assert "aisle popularity update" in aisle.run("popularity").stderr
     assert [each["kind"] for each in aisle.json("verify", status=1)["damaged"]] == ["popularity"]

@@ -41,7 +41,13 @@ static bool open_list(score_list *out, const container *file, size_t first_secti
     if (!dictionary_open(&out->texts, container_section(file, first_section)))
         return false;
     out->scores = container_array(file, first_section + 1, out->texts.count, sizeof(amount));
-    return out->scores != NULL || out->texts.count == 0;
+    if (out->scores == NULL)
+        return out->texts.count == 0;
+    for (size_t i = 0; i < out->texts.count; i++) {
+        if ((uint64_t)out->scores[i] >= AMOUNT_LIMIT) /* it would overflow a sum */
+            return false;
+    }
+    return true;
 }
 
 static status open_file(popularity_scores **out, const catalog *target, file_name name, error *err)
@@ -51,6 +57,8 @@ static status open_file(popularity_scores **out, const catalog *target, file_nam
     status result = container_open(&self->file, path, &popularity_scores_kind, err);
 
     self->holders = 1;
+    if (result == STATUS_OK)
+        result = container_check_sections(&self->file, &popularity_scores_kind, err);
     for (size_t i = 0; result == STATUS_OK && i < SCORE_LIST_COUNT; i++) {
         if (!open_list(&self->lists[i], &self->file, i * SECTIONS_PER_LIST))
             result = container_damaged(&self->file, err, "its sections do not fit together");
@@ -107,9 +115,5 @@ amount popularity_scores_find(const popularity_scores *self, slice key)
     const score_list *offers = &self->lists[SCORED_OFFERS];
     uint32_t number;
 
-    /* A damaged score must not overflow a sum. */
-    return dictionary_find(&number, &offers->texts, key) &&
-                   (uint64_t)offers->scores[number] < AMOUNT_LIMIT
-               ? offers->scores[number]
-               : 0;
+    return dictionary_find(&number, &offers->texts, key) ? offers->scores[number] : 0;
 }
