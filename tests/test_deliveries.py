@@ -117,17 +117,26 @@ def test_a_changed_target_starts_afresh_and_a_removed_one_leaves_nothing(aisle, 
     assert not list(aisle.data.rglob("*.ledger"))
 
 
-def test_resend_sends_everything_and_replaces_a_damaged_ledger(aisle, out):
+def flip_a_bit(ledgers):
+    content = bytearray(ledgers[0].read_bytes())
+    content[64] ^= 1
+    ledgers[0].write_bytes(content)
+
+
+def put_another_in_its_place(ledgers):
+    ledgers.sort(key=lambda path: path.stat().st_size)
+    ledgers[-1].write_bytes(ledgers[0].read_bytes())
+
+
+@pytest.mark.parametrize("damage", [flip_a_bit, put_another_in_its_place])
+def test_resend_sends_everything_and_replaces_a_damaged_ledger(aisle, out, damage):
     stock(aisle, 100)
     deliver(aisle, {"file": str(out)})
     run(aisle, out)
     aisle.run("jobs", "resend", "--channel", "de")
     assert len(run(aisle, out)) == 100
     assert run(aisle, out) == []
-    ledger = next(aisle.data.rglob("*.ledger"))
-    content = bytearray(ledger.read_bytes())
-    content[64] ^= 1
-    ledger.write_bytes(content)
+    damage(list(aisle.data.rglob("*.ledger")))
     deliver(aisle, {"file": str(out)}, sale(10))
     assert "aisle jobs resend --channel de" in aisle.run("jobs", "run", status=1).stderr
     aisle.run("jobs", "resend")

@@ -16,14 +16,25 @@ typedef struct planner {
     bool has_changes;
 } planner;
 
+static status open_ledger(ledger *out, const char *path, const share_state *known, error *err)
+{
+    status result = ledger_open(out, path, err);
+
+    if (result == STATUS_OK && (int64_t)out->queue_length != known->queue_length) {
+        result = container_damaged(&out->file, err, "it is not the one that was written");
+        ledger_close(out);
+    }
+    return result;
+}
+
 status delivery_open_ledger(ledger *out, const delivery *self, size_t share, error *err)
 {
-    const char *name = self->state.shares[share].ledger.text;
-    char *path = string_format("%s/%s", self->folder, name);
+    const share_state *known = &self->state.shares[share];
+    char *path = string_format("%s/%s", self->folder, known->ledger.text);
     status result = STATUS_OK;
 
     *out = (ledger){0};
-    if (name[0] != '\0' && (result = ledger_open(out, path, err)) != STATUS_OK)
+    if (known->ledger.text[0] != '\0' && (result = open_ledger(out, path, known, err)) != STATUS_OK)
         error_append(err, "; `aisle jobs resend --channel %s` replaces it", self->target->channel);
     free(path);
     return result;

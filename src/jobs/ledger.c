@@ -1,5 +1,6 @@
 #include "jobs/ledger.h"
 
+#include "model/stored_values.h"
 #include "store/files.h"
 
 #include <xxhash.h>
@@ -7,6 +8,35 @@
 enum { SECTION_PRICES, SECTION_ENDS, SECTION_KEYS, SECTION_QUEUE, SECTION_COUNT };
 
 const container_kind ledger_kind = {"AISLELGR", 1, SECTION_COUNT, NULL};
+
+static bool entries_fit(const ledger *self, size_t key_bytes)
+{
+    for (size_t i = 0, start = 0; i < self->count; start = self->ends[i++]) {
+        if (self->ends[i] < start || self->ends[i] > key_bytes ||
+            !amount_fits(self->prices[i].price) || !amount_fits(self->prices[i].regular))
+            return false;
+    }
+    for (size_t i = 0; i < self->queue_length; i++) {
+        if (self->queue[i] >= self->count)
+            return false;
+    }
+    return true;
+}
+
+static bool open_sections(ledger *self)
+{
+    const container *file = &self->file;
+    slice keys = container_section(file, SECTION_KEYS);
+
+    self->count = container_section(file, SECTION_ENDS).length / sizeof(uint32_t);
+    self->queue_length = container_section(file, SECTION_QUEUE).length / sizeof(uint32_t);
+    self->prices = container_array(file, SECTION_PRICES, self->count, sizeof(offer_prices));
+    self->ends = container_array(file, SECTION_ENDS, self->count, sizeof(uint32_t));
+    self->queue = container_array(file, SECTION_QUEUE, self->queue_length, sizeof(uint32_t));
+    self->keys = keys.data;
+    return self->prices != NULL && self->ends != NULL && self->queue != NULL &&
+           entries_fit(self, keys.length);
+}
 
 status ledger_open(ledger *out, const char *path, error *err)
 {
@@ -19,17 +49,11 @@ status ledger_open(ledger *out, const char *path, error *err)
         if (!container_section_is_intact(file, section))
             result = container_damaged(file, err, "a checksum does not match");
     }
-    if (result != STATUS_OK) {
+    if (result == STATUS_OK && !open_sections(out))
+        result = container_damaged(file, err, "its sections do not fit together");
+    if (result != STATUS_OK)
         ledger_close(out);
-        return result;
-    }
-    out->count = container_section(file, SECTION_ENDS).length / sizeof(uint32_t);
-    out->queue_length = container_section(file, SECTION_QUEUE).length / sizeof(uint32_t);
-    out->prices = container_array(file, SECTION_PRICES, out->count, sizeof(offer_prices));
-    out->ends = container_array(file, SECTION_ENDS, out->count, sizeof(uint32_t));
-    out->queue = container_array(file, SECTION_QUEUE, out->queue_length, sizeof(uint32_t));
-    out->keys = container_section(file, SECTION_KEYS).data;
-    return STATUS_OK;
+    return result;
 }
 
 void ledger_close(ledger *self)
