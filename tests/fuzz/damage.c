@@ -263,6 +263,18 @@ void damage_run(damaged_part part, slice input)
     victim = NULL;
 }
 
+void damage_run_on(const char *path, slice input, void (*read)(const char *path))
+{
+    stored_file file = {.path = memory_copy_string(path)};
+
+    edits = input;
+    edits_blocks = false;
+    victim = &file;
+    read(path);
+    victim = NULL;
+    free(file.path);
+}
+
 static void give_seed(size_t file, size_t section, seed_visitor visit, void *context)
 {
     const edit change = {(uint8_t)section, EDIT_U16, 1, INT16_MAX};

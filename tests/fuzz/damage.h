@@ -14,12 +14,15 @@
 
 typedef enum damaged_part {
     DAMAGE_INDEX, /* segments and the generation */
-    /* Snapshots, change files and fixed prices. Their unpacked blocks count as one more section,
-     * and the row of the log as one more file. */
+    /* Snapshots, change files, fixed prices and popularity. Their unpacked blocks count as one more
+     * section, and the row of the log as one more file. */
     DAMAGE_TRUTH,
 } damaged_part;
 
 void damage_run(damaged_part part, slice input);
+
+/* For a file outside the shop, which has the edits whenever `read` opens it. No byte chooses it. */
+void damage_run_on(const char *path, slice input, void (*read)(const char *path));
 
 /* One input for each section that the writers filled. */
 void damage_make_seeds(damaged_part part, seed_visitor visit, void *context);

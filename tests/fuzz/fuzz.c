@@ -5,8 +5,9 @@
 #include <stdio.h>
 
 const fuzz_target *const fuzz_targets[] = {
-    &fuzz_values,   &fuzz_formats, &fuzz_dialects,  &fuzz_filters,  &fuzz_messages, &fuzz_settings,
-    &fuzz_requests, &fuzz_cursors, &fuzz_snapshots, &fuzz_segments, NULL,
+    &fuzz_values,   &fuzz_formats,  &fuzz_dialects, &fuzz_filters,   &fuzz_messages,
+    &fuzz_settings, &fuzz_requests, &fuzz_cursors,  &fuzz_snapshots, &fuzz_segments,
+    &fuzz_ledgers,  &fuzz_patterns, NULL,
 };
 
 static VECTOR(char *) isolated;

@@ -1,9 +1,11 @@
 #include "shop.h"
 
 #include "base/yaml_json.h"
+#include "events/event_intake.h"
 #include "release/apply.h"
 #include "release/fixed_prices.h"
 #include "release/fold.h"
+#include "release/popularity.h"
 #include "sync/bulk_write.h"
 #include "sync/connectors.h"
 
@@ -145,6 +147,40 @@ static void load_fixed_prices(void)
     json_object_put(report);
 }
 
+static void learn_popularity(void)
+{
+    enum { VISITORS = 4 };
+    json_object *events = json_object_new_array();
+    json_object *report;
+    arena pool = {0};
+    error err;
+
+    for (int i = 0; i < VISITORS; i++) {
+        const char *said[] = {
+            arena_printf(&pool,
+                         "{\"id\":\"c%d\",\"visitor\":\"%d\",\"type\":\"click\","
+                         "\"offer\":\"acme/A%d\"}",
+                         i, i, i * i),
+            arena_printf(&pool,
+                         "{\"id\":\"s%d\",\"visitor\":\"%d\",\"type\":\"search\","
+                         "\"query\":\"red mug rack\",\"results\":2}",
+                         i, i),
+        };
+
+        for (size_t at = 0; at < COUNT_OF(said); at++)
+            json_object_array_add(events, fuzz_json(slice_of(said[at])));
+    }
+    fuzz_require_ok(events_load(&report, address.data_folder, "main", events, &err), &err);
+    json_object_put(report);
+    fuzz_require_ok(
+        popularity_update(&report, &address, &(popularity_update_options){.limit = 1}, &err), &err);
+    ASSERT(json_member_integer(report, "offers") == VISITORS &&
+           json_member_integer(report, "queries") == 1);
+    json_object_put(report);
+    json_object_put(events);
+    arena_free(&pool);
+}
+
 static void write_changes(const char *const *lines)
 {
     search_service *service;
@@ -192,6 +228,7 @@ const catalog_address *shop_address(void)
     import(&address, "outlet.jsonl", OUTLET_OFFERS, write_offer);
     import(&address, "acme.jsonl", ACME_OFFERS, write_offer);
     load_fixed_prices();
+    learn_popularity();
     write_changes(folded_writes);
     fold();
     write_changes(logged_writes);

@@ -1,6 +1,6 @@
 /* A small data folder that the real writers make on first use. The catalog `main` has two sources,
- * variants, stores, channels, fixed prices, search rules, a change file and rows in its log. The
- * catalog `ledger` holds records. */
+ * variants, stores, channels, fixed prices, search rules, popularity, a change file and rows in its
+ * log. The catalog `ledger` holds records. */
 #ifndef AISLE_TESTS_FUZZ_SHOP_H
 #define AISLE_TESTS_FUZZ_SHOP_H
 

@@ -29,13 +29,14 @@ static status keep_offer(void *context, const shown_offer *shown, error *err)
     return STATUS_OK;
 }
 
-static status keep_prices(void *count, const shown_offer *shown, error *err)
+static status keep_as_sold(void *count, const shown_offer *shown, error *err)
 {
     priced_offer *kept = &offers.items[(*(size_t *)count)++];
 
     (void)err;
     ASSERT(slice_equals(kept->item.id, shown->item.id));
     kept->prices = (offer_prices){shown->item.price, shown->regular_price};
+    kept->item.popularity = arena_copy(&offer_texts, shown->item.popularity); /* with events */
     return STATUS_OK;
 }
 
@@ -51,7 +52,7 @@ static void gather_offers(void)
         &err);
     json_set_string(parameters, "channel", "default");
     fuzz_require_ok(search_walk_offers(shop_service(), &request,
-                                       &(offer_walk){NULL, keep_prices, &count}, &err),
+                                       &(offer_walk){NULL, keep_as_sold, &count}, &err),
                     &err);
     ASSERT(count > 0 && count == offers.count);
     json_object_put(parameters);
