@@ -2,6 +2,7 @@
 # Installs Aisle as a new user would, in a bare Debian 12 root. It needs root, debootstrap and git.
 #
 #   check_install.sh package [DEB]   apt installs the package, which is built unless one is named
+#   check_install.sh service [DEB]   the same once systemd has booted there, in systemd-nspawn
 #   check_install.sh clone           a clone by URL is built, installed and deleted
 #   check_install.sh readme          the README's two commands, in such a clone
 #
@@ -36,11 +37,17 @@ run_step() {
         mount -t devpts -o ptmxmode=666 devpts "$1/dev/pts"
         exec chroot "$1" env -i HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin \
             DEBIAN_FRONTEND=noninteractive bash /root/install_steps.sh "$2"' sh "$bare" "$1"
-    say "$1: passed"
+}
+
+# The root has loopback alone, and stops when the step ends, with its status.
+boot_into_step() {
+    timeout 600 systemd-nspawn --quiet --boot --directory "$bare" --private-network --register=no \
+        --keep-unit --console=pipe "systemd.run=\"/bin/bash /root/install_steps.sh $1\"" \
+        systemd.show_status=false </dev/null || fail "$1 failed: $(<"$bare/root/$1.log")"
 }
 
 case "${1-}" in
-package)
+package | service)
     package=${2:-$("$root/run" package)}
     make_bare_root
     cp "$package" "$bare/tmp/aisle.deb"
@@ -50,7 +57,13 @@ clone | readme)
     git clone --quiet --bare "file://$root" "$bare/srv/aisle.git"
     ;;
 *)
-    fail "usage: $0 package [DEB] | clone | readme"
+    fail "usage: $0 package [DEB] | service [DEB] | clone | readme"
     ;;
 esac
-run_step "$1"
+if [[ $1 == service ]]; then
+    run_step download
+    boot_into_step service
+else
+    run_step "$1"
+fi
+say "$1: passed"

@@ -37,9 +37,11 @@ stop_server() {
 expect_answer() {
     local answer
     for _ in {1..10}; do
-        exec 3<>"/dev/tcp/127.0.0.1/$port"
-        printf 'GET %s HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n' "$1" >&3
-        answer=$(cat <&3)
+        answer=$(
+            exec 3<>"/dev/tcp/127.0.0.1/$port" &&
+                printf 'GET %s HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n' "$1" >&3 &&
+                cat <&3
+        ) || true
         [[ $answer != *"$2"* ]] || return 0
         sleep 1
     done
@@ -57,7 +59,7 @@ as() {
     setpriv --reuid "$1" --regid "$(id --group "$1")" --init-groups --no-new-privs "${@:2}"
 }
 
-# The unit's own command and variables. A root has no systemd to add the unit's sandbox.
+# The unit's own command and variables. The step `service` adds its sandbox.
 start_service() {
     local unit=/usr/lib/systemd/system/aisle.service user command
     user=$(sed -n 's/^User=//p' $unit)
@@ -74,6 +76,7 @@ check_removal_keeps_data() {
 }
 
 step_package() {
+    apt_get update
     apt_get install /tmp/aisle.deb
     [[ -L /etc/systemd/system/multi-user.target.wants/aisle.service ]] || fail "it is not enabled"
     write_feeds
@@ -97,7 +100,53 @@ step_package() {
     check_removal_keeps_data
 }
 
+step_download() {
+    apt_get update
+    apt_get install systemd dbus sudo
+    apt_get install --download-only /tmp/aisle.deb
+    mv /tmp/aisle.deb /root # a boot empties /tmp
+}
+
+expect_status() {
+    grep --quiet --extended-regexp "^$1:\s+$2\$" \
+        "/proc/$(systemctl show --value --property MainPID aisle)/status" || fail "$1 is not $2"
+}
+
+# The server fetches a feed and delivers prices, both inside the unit's sandbox.
+step_service() {
+    exec &>/root/service.log
+    trap 'journalctl --no-pager --unit aisle' EXIT
+    export DEBIAN_FRONTEND=noninteractive
+    port=7700
+    apt_get install /root/aisle.deb
+    expect_answer /healthz ' 200 '
+    expect_status Uid "$(id --user aisle)\s.*"
+    expect_status CapBnd '0+'
+    expect_status Seccomp 2
+
+    write_feeds
+    install --mode 644 acme.csv /srv
+    install --directory --owner aisle /srv/prices
+    mkdir /etc/systemd/system/aisle.service.d
+    printf '[Service]\nReadWritePaths=/srv/prices\n' >/etc/systemd/system/aisle.service.d/own.conf
+    systemctl daemon-reload
+    systemctl restart aisle
+    sudo -u aisle aisle apply - <<END
+catalog: {currency: EUR}
+sources: {acme: {path: /srv/acme.csv, schedule: every 1m}}
+pricing: {channels: {de: {currency: EUR, deliver: {file: /srv/prices/de.jsonl}}}}
+END
+    expect_answer '/v1/catalogs/main/search?q=shirt' 'Red shirt'
+    timeout 30 sh -c 'until grep --quiet 19.99 /srv/prices/de.jsonl; do sleep 1; done'
+
+    systemctl kill --signal KILL aisle
+    expect_answer '/v1/catalogs/main/search?q=shirt' 'Red shirt'
+    systemctl stop aisle
+    [[ $(systemctl show --value --property Result aisle) == success ]] || fail "it stopped badly"
+}
+
 enter_clone() {
+    apt_get update
     apt_get install git
     git clone --quiet file:///srv/aisle.git /root/aisle
     cd /root/aisle
@@ -126,5 +175,4 @@ step_readme() {
     bash -c "${commands[1]}"
 }
 
-apt_get update
 "step_$1"
