@@ -34,7 +34,9 @@ static bool is_stored(const update_job *job, json_object *latest)
     error damage;
     bool is_sound =
         popularity_scores_open(&scores, job->target, json_member_integer(latest, "number"),
-                               &damage) == STATUS_OK;
+                               &damage) == STATUS_OK &&
+        (scores == NULL ||
+         container_check_sections(&scores->file, &popularity_scores_kind, &damage) == STATUS_OK);
 
     popularity_scores_release(scores);
     return is_sound;

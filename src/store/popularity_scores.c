@@ -58,7 +58,7 @@ static status open_file(popularity_scores **out, const catalog *target, file_nam
 
     self->holders = 1;
     if (result == STATUS_OK)
-        result = container_check_sections(&self->file, &popularity_scores_kind, err);
+        result = container_check_once(&self->file, &popularity_scores_kind, 0, err);
     for (size_t i = 0; result == STATUS_OK && i < SCORE_LIST_COUNT; i++) {
         if (!open_list(&self->lists[i], &self->file, i * SECTIONS_PER_LIST))
             result = container_damaged(&self->file, err, "its sections do not fit together");
