@@ -4,6 +4,7 @@
  *   condition  = != < <= > >= VALUE | [NOT] IN [VALUE, ...] | [NOT] EXISTS */
 #include "query/condition.h"
 #include "query/filter_tokens.h"
+#include "text/unicode.h"
 
 typedef struct parser {
     slice rest;
@@ -234,15 +235,15 @@ static status parse_any(filter *out, parser *self)
 
 static void name_the_place(slice text, token blamed, error *err)
 {
-    size_t character = 1;
-
-    for (const char *byte = text.data; byte < blamed.typed.data; byte++)
-        character += ((unsigned char)*byte & 0xC0) != 0x80;
-    if (blamed.kind == TOKEN_END)
+    if (blamed.kind == TOKEN_END) {
         error_prefix(err, "filter, at its end: ");
-    else
-        error_prefix(err, "filter, at character %zu (%.*s): ", character,
-                     SLICE_ARGUMENTS(slice_excerpt(blamed.typed)));
+        return;
+    }
+
+    slice before = slice_first(text, (size_t)(blamed.typed.data - text.data));
+
+    error_prefix(err, "filter, at character %zu (%.*s): ", unicode_character_count(before) + 1,
+                 SLICE_ARGUMENTS(slice_excerpt(blamed.typed)));
 }
 
 status filter_parse_in(filter *out, slice text, const field_schema *schema, arena *pool, error *err)
