@@ -149,6 +149,19 @@ def test_a_percentile_s_rank_is_exact(aisle):
     assert answer["rows"] == [{"count": 100, "p7_units": "7", "p7.01_units": "8", "p0_units": "1"}]
 
 
+def test_sums_are_exact_on_both_sides_of_what_fits_in_32_bits_of_thousandths(aisle):
+    edges = ["2147483.646", "2147483.647", "2147483.648", "2147483.649", "0.001", "0.0009", "0"]
+    values = [sign + edge for edge in edges for sign in ("", "-")]
+    rows = [(f"g{i}", value) for i, value in enumerate(values)] * 3 + [("all", v) for v in edges]
+    text = "".join(f"{i},{group},{value}\n" for i, (group, value) in enumerate(rows))
+    load_records(aisle, "main", "id,kind,size\n" + text, {})
+    found = aisle.json("aggregate", "--group-by", "kind", "--sum", "size")["rows"]
+
+    assert {row["kind"]: Decimal(row["sum_size"]) for row in found} == {
+        kind: sum(Decimal(value) for group, value in rows if group == kind) for kind, _ in rows
+    }
+
+
 @pytest.mark.parametrize("sign", ["", "-"])
 def test_a_sum_past_128_bits_is_exact_and_a_longer_value_is_refused(aisle, sign):
     large = f"{sign}{'9' * 20}.{'9' * 18}"

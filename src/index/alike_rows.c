@@ -8,32 +8,31 @@ static size_t kinds_of(const bucket_codes *codes)
                                                  : bucket_codes_count(codes);
 }
 
-/* Makes each row's kind one digit longer. */
-static void add_level(const group_rows *rows, const bucket_codes *codes)
+/* Makes each row's kind one digit longer. In two bytes, since vectors multiply those quickly. */
+static void add_level(uint16_t *restrict kinds, const group_rows *rows, const bucket_codes *codes)
 {
-    uint32_t *restrict kinds = rows->groups;
     const uint16_t *offers = rows->offers;
     const uint16_t *dense = codes->source.dense;
     const uint32_t *by_value = codes->by_value;
-    uint32_t base = (uint32_t)kinds_of(codes);
+    uint16_t base = (uint16_t)kinds_of(codes);
     size_t count = rows->count;
 
     if (codes->wanted->kind != GROUP_BY_VALUE && group_rows_are_whole(rows)) {
         for (size_t i = 0; i < count; i++)
-            kinds[i] = kinds[i] * base + by_value[dense[i]];
+            kinds[i] = (uint16_t)((uint32_t)kinds[i] * base + by_value[dense[i]]);
     } else if (codes->wanted->kind != GROUP_BY_VALUE) {
         for (size_t i = 0; i < count; i++)
-            kinds[i] = kinds[i] * base + by_value[dense[offers[i]]];
+            kinds[i] = (uint16_t)((uint32_t)kinds[i] * base + by_value[dense[offers[i]]]);
     } else if (group_rows_are_whole(rows)) {
         for (size_t i = 0; i < count; i++)
-            kinds[i] = kinds[i] * base + dense[i];
+            kinds[i] = (uint16_t)((uint32_t)kinds[i] * base + dense[i]);
     } else {
         for (size_t i = 0; i < count; i++)
-            kinds[i] = kinds[i] * base + dense[offers[i]];
+            kinds[i] = (uint16_t)((uint32_t)kinds[i] * base + dense[offers[i]]);
     }
 }
 
-bool alike_rows_find(group_rows *firsts, const group_rows *rows, const group_level *levels,
+bool alike_rows_find(alike_rows *out, const group_rows *rows, const group_level *levels,
                      size_t level_count, arena *pool)
 {
     size_t count = rows->count;
@@ -44,32 +43,31 @@ bool alike_rows_find(group_rows *firsts, const group_rows *rows, const group_lev
 
         kind_count *= kinds_of(codes);
         if (codes->source.dense == NULL || codes->has_strays ||
-            kind_count > MOST_KINDS_PER_ROW * count)
+            kind_count > MINIMUM(MOST_KINDS_PER_ROW * count, UINT16_MAX))
             return false;
     }
-    for (size_t i = 0; i < level_count; i++)
-        add_level(rows, &levels[i].codes);
 
-    uint16_t *places = ARENA_ZEROED(pool, uint16_t, kind_count); /* each plus one */
+    uint16_t *kinds = ARENA_ZEROED(pool, uint16_t, count);
+    uint16_t *places = ARENA_ZEROED(pool, uint16_t, kind_count);
     uint16_t *offers = ARENA_ARRAY(pool, uint16_t, MINIMUM(kind_count, count));
-    uint32_t *kinds = rows->groups;
     size_t found = 0;
 
+    for (size_t i = 0; i < level_count; i++)
+        add_level(kinds, rows, &levels[i].codes);
     for (size_t i = 0; i < count; i++) {
-        if (places[kinds[i]] == 0) {
+        if (__builtin_expect(places[kinds[i]] == 0, 0)) {
             offers[found++] = rows->offers[i];
             places[kinds[i]] = (uint16_t)found;
         }
-        kinds[i] = places[kinds[i]] - 1U;
     }
-    *firsts = (group_rows){offers, ARENA_ZEROED(pool, uint32_t, found), found};
+    *out = (alike_rows){{offers, ARENA_ZEROED(pool, uint32_t, found), found}, kinds, places};
     return true;
 }
 
-void alike_rows_follow(const group_rows *rows, const group_rows *firsts)
+void alike_rows_follow(const group_rows *rows, const alike_rows *alike)
 {
     uint32_t *restrict groups = rows->groups;
 
     for (size_t i = 0, count = rows->count; i < count; i++)
-        groups[i] = firsts->groups[groups[i]];
+        groups[i] = alike->firsts.groups[alike->places[alike->kinds[i]] - 1];
 }

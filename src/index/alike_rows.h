@@ -5,13 +5,18 @@
 
 #include "index/group_level.h"
 
-/* Lists those first ones, and sets each row's group to the place of its own among them. False, with
- * nothing changed, if the kinds could be too many or an offer could be of several. The levels have
- * entered the rows' segment. */
-bool alike_rows_find(group_rows *firsts, const group_rows *rows, const group_level *levels,
+typedef struct alike_rows {
+    group_rows firsts;
+    const uint16_t *kinds;  /* of each row */
+    const uint16_t *places; /* of each kind among the first ones, plus one */
+} alike_rows;
+
+/* False if the kinds could be too many or an offer could be of several. The levels have entered the
+ * rows' segment. */
+bool alike_rows_find(alike_rows *out, const group_rows *rows, const group_level *levels,
                      size_t level_count, arena *pool);
 
 /* Once the first ones have their groups, gives them to the rest. */
-void alike_rows_follow(const group_rows *rows, const group_rows *firsts);
+void alike_rows_follow(const group_rows *rows, const alike_rows *alike);
 
 #endif

@@ -48,11 +48,29 @@ static fine_moment time_of(slice entry)
                        moment_kind_of(time));
 }
 
+static int32_t thousandths_of(decimal number)
+{
+    decimal whole = number / THOUSANDTH;
+
+    return whole > INT32_MIN && whole <= INT32_MAX && whole * THOUSANDTH == number
+               ? (int32_t)whole
+               : NOT_THOUSANDTHS;
+}
+
+/* They follow the numbers, in one block. */
+static int32_t *thousandths_after(void *numbers, const column *values)
+{
+    return (int32_t *)((decimal *)numbers + values->value_count + 1);
+}
+
 static void decode_numbers(decimal *out, const column *values)
 {
-    out[0] = NUMBER_ABSENT;
-    for (uint32_t value = 0; value < values->value_count; value++)
-        out[value + 1] = number_of(column_entry(values, value));
+    int32_t *thousandths = thousandths_after(out, values);
+
+    for (uint32_t i = 0; i <= values->value_count; i++) {
+        out[i] = i > 0 ? number_of(column_entry(values, i - 1)) : NUMBER_ABSENT;
+        thousandths[i] = thousandths_of(out[i]);
+    }
 }
 
 /* Whether they are all instants, and in order. */
@@ -111,7 +129,8 @@ bool decoded_column_is_kept(const segment *offers, const column *values, bool is
 static const decoded_column *get(const segment *offers, const column *values, decoding kind,
                                  arena *pool)
 {
-    static const size_t sizes[] = {sizeof(decimal), sizeof(fine_moment), sizeof(geo_point)};
+    static const size_t sizes[] = {sizeof(decimal) + sizeof(int32_t), sizeof(fine_moment),
+                                   sizeof(geo_point)};
     size_t size = sizes[kind];
     bool is_to_keep = is_stored(offers, values);
     const decoded_column *kept = is_to_keep ? find_kept(offers, values, kind) : NULL;
@@ -137,6 +156,11 @@ static const decoded_column *get(const segment *offers, const column *values, de
 const decimal *decoded_numbers(const segment *offers, const column *values, arena *pool)
 {
     return get(offers, values, AS_NUMBERS, pool)->items;
+}
+
+const int32_t *decoded_thousandths(const segment *offers, const column *values, arena *pool)
+{
+    return thousandths_after(get(offers, values, AS_NUMBERS, pool)->items, values);
 }
 
 decoded_times_list decoded_times(const segment *offers, const column *values, arena *pool)

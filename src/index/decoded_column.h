@@ -16,6 +16,10 @@ static inline bool is_number(decimal value)
     return value > NUMBER_TOO_LONG;
 }
 
+/* Most amounts are few thousandths, and are then summed from a quarter of the memory. */
+#define THOUSANDTH (DECIMAL_ONE / 1000)
+#define NOT_THOUSANDTHS INT32_MIN
+
 typedef struct decoded_times_list {
     const fine_moment *items;
     bool are_rising_instants; /* as those of a declared field are */
@@ -25,6 +29,9 @@ typedef struct decoded_times_list {
  * that is no time gives MOMENT_NONE. */
 const decimal *decoded_numbers(const segment *offers, const column *values, arena *pool);
 decoded_times_list decoded_times(const segment *offers, const column *values, arena *pool);
+
+/* Likewise. A value that is no number, too large or too fine gives NOT_THOUSANDTHS. */
+const int32_t *decoded_thousandths(const segment *offers, const column *values, arena *pool);
 
 /* Likewise. A value that is no place has NAN for its degrees. */
 const geo_point *decoded_points(const segment *offers, const column *values, arena *pool);

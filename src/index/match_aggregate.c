@@ -128,17 +128,17 @@ static status split_rows(group_rows *rows, aggregator *totals, const search *sel
 static status find_groups(group_rows *rows, aggregator *totals, const search *self, error *err)
 {
     size_t levels = totals->wanted->grouping_count;
-    group_rows firsts;
+    alike_rows alike;
 
     for (size_t i = 0; i < levels; i++)
         bucket_codes_enter(&totals->levels[i].codes, self, &totals->scratch);
-    if (levels < 2 || !alike_rows_find(&firsts, rows, totals->levels, levels, &totals->scratch))
+    if (levels < 2 || !alike_rows_find(&alike, rows, totals->levels, levels, &totals->scratch))
         return split_rows(rows, totals, self, err);
 
-    status result = split_rows(&firsts, totals, self, err);
+    status result = split_rows(&alike.firsts, totals, self, err);
 
     if (result == STATUS_OK)
-        alike_rows_follow(rows, &firsts);
+        alike_rows_follow(rows, &alike);
     return result;
 }
 

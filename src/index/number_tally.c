@@ -5,8 +5,9 @@
 enum { WHOLE_PERCENT = 100, ROWS_AHEAD = 48 };
 
 typedef struct running_sum {
-    decimal_sum sum;
+    int64_t thousandths;
     uint64_t count;
+    decimal_sum rest;
 } running_sum;
 
 typedef struct number_ends {
@@ -40,27 +41,51 @@ static const decimal *times_as_numbers(const value_rows *rows, const search *sel
     return numbers;
 }
 
+/* `thousandths` may be NULL. */
 static status add_to_sums(number_tally *tally, const value_rows *rows, const decimal *numbers,
-                          error *err)
+                          const int32_t *thousandths, error *err)
 {
     const uint32_t *groups = rows->rows.groups;
     const uint32_t *values = rows->values;
     running_sum *sums = tally->sums.items;
 
     for (size_t i = 0, count = rows->rows.count; i < count; i++) {
-        decimal number = numbers[values[i]];
+        uint32_t value = values[i];
+        running_sum *sum = &sums[groups[i]];
+        int64_t total;
 
+        if (thousandths != NULL && thousandths[value] != NOT_THOUSANDTHS &&
+            !__builtin_add_overflow(sum->thousandths, thousandths[value], &total)) {
+            sum->thousandths = total;
+            sum->count++;
+            continue;
+        }
         prefetch(&numbers[values[MINIMUM(i + ROWS_AHEAD, count - 1)]]);
-        if (is_number(number)) {
-            decimal_sum_add(&sums[groups[i]].sum, number);
-            sums[groups[i]].count++;
-        } else if (number == NUMBER_TOO_LONG) {
-            return value_rows_refuse(rows, values[i], err);
+        if (is_number(numbers[value])) {
+            decimal_sum_add(&sum->rest, numbers[value]);
+            sum->count++;
+        } else if (numbers[value] == NUMBER_TOO_LONG) {
+            return value_rows_refuse(rows, value, err);
         } else {
-            tally->unsummed += number == NUMBER_UNREADABLE;
+            tally->unsummed += numbers[value] == NUMBER_UNREADABLE;
         }
     }
     return STATUS_OK;
+}
+
+/* NULL for times and prices, whose numbers are made for each request. */
+static const int32_t *find_thousandths(const number_tally *tally, const value_rows *rows,
+                                       const search *self, arena *pool)
+{
+    if (tally->wanted->is_time || field_type_of(rows->which.id) == FIELD_TYPE_PRICE)
+        return NULL;
+
+    const int32_t *found = decoded_thousandths(self->segment, &rows->source, pool);
+
+    /* They come from memory sooner in order than at random. */
+    if (rows->rows.count >= rows->source.value_count)
+        prefetch_bytes(found, rows->source.value_count * sizeof *found);
+    return found;
 }
 
 static void add_to_ends(number_tally *tally, const value_rows *rows, const decimal *numbers)
@@ -100,7 +125,7 @@ status number_tally_add(number_tally *tally, const group_rows *rows, size_t grou
         add_to_ends(tally, &valued, numbers);
     if (tally->wanted->percent_count > 0)
         add_to_lists(tally, &valued, numbers);
-    return add_to_sums(tally, &valued, numbers, err);
+    return add_to_sums(tally, &valued, numbers, find_thousandths(tally, &valued, self, pool), err);
 }
 
 static void swap(decimal *left, decimal *right)
@@ -161,8 +186,10 @@ static const decimal *find_percentiles(number_list *list, const summed_field *wa
 
 number_summary number_tally_finish(number_tally *tally, size_t group, arena *pool)
 {
-    number_summary found = {tally->sums.items[group].sum, .count = tally->sums.items[group].count};
+    const running_sum *sum = &tally->sums.items[group];
+    number_summary found = {sum->rest, .count = sum->count};
 
+    decimal_sum_add(&found.sum, sum->thousandths * THOUSANDTH);
     if (found.count > 0 && tally->wanted->wants_ends) {
         found.least = tally->ends.items[group].least;
         found.most = tally->ends.items[group].most;
