@@ -1,5 +1,6 @@
 """What it costs to deliver one channel to a file, beside writing its prices with `aisle prices`."""
 
+import csv
 import resource
 import subprocess
 import time
@@ -10,7 +11,6 @@ from generated_rules import pricing_for
 from pricing import RULES, Shop
 from resources import SAMPLE_SECONDS, anonymous_kib
 from servers import BenchError, Json, say
-from workloads import rows
 
 
 def processor_seconds() -> float:
@@ -41,11 +41,13 @@ def measure(binary: Path, feed: Path, scratch: Path, seed: int) -> Json:
     pricing["channels"]["de"] = pricing["channels"]["de"] | {"deliver": {"file": str(target)}}
     shop.apply(pricing)
     result["csv"] = cost_of([*aisle.command, "prices", "--channel=de"], output)
+    with output.open(encoding="utf-8", newline="") as listed:
+        sold = next(csv.DictReader(listed))["id"]
     changes: dict[str, Json | None] = {
         "new_target": None,
         "nothing_due": None,
         "another_channel": {"channels": ["b2b"]},
-        "one_offer": {"match": {"id": next(rows(feed))["id"]}},
+        "one_offer": {"match": {"id": sold}},
         "every_offer": {},
     }
     for turn, (name, scope) in enumerate(changes.items()):
@@ -59,5 +61,7 @@ def measure(binary: Path, feed: Path, scratch: Path, seed: int) -> Json:
         with target.open("rb") as lines:
             cost["sent"] = sum(1 for _ in lines)
         result[name] = cost | {"in_csvs": cost["processor_s"] / result["csv"]["processor_s"]}
+    if result["one_offer"]["sent"] != 1:
+        raise BenchError(f"a rule for one offer sent {result['one_offer']['sent']} prices")
     result["ledgers_mb"] = sum(path.stat().st_size for path in scratch.rglob("*.ledger")) / 1e6
     return result
