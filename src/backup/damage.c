@@ -19,8 +19,8 @@ static const struct {
     [STORED_LOG] = {"change_log", true,
                     OR_RESTORE ", or give up those writes with `@ verify --repair --force`"},
     [STORED_SNAPSHOT] = {"snapshot", true,
-                         "import the feed again with `@ import --source $ --force` and then run "
-                         "`@ verify --repair`, or " OR_RESTORE},
+                         "import the feed again with `@ import --source $ --force`, which undoes "
+                         "earlier writes to it, and then run `@ verify --repair`, or " OR_RESTORE},
     [STORED_SPARE_SNAPSHOT] = {"spare_snapshot", true,
                                "this import is not live; forget it, and the releases that had it, "
                                "with `@ verify --repair`"},
@@ -100,7 +100,8 @@ void damage_join_remedies(json_object *damaged, const char *catalog)
         count += is_lost_snapshot(json_object_array_get_idx(damaged, i), catalog);
     write_remedy(&remedy,
                  "import all the lost feeds in one run, as `@ import --force` does with every "
-                 "source, and then run `@ verify --repair`, or " OR_RESTORE,
+                 "source, which undoes earlier writes to them, and then run `@ verify --repair`, "
+                 "or " OR_RESTORE,
                  &(stored_thing){.catalog = catalog, .source = ""});
     for (size_t i = 0; count > 1 && i < json_length(damaged); i++) {
         json_object *damage = json_object_array_get_idx(damaged, i);
