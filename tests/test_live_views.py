@@ -163,6 +163,26 @@ def test_a_versioned_delete_is_never_acknowledged_and_forgotten(aisle):
     assert aisle.json("write", "-", stdin=late)["stale"] == 1
 
 
+@pytest.mark.embedded_only("segments")
+def test_patches_of_price_stock_and_availability_write_no_postings(aisle):
+    def segments():
+        return {path.name for path in aisle.data.rglob("*.segment")}
+
+    stock(aisle, 1000)
+    configure(aisle, catalog={"merge_after": 1})
+    imported = segments()
+    quick = {"price": "1.23", "stock": 7, "availability": "preorder"}
+    write(aisle, line("patch", "shop", "5", quick))
+    found = aisle.json(
+        "search", "--filter", "price = 1.23 AND stock = 7 AND availability = preorder"
+    )
+    assert [hit["id"] for hit in found["hits"]] == ["5"]
+    assert aisle.json("status")["index"] == {"segments": 1, "deleted": 0, "unmerged": 0}
+    assert segments() == imported
+    write(aisle, line("patch", "shop", "5", {"title": "Lamp"}))
+    assert segments() - imported
+
+
 def test_the_index_is_tidied_once_the_writers_pause(aisle):
     stock(aisle, 1000)
     configure(aisle, catalog={"merge_after": 100})
